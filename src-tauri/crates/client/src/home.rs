@@ -1,0 +1,81 @@
+//! The folder that holds all of Countersign's data and settings, readable by its owner only.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+#[derive(Clone, Debug)]
+pub struct Home(PathBuf);
+
+impl Home {
+    /// `COUNTERSIGN_HOME`, else the platform's place for application data. Creates nothing.
+    pub fn locate() -> io::Result<Self> {
+        let chosen = env::var_os("COUNTERSIGN_HOME").filter(|path| !path.is_empty());
+        let usual = || dirs::data_local_dir().map(|data| data.join("countersign"));
+        let path = chosen.map(PathBuf::from).or_else(usual).ok_or_else(|| {
+            io::Error::other("this account has no home folder; set COUNTERSIGN_HOME")
+        })?;
+        std::path::absolute(path).map(Self)
+    }
+
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Self(path.into())
+    }
+
+    pub fn create(&self) -> io::Result<()> {
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&self.0)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.0.join("gate.db")
+    }
+
+    pub fn gate_key(&self) -> PathBuf {
+        self.0.join("gate.key")
+    }
+
+    /// The desktop's settings. `serve` is given its own file.
+    pub fn settings(&self) -> PathBuf {
+        self.0.join("settings.yaml")
+    }
+
+    /// Holds the URL at which the desktop's gate last listened.
+    pub fn gate_url(&self) -> PathBuf {
+        self.0.join("gate.url")
+    }
+}
+
+/// Writes a file that only its owner can ever read: whole and durable, or not at all.
+pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    prepared(path, bytes)?.persist(path)?;
+    sync_parent(path)
+}
+
+/// As [`write_private`], but never over an existing file: for keys.
+pub fn create_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    prepared(path, bytes)?.persist_noclobber(path)?;
+    sync_parent(path)
+}
+
+fn prepared(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
+    let mut file = tempfile::NamedTempFile::new_in(parent(path))?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    Ok(file)
+}
+
+fn parent(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn sync_parent(path: &Path) -> io::Result<()> {
+    // Windows cannot open a folder to flush it.
+    if cfg!(unix) { fs::File::open(parent(path))?.sync_all() } else { Ok(()) }
+}

@@ -1,0 +1,38 @@
+//! An operator's name and key, which together make marks and operator tokens.
+
+use countersign_core::mark::{self, Claims, Decision, Subject};
+use countersign_core::{SigningKey, operator_token};
+
+use crate::system;
+
+/// A mark is offered at once, never queued, so it need not outlive a slow request.
+const MARK_LIFE_SECONDS: i64 = 120;
+
+#[derive(Clone, Debug)]
+pub struct Signer {
+    pub name: String,
+    pub key: SigningKey,
+}
+
+impl Signer {
+    /// `subject.hash` must be the hash of the bytes that the operator was shown.
+    pub fn mark(&self, subject: Subject<'_>, decision: Decision, reason: Option<&str>) -> String {
+        let now = system::now().seconds();
+        let claims = Claims {
+            iss: self.name.clone(),
+            aud: subject.gate.to_owned(),
+            sub: subject.action.to_owned(),
+            hash: subject.hash,
+            decision,
+            reason: reason.map(str::trim).filter(|reason| !reason.is_empty()).map(str::to_owned),
+            jti: system::new_id(),
+            iat: now,
+            exp: now + MARK_LIFE_SECONDS,
+        };
+        mark::sign(&claims, &self.key)
+    }
+
+    pub fn token(&self, gate: &str) -> String {
+        operator_token::sign(&self.key, &self.name, gate, system::now())
+    }
+}

@@ -1,0 +1,114 @@
+//! An action as agents and operators see it. Its arguments live in its canonical bytes.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::digest::Digest;
+use crate::json::Json;
+use crate::lifecycle::State;
+use crate::time::Time;
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[ts(export)]
+pub struct Action {
+    pub id: String,
+    pub kind: String,
+    pub state: State,
+    pub hash: Digest,
+    pub performer: Performer,
+    pub agent: String,
+    pub session: Option<String>,
+    /// The agent's own claim about what this is for.
+    pub note: Option<String>,
+    pub headline: Headline,
+    pub flags: Vec<Flag>,
+    pub created_at: Time,
+    pub updated_at: Time,
+    pub expires_at: Time,
+    /// The operator who approved or discarded it.
+    pub decided_by: Option<String>,
+    /// Why it was discarded, refused, stale or failed.
+    pub reason: Option<String>,
+    #[ts(type = "unknown")]
+    pub result: Option<Json>,
+    pub replaces: Option<String>,
+    pub replaced_by: Option<String>,
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    TS,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[ts(export)]
+pub enum Performer {
+    /// The gate performs it on approval.
+    Gate,
+    /// The agent's runtime performs it, after redeeming the approval.
+    Agent,
+}
+
+/// What would happen, in a form that can be listed and translated.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[ts(export)]
+pub struct Headline {
+    pub verb: Verb,
+    /// One line, safe to show as it is. A cut ends in `…`.
+    pub subject: String,
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    TS,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[ts(export)]
+pub enum Verb {
+    Create,
+    Change,
+    /// Create or change: the gate could not look.
+    Write,
+    Delete,
+    Run,
+    Call,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(export)]
+pub enum Flag {
+    /// The same request was lately applied or edited, or its outcome is unknown.
+    AlreadyHandled,
+    /// Another waiting action touches the same target. Only operators see this.
+    Overlap,
+    HiddenCharacters,
+}
+
+impl Headline {
+    const MAX_SUBJECT_CHARS: usize = 400;
+
+    pub fn new(verb: Verb, subject: &str) -> Self {
+        let subject = crate::text::one_line(&crate::text::clip(subject, Self::MAX_SUBJECT_CHARS));
+        Self { verb, subject }
+    }
+}

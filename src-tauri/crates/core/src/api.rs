@@ -1,0 +1,112 @@
+//! The bodies of the agent and operator APIs, shared by the gate and its clients.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::action::{Action, Performer};
+use crate::canonical::Canonical;
+use crate::digest::{Blobs, Digest};
+use crate::json::Json;
+use crate::keys::PublicKey;
+use crate::lifecycle::Verdict;
+
+pub const MAX_BODY_BYTES: usize = 32 * 1024 * 1024;
+/// A longer `wait` is cut to this; a client that wants more asks again.
+pub const MAX_WAIT_SECONDS: u64 = 3600;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StageRequest {
+    pub kind: String,
+    pub args: Json,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ttl_seconds: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub performer: Option<Performer>,
+}
+
+impl StageRequest {
+    pub fn new(kind: impl Into<String>, args: Json) -> Self {
+        Self {
+            kind: kind.into(),
+            args,
+            session: None,
+            note: None,
+            ttl_seconds: None,
+            performer: None,
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RedeemRequest {
+    pub hash: Digest,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ReportRequest {
+    pub outcome: Verdict,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub result: Option<Json>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DecisionRequest {
+    pub mark: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SettleRequest {
+    pub outcome: Verdict,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GateInfo {
+    pub id: String,
+    pub public_key: PublicKey,
+    pub version: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ActionPage {
+    pub actions: Vec<Action>,
+    /// Pass it as `after` for the next page.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
+}
+
+/// All that a client needs to check the hash and derive the preview itself.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Detail {
+    pub action: Action,
+    pub canonical: Canonical,
+    pub before: Blobs,
+    /// Other waiting actions that touch the same target.
+    pub overlaps: Vec<Action>,
+    /// It still waits, but approving it would find it stale.
+    pub target_moved: bool,
+}
+
+/// An action changed. `action` is its present state, which may be later than `seq`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Change {
+    pub seq: u64,
+    pub action: Action,
+}
+
+/// The body of every 4xx and 5xx answer, and of every error that reaches the window.
+#[derive(Clone, Debug, Serialize, Deserialize, TS, thiserror::Error)]
+#[error("{message}")]
+#[ts(export)]
+pub struct Problem {
+    pub code: String,
+    pub message: String,
+}

@@ -1,0 +1,137 @@
+//! The bytes that a mark names: what the agent asked for, and the state its target was in.
+
+use serde::{Deserialize, Serialize};
+
+use crate::action::Performer;
+use crate::digest::Digest;
+use crate::json::Json;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Proposal {
+    pub kind: String,
+    pub args: Json,
+    pub performer: Performer,
+    /// `None` when the card can show the request only.
+    pub target: Option<Target>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    /// One for each path that the request names, in its order.
+    Files(Vec<FileTarget>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FileTarget {
+    /// Absolute, with every link and `..` resolved.
+    pub path: String,
+    /// `None` when there is no such file.
+    pub before: Option<FileState>,
+    /// Missing folders above the file, outermost first.
+    pub new_folders: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FileState {
+    pub sha256: Digest,
+    pub size: u64,
+    /// Unix permission bits.
+    pub mode: u32,
+}
+
+/// A serialised [`Proposal`]. Its hash is always computed from its text, never taken on trust.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "String")]
+pub struct Canonical {
+    text: String,
+    hash: Digest,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the action's canonical bytes cannot be read: {0}")]
+pub struct Unreadable(#[from] serde_json::Error);
+
+impl Proposal {
+    pub fn seal(&self) -> Canonical {
+        Canonical::from_text(serde_json::to_string(self).expect("a proposal serialises"))
+    }
+
+    pub fn files(&self) -> &[FileTarget] {
+        match &self.target {
+            Some(Target::Files(files)) => files,
+            None => &[],
+        }
+    }
+}
+
+impl Canonical {
+    pub fn from_text(text: String) -> Self {
+        Self { hash: Digest::of(&text), text }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn hash(&self) -> Digest {
+        self.hash
+    }
+
+    pub fn read(&self) -> Result<Proposal, Unreadable> {
+        Ok(serde_json::from_str(&self.text)?)
+    }
+}
+
+impl From<String> for Canonical {
+    fn from(text: String) -> Self {
+        Self::from_text(text)
+    }
+}
+
+impl Serialize for Canonical {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn json() -> impl Strategy<Value = Json> {
+        let leaf = prop_oneof![
+            Just(Json::Null),
+            any::<bool>().prop_map(Json::Bool),
+            r"-?(0|[1-9][0-9]{0,24})(\.[0-9]{1,20})?([eE][+-]?[0-9]{1,3})?".prop_map(Json::Number),
+            r"(?s).{0,12}".prop_map(Json::String),
+        ];
+        leaf.prop_recursive(4, 24, 4, |inner| {
+            prop_oneof![
+                prop::collection::vec(inner.clone(), 0..4).prop_map(Json::Array),
+                prop::collection::vec((".{0,4}", inner), 0..4)
+                    .prop_map(|fields| Json::Object(Box::new(fields.into_iter().collect()))),
+            ]
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(2), ..Default::default() })]
+
+        #[test]
+        fn what_is_read_back_is_what_was_staged(args in json()) {
+            let proposal =
+                Proposal { kind: "tool.x".into(), args, performer: Performer::Agent, target: None };
+            let canonical = proposal.seal();
+            let read = canonical.read().unwrap();
+            prop_assert_eq!(read.seal().hash(), Digest::of(canonical.text()));
+            prop_assert_eq!(read, proposal);
+        }
+    }
+}

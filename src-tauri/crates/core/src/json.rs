@@ -1,0 +1,254 @@
+//! JSON as an agent wrote it: numbers keep their spelling, and a repeated key is an error.
+//!
+//! `serde_json::Value` rounds numbers and keeps the last of two equal keys, so an operator could
+//! be shown one value while the target reads another. Agents' data never goes through it.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use jiter::{Jiter, JiterError, Peek};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use serde_json::value::RawValue;
+
+pub const MAX_DEPTH: usize = 64;
+/// A value takes far more memory parsed than written, so the size of the text is no bound.
+pub const MAX_VALUES: usize = 1_000_000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Json {
+    Null,
+    Bool(bool),
+    Number(String),
+    String(String),
+    Array(Vec<Json>),
+    Object(Box<IndexMap<String, Json>>),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum JsonError {
+    #[error("malformed JSON: {0}")]
+    Malformed(String),
+    #[error("the key {0:?} appears twice in one object")]
+    DuplicateKey(String),
+    #[error("JSON is nested deeper than {MAX_DEPTH} levels")]
+    TooDeep,
+    #[error("JSON holds more than {MAX_VALUES} values")]
+    TooManyValues,
+    #[error("{0}")]
+    Shape(String),
+}
+
+impl Json {
+    pub fn parse(bytes: &[u8]) -> Result<Self, JsonError> {
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let mut reader = Reader { jiter: Jiter::new(bytes), values: 0 };
+        reader.document().map_err(|stop| match stop {
+            Stop::Syntax(error) => JsonError::Malformed(error.description(&reader.jiter)),
+            Stop::Refused(error) => error,
+        })
+    }
+
+    /// For the program's own data, such as a result or a `json!` literal.
+    pub fn of(value: &impl Serialize) -> Self {
+        let text = serde_json::to_vec(value).expect("the program's own types serialise");
+        Self::parse(&text).expect("the program's own data is within the limits")
+    }
+
+    /// Reads a typed view. An error names the field.
+    pub fn decode<T: DeserializeOwned>(&self) -> Result<T, JsonError> {
+        let text = self.to_string();
+        let mut deserializer = serde_json::Deserializer::from_str(&text);
+        serde_path_to_error::deserialize(&mut deserializer).map_err(|error| {
+            // The position is in our re-serialised text, so it would only mislead.
+            let position = format!(" at line 1 column {}", error.inner().column());
+            let message = error.to_string();
+            JsonError::Shape(crate::text::clip(message.trim_end_matches(&position), 400))
+        })
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Json> {
+        match self {
+            Self::Object(fields) => fields.get(key),
+            _ => None,
+        }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Sorts every object's keys, so that equal requests serialise alike.
+    pub fn sort_keys(&mut self) {
+        match self {
+            Self::Array(items) => items.iter_mut().for_each(Self::sort_keys),
+            Self::Object(fields) => {
+                fields.sort_unstable_keys();
+                fields.values_mut().for_each(Self::sort_keys);
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether any key or string satisfies `test`.
+    pub fn any_text(&self, test: &impl Fn(&str) -> bool) -> bool {
+        match self {
+            Self::String(text) => test(text),
+            Self::Array(items) => items.iter().any(|item| item.any_text(test)),
+            Self::Object(fields) => {
+                fields.iter().any(|(key, item)| test(key) || item.any_text(test))
+            }
+            _ => false,
+        }
+    }
+}
+
+enum Stop {
+    Syntax(JiterError),
+    Refused(JsonError),
+}
+
+impl From<JiterError> for Stop {
+    fn from(error: JiterError) -> Self {
+        Self::Syntax(error)
+    }
+}
+
+struct Reader<'a> {
+    jiter: Jiter<'a>,
+    values: usize,
+}
+
+impl Reader<'_> {
+    fn document(&mut self) -> Result<Json, Stop> {
+        let value = self.value(0)?;
+        self.jiter.finish()?;
+        Ok(value)
+    }
+
+    fn value(&mut self, depth: usize) -> Result<Json, Stop> {
+        self.values += 1;
+        if self.values > MAX_VALUES {
+            return Err(Stop::Refused(JsonError::TooManyValues));
+        }
+        Ok(match self.jiter.peek()? {
+            Peek::Array | Peek::Object if depth == MAX_DEPTH => {
+                return Err(Stop::Refused(JsonError::TooDeep));
+            }
+            Peek::Array => self.array(depth + 1)?,
+            Peek::Object => self.object(depth + 1)?,
+            Peek::String => Json::String(self.jiter.known_str()?.to_owned()),
+            peek @ (Peek::True | Peek::False) => Json::Bool(self.jiter.known_bool(peek)?),
+            Peek::Null => self.jiter.known_null().map(|()| Json::Null)?,
+            peek => {
+                Json::Number(String::from_utf8_lossy(self.jiter.known_number_bytes(peek)?).into())
+            }
+        })
+    }
+
+    fn array(&mut self, depth: usize) -> Result<Json, Stop> {
+        let mut items = Vec::new();
+        let mut next = self.jiter.known_array()?;
+        while next.is_some() {
+            items.push(self.value(depth)?);
+            next = self.jiter.array_step()?;
+        }
+        Ok(Json::Array(items))
+    }
+
+    fn object(&mut self, depth: usize) -> Result<Json, Stop> {
+        let mut fields = IndexMap::new();
+        let mut next = self.jiter.known_object()?.map(str::to_owned);
+        while let Some(key) = next {
+            if fields.contains_key(&key) {
+                return Err(Stop::Refused(JsonError::DuplicateKey(crate::text::clip(&key, 80))));
+            }
+            fields.insert(key, self.value(depth)?);
+            next = self.jiter.next_key()?.map(str::to_owned);
+        }
+        Ok(Json::Object(Box::new(fields)))
+    }
+}
+
+impl Serialize for Json {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Null => serializer.serialize_unit(),
+            Self::Bool(value) => serializer.serialize_bool(*value),
+            Self::Number(digits) => serde_json::from_str::<&RawValue>(digits)
+                .map_err(ser::Error::custom)?
+                .serialize(serializer),
+            Self::String(text) => serializer.serialize_str(text),
+            Self::Array(items) => items.serialize(serializer),
+            Self::Object(fields) => fields.serialize(serializer),
+        }
+    }
+}
+
+/// Needs `serde_json` reading text: not under `flatten`, `untagged` or an internal tag.
+impl<'de> Deserialize<'de> for Json {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let raw = Box::<RawValue>::deserialize(deserializer)?;
+        Self::parse(raw.get().as_bytes()).map_err(de::Error::custom)
+    }
+}
+
+impl fmt::Display for Json {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Result<Json, JsonError> {
+        Json::parse(text.as_bytes())
+    }
+
+    #[test]
+    fn numbers_and_key_order_survive_exactly() {
+        let text = r#"{"z":19.90,"id":123456789012345678901234567890,"e":1E400,"a":[-0,-0.0]}"#;
+        assert_eq!(parse(text).unwrap().to_string(), text);
+        assert_eq!(parse(text).unwrap().decode::<Json>().unwrap().to_string(), text);
+    }
+
+    #[test]
+    fn a_key_that_serde_json_reserves_is_refused_rather_than_reinterpreted() {
+        let text = r#"{"$serde_json::private::RawValue":"[1]"}"#;
+        assert_eq!(parse(text).unwrap().to_string(), text);
+        assert!(parse(text).unwrap().decode::<Json>().is_err());
+    }
+
+    #[test]
+    fn a_repeated_key_is_refused_however_it_is_spelt() {
+        let error = parse(r#"{"x":{"path":1,"p\u0061th":2}}"#).unwrap_err();
+        assert_eq!(error.to_string(), r#"the key "path" appears twice in one object"#);
+    }
+
+    #[test]
+    fn the_limits_are_exact() {
+        let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
+        assert!(parse(&nested(MAX_DEPTH)).is_ok());
+        assert!(matches!(parse(&nested(MAX_DEPTH + 1)), Err(JsonError::TooDeep)));
+        let wide = format!("[{}0]", "0,".repeat(MAX_VALUES - 1));
+        assert!(matches!(parse(&wide), Err(JsonError::TooManyValues)));
+    }
+
+    #[test]
+    fn malformed_text_is_refused_with_its_place() {
+        for text in ["", "{", "[1,]", "NaN", "007", "1.", "{} x", r#""\ud800""#] {
+            assert!(matches!(parse(text), Err(JsonError::Malformed(_))), "{text}");
+        }
+        assert!(parse("{\n\"a\": }").unwrap_err().to_string().contains("line 2"));
+    }
+
+    #[test]
+    fn a_byte_order_mark_and_crlf_change_nothing() {
+        assert_eq!(parse("\u{feff}{\r\n\"a\": 1}\r\n").unwrap(), parse(r#"{"a":1}"#).unwrap());
+    }
+}

@@ -1,0 +1,27 @@
+//! What Countersign means by an action, a decision and a record of it.
+//!
+//! Nothing here does I/O, reads a clock or draws random numbers: callers pass those in.
+
+pub mod action;
+pub mod api;
+pub mod audit;
+pub mod canonical;
+pub mod digest;
+pub mod json;
+mod jws;
+pub mod keys;
+pub mod lifecycle;
+pub mod mark;
+pub mod operator_token;
+pub mod reply;
+pub mod text;
+pub mod time;
+
+pub use action::{Action, Flag, Headline, Performer, Verb};
+pub use canonical::{Canonical, Proposal};
+pub use digest::{Blobs, Digest};
+pub use json::Json;
+pub use keys::{PublicKey, SigningKey};
+pub use lifecycle::State;
+pub use reply::Reply;
+pub use time::Time;

@@ -1,0 +1,212 @@
+//! The one function that says what may happen to an action next.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::action::Performer;
+use crate::time::Time;
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    TS,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[ts(export)]
+pub enum State {
+    Staged,
+    Applying,
+    Approved,
+    Released,
+    Applied,
+    Failed,
+    Partial,
+    Unknown,
+    Refused,
+    Discarded,
+    Expired,
+    Stale,
+    Superseded,
+    AnsweredElsewhere,
+}
+
+impl State {
+    /// Whether an agent that waits for a decision has to wait longer.
+    pub fn is_pending(self) -> bool {
+        matches!(self, Self::Staged | Self::Applying)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Event {
+    /// A verified mark approves it.
+    Approve,
+    /// A verified mark discards it.
+    Discard,
+    Withdraw,
+    Expire,
+    /// The target is no longer as the preview showed it.
+    TargetMoved,
+    /// The check before applying no longer lets it through.
+    Refuse,
+    /// An edit or a refresh takes its place.
+    Supersede,
+    AnswerElsewhere,
+    Redeem,
+    /// The executor is done, or was found dead.
+    Finish(Ending),
+    /// The agent's runtime says how it went.
+    Report(Verdict),
+    /// Evidence or the operator resolves an unknown outcome.
+    Settle(Verdict),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Applied,
+    /// Nothing changed.
+    Failed,
+    Partial,
+    Stale,
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(export)]
+pub enum Verdict {
+    Applied,
+    Failed,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Standing {
+    pub state: State,
+    pub performer: Performer,
+    pub expires_at: Time,
+}
+
+impl Standing {
+    /// Whether its time ran out while it could still have gone ahead.
+    pub fn is_overdue(&self, now: Time) -> bool {
+        matches!(self.state, State::Staged | State::Approved) && now >= self.expires_at
+    }
+}
+
+/// The state after `event`, or `None` if it cannot happen now.
+pub fn next(standing: Standing, event: Event, now: Time) -> Option<State> {
+    use State::*;
+
+    if standing.is_overdue(now) {
+        return (event == Event::Expire).then_some(Expired);
+    }
+    Some(match (standing.state, event) {
+        (Staged, Event::Approve) => match standing.performer {
+            Performer::Gate => Applying,
+            Performer::Agent => Approved,
+        },
+        (Staged | Approved, Event::Discard | Event::Withdraw) => Discarded,
+        (Staged | Approved, Event::TargetMoved) => Stale,
+        (Staged | Approved, Event::Refuse) => Refused,
+        (Staged | Stale, Event::Supersede) => Superseded,
+        (Staged, Event::AnswerElsewhere) => AnsweredElsewhere,
+        (Approved, Event::Redeem) => Released,
+        (Applying, Event::Finish(ending)) => match ending {
+            Ending::Applied => Applied,
+            Ending::Failed => Failed,
+            Ending::Partial => Partial,
+            Ending::Stale => Stale,
+            Ending::Unknown => Unknown,
+        },
+        (Released, Event::Report(verdict)) | (Unknown, Event::Settle(verdict)) => match verdict {
+            Verdict::Applied => Applied,
+            Verdict::Failed => Failed,
+        },
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const EVENTS: [Event; 18] = [
+        Event::Approve,
+        Event::Discard,
+        Event::Withdraw,
+        Event::Expire,
+        Event::TargetMoved,
+        Event::Refuse,
+        Event::Supersede,
+        Event::AnswerElsewhere,
+        Event::Redeem,
+        Event::Finish(Ending::Applied),
+        Event::Finish(Ending::Failed),
+        Event::Finish(Ending::Partial),
+        Event::Finish(Ending::Stale),
+        Event::Finish(Ending::Unknown),
+        Event::Report(Verdict::Applied),
+        Event::Report(Verdict::Failed),
+        Event::Settle(Verdict::Applied),
+        Event::Settle(Verdict::Failed),
+    ];
+
+    fn staged(performer: Performer) -> Standing {
+        Standing { state: State::Staged, performer, expires_at: Time::from_millis(100) }
+    }
+
+    #[test]
+    fn the_deadline_itself_is_too_late() {
+        let at = |millis, event| next(staged(Performer::Gate), event, Time::from_millis(millis));
+        assert_eq!(at(99, Event::Approve), Some(State::Applying));
+        assert_eq!(at(99, Event::Expire), None);
+        assert_eq!(at(100, Event::Approve), None);
+        assert_eq!(at(100, Event::Expire), Some(State::Expired));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(3),
+            cases: 5000,
+            ..Default::default()
+        })]
+
+        /// The clock jumps both ways, as a real one can.
+        #[test]
+        fn no_order_of_events_goes_ahead_unapproved_or_twice(
+            performer in prop::sample::select(&[Performer::Gate, Performer::Agent]),
+            steps in prop::collection::vec((prop::sample::select(&EVENTS), 0..120i64), 0..60),
+        ) {
+            let mut standing = staged(performer);
+            let (mut approvals, mut effects) = (0, 0);
+            for (event, millis) in steps {
+                let Some(state) = next(standing, event, Time::from_millis(millis)) else { continue };
+                standing.state = state;
+                approvals += u32::from(event == Event::Approve);
+                if matches!(state, State::Applying | State::Released) {
+                    effects += 1;
+                    prop_assert!(millis < 100);
+                    prop_assert_eq!(state == State::Applying, performer == Performer::Gate);
+                }
+                prop_assert!(effects <= approvals && approvals <= 1);
+                if matches!(state, State::Applied | State::Partial | State::Unknown) {
+                    prop_assert_eq!(effects, 1);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! What an agent is told about an action: a status, a reason and a line of guidance.
+
+use serde::{Deserialize, Serialize};
+
+use crate::action::Action;
+use crate::lifecycle::State;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reply {
+    pub status: Status,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    pub message: String,
+    pub action: Action,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Ok,
+    Blocked,
+    Error,
+}
+
+impl Reply {
+    pub fn exit_code(&self) -> u8 {
+        match self.status {
+            Status::Ok => 0,
+            Status::Error => 1,
+            Status::Blocked if self.action.state.is_pending() => 3,
+            Status::Blocked => 4,
+        }
+    }
+}
+
+impl From<Action> for Reply {
+    fn from(action: Action) -> Self {
+        use State::*;
+
+        let name: &str = action.state.into();
+        let (status, reason) = match action.state {
+            Applied | Approved | Released => (Status::Ok, None),
+            Staged => (Status::Blocked, Some("approval")),
+            Refused => (Status::Blocked, Some("policy")),
+            Applying | Discarded | Expired | Stale | Superseded | AnsweredElsewhere => {
+                (Status::Blocked, Some(name))
+            }
+            Failed | Partial | Unknown => (Status::Error, Some(name)),
+        };
+        Self { status, reason: reason.map(str::to_owned), message: guidance(&action), action }
+    }
+}
+
+fn guidance(action: &Action) -> String {
+    let operator = action.decided_by.as_deref();
+    let (what, advice) = match action.state {
+        State::Staged => (
+            "Waiting for the operator's approval".into(),
+            "Nothing has run yet. Go on with other work and ask for this action's outcome later; \
+             do not try another way to do the same thing.",
+        ),
+        State::Applying => ("Approved, and being applied".into(), "Ask again in a moment."),
+        State::Approved => ("Approved".into(), "Redeem it with its hash, then perform it once."),
+        State::Released => ("Released to you".into(), "Perform it once, then report the outcome."),
+        State::Applied => ("Approved and applied".into(), "Do not repeat it."),
+        State::Failed => {
+            ("Approved, but it failed".into(), "Fix the cause before you stage it again.")
+        }
+        State::Partial => ("Only part of it was applied".into(), "The result says which part."),
+        State::Unknown => (
+            "Approved, but whether it took effect is unknown".into(),
+            "Do not retry it. The operator can settle the outcome.",
+        ),
+        State::Refused => ("Refused by the gate".into(), "Nothing ran. Do not retry it."),
+        State::Discarded => match operator {
+            Some(name) => (
+                format!("The operator ({name}) discarded it"),
+                "Nothing ran. Do not stage it again unchanged.",
+            ),
+            None => ("You withdrew it".into(), "Nothing ran."),
+        },
+        State::Expired => (
+            "It expired while waiting".into(),
+            "Nothing ran, and nobody objected. Stage it again if it is still needed.",
+        ),
+        State::Stale => (
+            "The target changed after this was staged".into(),
+            "Nothing ran. Read the target again before you stage anything for it.",
+        ),
+        State::Superseded => ("Another action took its place".into(), "Follow `replaced_by`."),
+        State::AnsweredElsewhere => ("It was answered elsewhere".into(), "The gate ran nothing."),
+    };
+    match &action.reason {
+        Some(reason) => format!("{what}: {}. {advice}", reason.trim_end_matches('.')),
+        None => format!("{what}. {advice}"),
+    }
+}

@@ -1,0 +1,61 @@
+//! `file.write`: a file's whole new content.
+
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use countersign_core::canonical::FileTarget;
+use countersign_core::{Headline, Json, Verb};
+use serde::Deserialize;
+
+use super::{Request, RequestError};
+use crate::plan::{FileChange, FileRequest, Version};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Args {
+    path: String,
+    content: Option<String>,
+    content_base64: Option<String>,
+}
+
+struct FileWrite {
+    path: String,
+    bytes: Arc<[u8]>,
+}
+
+pub fn parse(args: &Json) -> Result<Request, RequestError> {
+    let Args { path, content, content_base64 } = args.decode()?;
+    let bytes = match (content, content_base64) {
+        (Some(text), None) => text.into_bytes(),
+        (None, Some(mut encoded)) => {
+            // The `base64` command wraps its lines.
+            encoded.retain(|character| !character.is_ascii_whitespace());
+            BASE64_STANDARD
+                .decode(encoded)
+                .map_err(|error| RequestError::Args(format!("content_base64: {error}")))?
+        }
+        _ => return Err(RequestError::Args("give one of `content` and `content_base64`".into())),
+    };
+    Ok(Request::Files(Box::new(FileWrite { path, bytes: bytes.into() })))
+}
+
+impl FileRequest for FileWrite {
+    fn paths(&self) -> Vec<String> {
+        vec![self.path.clone()]
+    }
+
+    fn headline(&self, targets: &[FileTarget]) -> Headline {
+        match targets.first() {
+            Some(FileTarget { path, before: Some(_), .. }) => Headline::new(Verb::Change, path),
+            Some(FileTarget { path, before: None, .. }) => Headline::new(Verb::Create, path),
+            None => Headline::new(Verb::Write, &self.path),
+        }
+    }
+
+    fn change(&self, files: &mut [FileChange]) -> Result<(), RequestError> {
+        let file = &mut files[0];
+        let mode = file.before.as_ref().and_then(|before| before.mode);
+        file.after = Some(Version { bytes: self.bytes.clone(), mode });
+        Ok(())
+    }
+}

@@ -1,0 +1,81 @@
+//! Each kind's arguments, checked. A new kind is one file here and one line in [`Request::parse`].
+
+pub mod command_run;
+mod file_delete;
+mod file_write;
+
+use command_run::CommandRun;
+use countersign_core::json::JsonError;
+use countersign_core::{Headline, Json, Performer, Proposal, Verb, text};
+
+use crate::plan::FileRequest;
+
+const KINDS: &str = "file.write, file.delete, command.run and tool.<name>";
+const MAX_TOOL_NAME_BYTES: usize = 200;
+
+pub enum Request {
+    Files(Box<dyn FileRequest>),
+    Command(CommandRun),
+    /// A tool that only the agent's runtime knows, by name.
+    Tool(String),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RequestError {
+    #[error("there is no kind {0:?}; the kinds are {KINDS}")]
+    UnknownKind(String),
+    #[error("args: {0}")]
+    Args(String),
+    /// The arguments are well formed, but do not fit the target.
+    #[error("{0}")]
+    Target(String),
+    #[error("the action cannot be trusted: {0}")]
+    Inconsistent(String),
+}
+
+impl From<JsonError> for RequestError {
+    fn from(error: JsonError) -> Self {
+        Self::Args(error.to_string())
+    }
+}
+
+impl Request {
+    pub fn parse(kind: &str, args: &Json) -> Result<Self, RequestError> {
+        let request = match kind {
+            "file.write" => file_write::parse,
+            "file.delete" => file_delete::parse,
+            "command.run" => command_run::parse,
+            _ => return tool(kind),
+        };
+        match args {
+            Json::Object(_) => request(args),
+            _ => Err(RequestError::Args("expected an object".into())),
+        }
+    }
+
+    pub fn default_performer(&self) -> Performer {
+        match self {
+            Self::Files(_) => Performer::Gate,
+            Self::Command(_) | Self::Tool(_) => Performer::Agent,
+        }
+    }
+
+    pub fn headline(&self, proposal: &Proposal) -> Headline {
+        match self {
+            Self::Files(request) => request.headline(proposal.files()),
+            Self::Command(command) => Headline::new(Verb::Run, &command.line()),
+            Self::Tool(name) => Headline::new(Verb::Call, name),
+        }
+    }
+}
+
+fn tool(kind: &str) -> Result<Request, RequestError> {
+    let is_name = |name: &&str| {
+        (1..=MAX_TOOL_NAME_BYTES).contains(&name.len())
+            && name.bytes().all(|byte| byte.is_ascii_graphic())
+    };
+    match kind.strip_prefix("tool.").filter(is_name) {
+        Some(name) => Ok(Request::Tool(name.to_owned())),
+        None => Err(RequestError::UnknownKind(text::clip(kind, 80))),
+    }
+}
