@@ -1,1 +1,50 @@
+//! What the black-box tests and the benchmark share: the built programs, and ways to run them.
+//!
+//! Everything here panics with the cause rather than returning an error, as a test would.
 
+use std::env;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+/// How long anything may take. Only a failing test waits this long, so it suits a loaded machine.
+pub const PATIENCE: Duration = Duration::from_secs(90);
+
+pub fn cli_binary() -> PathBuf {
+    built("countersign")
+}
+
+pub fn desktop_binary() -> PathBuf {
+    built("countersign-desktop")
+}
+
+/// `target/debug` or `target/release`: wherever the running test or benchmark was built.
+pub fn build_folder() -> PathBuf {
+    let mut folder = env::current_exe().expect("the running program has a path");
+    folder.pop();
+    if folder.ends_with("deps") {
+        folder.pop();
+    }
+    folder
+}
+
+fn built(name: &str) -> PathBuf {
+    let path = build_folder().join(name).with_extension(env::consts::EXE_EXTENSION);
+    assert!(path.exists(), "{} is missing: run `cargo build --workspace`", path.display());
+    path
+}
+
+/// Asks `probe` until it finds something. `what` completes "timed out waiting for ...".
+pub async fn wait_for<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        if let Some(found) = probe().await {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "timed out waiting for {what}");
+        tokio::time::sleep(Duration::from_millis(25)).await;
+    }
+}
+
+pub async fn wait_until(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    wait_for(what, async || holds().await.then_some(())).await;
+}

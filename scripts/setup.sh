@@ -1,0 +1,81 @@
+# Sourced by the other scripts: moves to the repository's root and gets the machine ready.
+# shellcheck shell=bash
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+RUST_NEEDED=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+NODE_NEEDED=20.19
+
+# Debian's and Ubuntu's names.
+CLI_PACKAGES=(build-essential)
+WINDOW_PACKAGES=(
+  "${CLI_PACKAGES[@]}" pkg-config libwebkit2gtk-4.1-dev libayatana-appindicator3-dev librsvg2-dev
+)
+TEST_PACKAGES=(
+  "${WINDOW_PACKAGES[@]}" webkit2gtk-driver xvfb dbus-x11 openbox dunst gnome-keyring
+  libsecret-tools xdotool x11-utils imagemagick fonts-inter strace util-linux
+)
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+fail() {
+  printf 'error: %s\n' "$*" >&2
+  exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+# require_version NAME FOUND NEEDED ADVICE
+require_version() {
+  printf '%s\n' "$3" "$2" | sort --version-sort --check=quiet ||
+    fail "$1 $3 or later is needed, and this is $2. $4"
+}
+
+need_rust() {
+  have cargo || fail "Rust $RUST_NEEDED or later is needed. Get it from https://rustup.rs"
+  require_version Rust "$(rustc --version | cut -d' ' -f2)" "$RUST_NEEDED" "Run: rustup update"
+}
+
+need_rust_linters() {
+  cargo fmt --version &>/dev/null && cargo clippy --version &>/dev/null && return
+  have rustup || fail "rustfmt and clippy are needed. Install them the way you installed Rust."
+  say "Installing rustfmt and clippy"
+  rustup component add rustfmt clippy
+}
+
+need_node() {
+  local advice="Get it from https://nodejs.org"
+  have node && have npm || fail "Node.js $NODE_NEEDED or later is needed, with npm. $advice"
+  require_version Node.js "$(node --print process.versions.node)" "$NODE_NEEDED" "$advice"
+}
+
+need_ui_packages() {
+  [[ ui/node_modules/.package-lock.json -nt ui/package-lock.json ]] && return
+  say "Installing the window's npm packages into ui/node_modules"
+  npm --prefix ui ci --no-audit --no-fund
+}
+
+need_system_packages() {
+  [[ $OSTYPE == linux* ]] || return 0
+  if ! have apt-get; then
+    say "If the next step fails, install this system's equivalents of Debian's: $*"
+    return
+  fi
+
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  if ((EUID != 0)); then
+    have sudo || fail "packages are missing. As root, run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  say "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends "${missing[@]}"
+}
