@@ -1,5 +1,11 @@
 //! Talks to a gate as an agent or an operator, and keeps keys.
 
+pub mod agent;
+mod connection;
+mod error;
 pub mod home;
+pub mod operator;
 pub mod signer;
 pub mod system;
+
+pub use error::{Error, Result};

@@ -1,0 +1,123 @@
+//! The agent's side of a gate: stage an action, then learn what became of it.
+
+use std::time::Duration;
+use std::{env, fs, io};
+
+use countersign_core::api::{self, ActionPage, RedeemRequest, ReportRequest, StageRequest};
+use countersign_core::lifecycle::Verdict;
+use countersign_core::{Digest, Json, Reply, Time};
+use reqwest::{Method, RequestBuilder};
+use secrecy::{ExposeSecret, SecretString};
+
+use crate::connection::{ANSWER_TIMEOUT, Connection};
+use crate::home::Home;
+use crate::{Error, Result, system};
+
+/// One request waits no longer, so that proxies keep it open and a dead link is noticed.
+const LONGEST_POLL_SECONDS: u64 = 50;
+const PAUSE_BEFORE_ASKING_AGAIN: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Debug)]
+pub struct Agent {
+    connection: Connection,
+    token: SecretString,
+}
+
+/// `COUNTERSIGN_URL`, else where the desktop's gate last listened.
+pub fn gate_url() -> Result<String> {
+    if let Some(url) = variable("COUNTERSIGN_URL") {
+        return Ok(url);
+    }
+    let path = Home::locate().map_err(|_| Error::NoGate)?.gate_url();
+    match fs::read_to_string(&path) {
+        Ok(url) => Ok(url.trim().to_owned()),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Err(Error::NoGate),
+        Err(cause) => Err(Error::SavedUrl { path, cause }),
+    }
+}
+
+/// Which gate answers at `url`. It needs no credential.
+pub async fn gate_info(url: &str) -> Result<api::GateInfo> {
+    Connection::new(url)?.gate_info().await
+}
+
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.trim().is_empty())
+}
+
+impl Agent {
+    pub fn new(url: &str, token: &str) -> Result<Self> {
+        let token = token.trim();
+        if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
+            return Err(Error::BadToken);
+        }
+        Ok(Self { connection: Connection::new(url)?, token: token.into() })
+    }
+
+    /// At [`gate_url`], with the token in `COUNTERSIGN_TOKEN`.
+    pub fn from_env() -> Result<Self> {
+        Self::new(&gate_url()?, &variable("COUNTERSIGN_TOKEN").ok_or(Error::NoToken)?)
+    }
+
+    pub async fn stage(&self, request: &StageRequest) -> Result<Reply> {
+        self.connection.json(self.request(Method::POST, &["actions"]).json(request)).await
+    }
+
+    /// Safe to repeat: the same `idempotency_key` returns the first action in its present state.
+    pub async fn stage_once(&self, request: &StageRequest, idempotency_key: &str) -> Result<Reply> {
+        let post = self.request(Method::POST, &["actions"]);
+        self.connection.json(post.header("Idempotency-Key", idempotency_key).json(request)).await
+    }
+
+    /// Waits up to `wait`, in whole seconds, for the action or its replacement to be decided and
+    /// no longer applying. A gate that restarts meanwhile is asked again.
+    pub async fn get(&self, id: &str, wait: Duration) -> Result<Reply> {
+        let deadline = system::now().plus(wait);
+        loop {
+            let answer = self.poll(id, seconds_until(deadline).min(LONGEST_POLL_SECONDS)).await;
+            let is_final = match &answer {
+                Ok(reply) => !reply.action.state.is_pending(),
+                Err(error) => !error.is_outage(),
+            };
+            if is_final || system::now() >= deadline {
+                return answer;
+            }
+            tokio::time::sleep(PAUSE_BEFORE_ASKING_AGAIN).await;
+        }
+    }
+
+    async fn poll(&self, id: &str, seconds: u64) -> Result<Reply> {
+        let request = self.request(Method::GET, &["actions", id]).query(&[("wait", seconds)]);
+        self.connection.json(request).await
+    }
+
+    /// One page of this agent's actions. `after` is the `next` of the page before.
+    pub async fn list(&self, after: Option<&str>) -> Result<ActionPage> {
+        let request = self.request(Method::GET, &["actions"]).query(&[("after", after)]);
+        self.connection.json(request).await
+    }
+
+    pub async fn withdraw(&self, id: &str) -> Result<Reply> {
+        self.connection.json(self.request(Method::DELETE, &["actions", id])).await
+    }
+
+    /// Never retried: only an answer that arrives lets the agent perform the action.
+    pub async fn redeem(&self, id: &str, hash: Digest) -> Result<Reply> {
+        let request = self.request(Method::POST, &["actions", id, "redeem"]);
+        self.connection.json(request.json(&RedeemRequest { hash })).await
+    }
+
+    pub async fn report(&self, id: &str, outcome: Verdict, result: Option<Json>) -> Result<Reply> {
+        let request = self.request(Method::POST, &["actions", id, "report"]);
+        self.connection.json(request.json(&ReportRequest { outcome, result })).await
+    }
+
+    fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+        let request = self.connection.request(method, path);
+        request.bearer_auth(self.token.expose_secret()).timeout(ANSWER_TIMEOUT)
+    }
+}
+
+fn seconds_until(deadline: Time) -> u64 {
+    u64::try_from(deadline.millis() - system::now().millis()).unwrap_or(0).div_ceil(1000)
+}

@@ -1,0 +1,139 @@
+//! HTTP to one gate: its address, the transport's settings, and answers turned into results.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use countersign_core::api::GateInfo;
+use reqwest::{Client, Method, RequestBuilder, Response, Url, redirect};
+use serde::de::DeserializeOwned;
+
+use crate::{Error, Result};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// For an answer that waits on no person and no effect.
+pub const ANSWER_TIMEOUT: Duration = Duration::from_secs(120);
+
+#[derive(Clone, Debug)]
+pub struct Connection {
+    http: Client,
+    base: Url,
+}
+
+impl Connection {
+    pub fn new(url: &str) -> Result<Self> {
+        let base = parse(url).map_err(|cause| Error::BadUrl { url: url.to_owned(), cause })?;
+        // An error only means that the process has a provider already.
+        #[expect(deprecated, reason = "the post-quantum provider is a long C build")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let mut builder =
+            Client::builder().redirect(redirect::Policy::none()).connect_timeout(CONNECT_TIMEOUT);
+        if is_loopback(&base) {
+            builder = builder.no_proxy();
+        }
+        if base.scheme() == "http" {
+            // Reading the system's certificates would take longer than the rest of a command.
+            builder = builder.tls_certs_only([]);
+        }
+        let http = builder.build().map_err(|error| Error::Setup(root_cause(&error)))?;
+        Ok(Self { http, base })
+    }
+
+    pub fn url(&self) -> &str {
+        self.base.as_str().trim_end_matches('/')
+    }
+
+    /// Each segment of `path` is escaped, so an id cannot name another route.
+    pub fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+        let mut url = self.base.clone();
+        url.path_segments_mut()
+            .expect("HTTP URLs have paths")
+            .pop_if_empty()
+            .push("v1")
+            .extend(path);
+        self.http.request(method, url)
+    }
+
+    pub async fn gate_info(&self) -> Result<GateInfo> {
+        self.json(self.request(Method::GET, &["gate"]).timeout(CONNECT_TIMEOUT)).await
+    }
+
+    pub async fn json<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T> {
+        self.body(self.send(request).await?).await
+    }
+
+    pub async fn send(&self, request: RequestBuilder) -> Result<Response> {
+        let response = request.send().await.map_err(|error| self.failure(&error))?;
+        let status = response.status();
+        if status.is_success() {
+            return Ok(response);
+        }
+        Err(Error::Refused { status: status.as_u16(), problem: self.body(response).await? })
+    }
+
+    async fn body<T: DeserializeOwned>(&self, response: Response) -> Result<T> {
+        let status = response.status().as_u16();
+        let bytes = response.bytes().await.map_err(|error| self.failure(&error))?;
+        self.decode(status, &bytes)
+    }
+
+    pub fn decode<T: DeserializeOwned>(&self, status: u16, bytes: &[u8]) -> Result<T> {
+        serde_json::from_slice(bytes)
+            .map_err(|_| Error::NotAGate { url: self.url().into(), status })
+    }
+
+    pub fn cut_off(&self, error: &dyn std::error::Error) -> Error {
+        Error::NoAnswer { url: self.url().into(), cause: root_cause(error) }
+    }
+
+    fn failure(&self, error: &reqwest::Error) -> Error {
+        if error.is_connect() {
+            Error::Unreachable { url: self.url().into(), cause: root_cause(error) }
+        } else if error.is_builder() {
+            Error::Setup(root_cause(error))
+        } else {
+            self.cut_off(error)
+        }
+    }
+}
+
+fn parse(text: &str) -> Result<Url, &'static str> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    match url.ok_or("expected http://HOST:PORT or https://HOST")? {
+        url if url.scheme() == "http" && !is_loopback(&url) => {
+            Err("plain http would expose the token beyond this machine; use https or a tunnel")
+        }
+        url => Ok(url),
+    }
+}
+
+fn is_loopback(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+}
+
+fn root_cause(error: &dyn std::error::Error) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plain_http_is_for_loopback_only() {
+        for url in ["http://127.0.0.1:1", "http://[::1]:1", "http://localhost:1", "https://a.test"]
+        {
+            assert!(parse(url).is_ok(), "{url}");
+        }
+        for url in ["http://a.test", "http://localhost.a.test", "localhost:1", "127.0.0.1:1", ""] {
+            assert!(parse(url).is_err(), "{url}");
+        }
+    }
+
+    #[test]
+    fn an_id_stays_one_segment_below_the_prefix() {
+        let connection = Connection::new("http://127.0.0.1:1/gate/").unwrap();
+        let request = connection.request(Method::GET, &["actions", "a/b?c"]).build().unwrap();
+        assert_eq!(request.url().path(), "/gate/v1/actions/a%2Fb%3Fc");
+    }
+}

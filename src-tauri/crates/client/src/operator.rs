@@ -1,0 +1,93 @@
+//! The operator's side of a `serve` gate: read what waits, decide it, and follow changes.
+
+use countersign_core::api::{ActionPage, Change, DecisionRequest, Detail, GateInfo, SettleRequest};
+use countersign_core::lifecycle::Verdict;
+use countersign_core::mark::{Decision, Subject};
+use countersign_core::{Digest, Reply, State};
+use futures_util::stream::{BoxStream, StreamExt};
+use reqwest::{Method, RequestBuilder};
+use sse_stream::SseByteStream;
+
+use crate::Result;
+use crate::connection::{ANSWER_TIMEOUT, Connection};
+use crate::signer::Signer;
+
+#[derive(Clone, Debug)]
+pub struct Operator {
+    connection: Connection,
+    gate: GateInfo,
+    signer: Signer,
+}
+
+impl Operator {
+    /// Learns the gate's id, which every token and mark names.
+    pub async fn connect(url: &str, signer: Signer) -> Result<Self> {
+        let connection = Connection::new(url)?;
+        Ok(Self { gate: connection.gate_info().await?, connection, signer })
+    }
+
+    pub fn gate(&self) -> &GateInfo {
+        &self.gate
+    }
+
+    /// One page, oldest first. `after` is the `next` of the page before.
+    pub async fn list(&self, state: Option<State>, after: Option<&str>) -> Result<ActionPage> {
+        let request = self.request(Method::GET, &["actions"]).timeout(ANSWER_TIMEOUT);
+        self.connection.json(request.query(&[("state", state)]).query(&[("after", after)])).await
+    }
+
+    pub async fn detail(&self, id: &str) -> Result<Detail> {
+        let request = self.request(Method::GET, &["actions", id]).timeout(ANSWER_TIMEOUT);
+        self.connection.json(request).await
+    }
+
+    /// Answers once the effect has settled. `hash` must be that of the bytes that were reviewed:
+    /// `detail.canonical.hash()`, not the gate's word for it.
+    pub async fn decide(
+        &self,
+        id: &str,
+        hash: Digest,
+        decision: Decision,
+        reason: Option<&str>,
+    ) -> Result<Reply> {
+        let subject = Subject { gate: &self.gate.id, action: id, hash };
+        self.offer(id, self.signer.mark(subject, decision, reason)).await
+    }
+
+    /// Hands over a mark that is already signed.
+    pub async fn offer(&self, id: &str, mark: String) -> Result<Reply> {
+        let request = self.request(Method::POST, &["actions", id, "decision"]);
+        self.connection.json(request.json(&DecisionRequest { mark })).await
+    }
+
+    /// Stages it anew against today's target, and answers with the new action.
+    pub async fn refresh(&self, id: &str) -> Result<Reply> {
+        let request = self.request(Method::POST, &["actions", id, "refresh"]);
+        self.connection.json(request.timeout(ANSWER_TIMEOUT)).await
+    }
+
+    pub async fn settle(&self, id: &str, outcome: Verdict) -> Result<Reply> {
+        let request = self.request(Method::POST, &["actions", id, "settle"]);
+        self.connection.json(request.json(&SettleRequest { outcome }).timeout(ANSWER_TIMEOUT)).await
+    }
+
+    /// Every change after `after`, then new ones as they happen. The stream ends when the gate
+    /// closes it; to resume, ask again with the last `seq` seen.
+    pub async fn events(&self, after: u64) -> Result<BoxStream<'static, Result<Change>>> {
+        let request = self.request(Method::GET, &["events"]).query(&[("after", after)]);
+        let response = self.connection.send(request).await?;
+        let (connection, status) = (self.connection.clone(), response.status().as_u16());
+        let changes = SseByteStream::new(response.bytes_stream()).filter_map(move |event| {
+            std::future::ready(match event {
+                Ok(event) => event.data.map(|data| connection.decode(status, data.as_bytes())),
+                Err(error) => Some(Err(connection.cut_off(&error))),
+            })
+        });
+        Ok(changes.boxed())
+    }
+
+    fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+        let request = self.connection.request(method, &[&["operator"], path].concat());
+        request.bearer_auth(self.signer.token(&self.gate.id))
+    }
+}

@@ -1,0 +1,22 @@
+// Shipping costs. All amounts are in cents.
+
+const FREE_SHIPPING_FROM = 5000;
+const RATES = { standard: 495, express: 1295 };
+
+export function subtotal(items) {
+  return items.reduce((sum, item) => sum + item.price * item.quantity, 0);
+}
+
+export function shippingCost(items, method = "standard") {
+  if (!(method in RATES)) {
+    throw new Error(`Unknown shipping method: ${method}`);
+  }
+  if (subtotal(items) > FREE_SHIPPING_FROM) {
+    return 0;
+  }
+  return RATES[method];
+}
+
+export function total(items, method) {
+  return subtotal(items) + shippingCost(items, method);
+}
