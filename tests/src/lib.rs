@@ -2,9 +2,16 @@
 //!
 //! Everything here panics with the cause rather than returning an error, as a test would.
 
+#[cfg(target_os = "linux")]
+pub mod desktop;
+
 use std::env;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
+
+use countersign_core::Json;
+use countersign_core::api::StageRequest;
+use serde_json::json;
 
 /// How long anything may take. Only a failing test waits this long, so it suits a loaded machine.
 pub const PATIENCE: Duration = Duration::from_secs(90);
@@ -31,6 +38,10 @@ fn built(name: &str) -> PathBuf {
     let path = build_folder().join(name).with_extension(env::consts::EXE_EXTENSION);
     assert!(path.exists(), "{} is missing: run `cargo build --workspace`", path.display());
     path
+}
+
+pub fn file_write(path: &str, content: &str) -> StageRequest {
+    StageRequest::new("file.write", Json::of(&json!({ "path": path, "content": content })))
 }
 
 /// Asks `probe` until it finds something. `what` completes "timed out waiting for ...".

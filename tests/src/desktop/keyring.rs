@@ -1,0 +1,50 @@
+//! GNOME Keyring as the desktop's Secret Service. Its secrets stay on disk between runs.
+
+use std::process::Stdio;
+use std::rc::Rc;
+
+use super::{Desktop, Process};
+use crate::wait_until;
+
+const SERVICE: &str = "org.freedesktop.secrets";
+const ENTRY: [&str; 2] = ["service", "countersign"];
+
+pub struct Keyring {
+    daemon: Process,
+    desktop: Rc<Desktop>,
+}
+
+impl Keyring {
+    pub async fn start(desktop: &Rc<Desktop>) -> Self {
+        let mut command = desktop.command("gnome-keyring-daemon");
+        command.args(["--foreground", "--unlock", "--components=secrets"]).stdin(Stdio::piped());
+        let mut daemon = desktop.spawn("keyring", &mut command);
+        daemon.feed("login password");
+
+        let call = [
+            "/org/freedesktop/secrets",
+            "org.freedesktop.Secret.Service.ReadAlias",
+            "string:default",
+        ];
+        wait_until("the login keyring", async || {
+            desktop.call_bus(SERVICE, &call).is_some_and(|path| path.ends_with("/login"))
+        })
+        .await;
+        Self { daemon, desktop: desktop.clone() }
+    }
+
+    pub async fn stop(self) {
+        drop(self.daemon);
+        wait_until("the keyring to leave the bus", async || !self.desktop.bus_has(SERVICE)).await;
+    }
+
+    /// Every secret that Countersign keeps here.
+    pub fn secrets(&self) -> Vec<String> {
+        let found = self.desktop.run("secret-tool", &[&["search", "--all"], &ENTRY[..]].concat());
+        found.lines().filter_map(|line| line.strip_prefix("secret = ")).map(Into::into).collect()
+    }
+
+    pub fn lose_secrets(&self) {
+        self.desktop.run("secret-tool", &[&["clear"], &ENTRY[..]].concat());
+    }
+}
