@@ -1,0 +1,103 @@
+//! The words that differ inside changed lines.
+
+use std::ops::Range;
+
+use super::compare;
+use crate::source::Source;
+
+/// Beyond this many differing bytes, all between the first and the last difference is marked.
+const MAX_BYTES: usize = 256 * 1024;
+
+/// Byte ranges in order, for the side before and the side after.
+pub type Marks = [Vec<Range<usize>>; 2];
+
+/// Compares the given lines of each side.
+pub fn changed(sources: [&Source; 2], lines: [Range<usize>; 2]) -> Marks {
+    let spans = [0, 1].map(|side| sources[side].span(lines[side].clone()));
+    let spans = without_equal_ends(sources, spans);
+    let mut marks: Marks = spans.clone().map(|span| vec![span]);
+    if spans[0].len() + spans[1].len() <= MAX_BYTES {
+        let edges = [0, 1].map(|side| word_edges(sources[side].text(), spans[side].clone()));
+        let words = |side: usize| {
+            edges[side].windows(2).map(move |edge| &sources[side].bytes()[edge[0]..edge[1]])
+        };
+        marks = Marks::default();
+        for hunk in compare(words(0), words(1)) {
+            for (side, words) in [hunk.before, hunk.after].into_iter().enumerate() {
+                let span = edges[side][words.start]..edges[side][words.end];
+                push_joined(&mut marks[side], span, sources[side].text());
+            }
+        }
+    }
+    [0, 1].map(|side| worth_showing(sources[side], lines[side].clone(), &marks[side]))
+}
+
+/// Drops the whole words that both sides begin and end with.
+fn without_equal_ends(sources: [&Source; 2], spans: [Range<usize>; 2]) -> [Range<usize>; 2] {
+    let [old, new] = [0, 1].map(|side| &sources[side].bytes()[spans[side].clone()]);
+    let is_edge = |byte: &u8| byte.is_ascii_punctuation() && *byte != b'_' || *byte == b' ';
+    let equal = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    let head = old[..equal].iter().rposition(is_edge).map_or(0, |edge| edge + 1);
+    let tails = old[head..].iter().rev().zip(new[head..].iter().rev());
+    let equal = tails.take_while(|(old, new)| old == new).count();
+    let tail = old[old.len() - equal..].iter().position(is_edge).map_or(0, |edge| equal - edge);
+    spans.map(|span| span.start + head..span.end - tail)
+}
+
+/// A word is a run of letters and digits, or any one other character.
+fn word_edges(text: &str, span: Range<usize>) -> Vec<usize> {
+    // Scripts from here on put no spaces between words.
+    const FIRST_CJK: char = '\u{2e80}';
+    let mut edges = Vec::new();
+    let mut in_word = false;
+    for (at, character) in text[span.clone()].char_indices() {
+        let is_letter = character == '_' || character.is_alphanumeric() && character < FIRST_CJK;
+        if !(is_letter && in_word) {
+            edges.push(span.start + at);
+        }
+        in_word = is_letter;
+    }
+    edges.push(span.end);
+    edges
+}
+
+/// Two changed words with one space between them read better as one change.
+fn push_joined(marks: &mut Vec<Range<usize>>, span: Range<usize>, text: &str) {
+    match marks.last_mut() {
+        _ if span.is_empty() => {}
+        Some(last) if &text[last.end..span.start] == " " => last.end = span.end,
+        _ => marks.push(span),
+    }
+}
+
+/// Leaves out the marks of a line that was mostly rewritten, where they would only be noise.
+fn worth_showing(
+    source: &Source,
+    lines: Range<usize>,
+    marks: &[Range<usize>],
+) -> Vec<Range<usize>> {
+    let ink = |span: Range<usize>| {
+        source.bytes()[span].iter().filter(|byte| !byte.is_ascii_whitespace()).count()
+    };
+    let mut kept = Vec::new();
+    for line in lines.map(|line| source.line(line)) {
+        let inside: Vec<_> = within(marks, &line, |mark| mark)
+            .iter()
+            .map(|mark| mark.start.max(line.start)..mark.end.min(line.end))
+            .collect();
+        if inside.iter().cloned().map(ink).sum::<usize>() * 4 <= ink(line) * 3 {
+            kept.extend(inside);
+        }
+    }
+    kept
+}
+
+/// Those of `items`, which are in order and apart, that overlap `span`.
+pub fn within<'a, T>(
+    items: &'a [T],
+    span: &Range<usize>,
+    range: impl Fn(&T) -> &Range<usize>,
+) -> &'a [T] {
+    let rest = &items[items.partition_point(|item| range(item).end <= span.start)..];
+    &rest[..rest.partition_point(|item| range(item).start < span.end)]
+}

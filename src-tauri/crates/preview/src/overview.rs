@@ -1,0 +1,120 @@
+//! What a card says about an action before any of its rows: small, whatever the action's size.
+
+use std::path::Path;
+
+use countersign_core::Digest;
+use countersign_core::text::{self, Piece};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::plan::{FileChange, Version};
+use crate::section::{Section, Side};
+use crate::source::{self, Source};
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[ts(export)]
+pub struct Preview {
+    /// Whether it was checked against the target. If not, it shows the request only.
+    pub checked: bool,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[ts(export, rename = "PreviewBody")]
+pub enum Body {
+    Files { files: Vec<FileSummary> },
+    Command { folder: Vec<Piece> },
+    Fields { kind: String },
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[ts(export)]
+pub struct FileSummary {
+    pub path: Vec<Piece>,
+    /// The path as the agent wrote it, if a link or `..` took it somewhere else.
+    pub requested: Option<Vec<Piece>>,
+    pub operation: Operation,
+    pub added: usize,
+    pub removed: usize,
+    /// The sides differ in spaces, tabs and line endings alone.
+    pub whitespace_only: bool,
+    /// Missing folders that will be made, outermost first.
+    pub new_folders: Vec<Vec<Piece>>,
+    pub before: Option<Content>,
+    pub after: Option<Content>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(export, rename = "FileOperation")]
+pub enum Operation {
+    Create,
+    Change,
+    Delete,
+    /// The file already is what it would become.
+    Keep,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[ts(export, rename = "FileContent")]
+pub struct Content {
+    pub size: usize,
+    /// Permission bits in octal. `None` for a new file, which gets the system's usual ones.
+    pub mode: Option<String>,
+    /// The SHA-256 of content that is not text, and so has no rows.
+    pub binary: Option<Digest>,
+}
+
+pub fn file(requested: &str, change: &FileChange) -> (FileSummary, Section) {
+    let path = &change.target.path;
+    let (before, old) = read(change.before.as_ref());
+    let (after, new) = read(change.after.as_ref());
+    let section = Section::diff(path, old, new);
+    let operation = match (&change.before, &change.after) {
+        (old, new) if old == new => Operation::Keep,
+        (None, _) => Operation::Create,
+        (_, None) => Operation::Delete,
+        _ => Operation::Change,
+    };
+    let is_text = |side: &Option<Content>| side.as_ref().is_some_and(|it| it.binary.is_none());
+    let ink = |side| section.source(side).bytes().iter().filter(|it| !it.is_ascii_whitespace());
+    let as_written = Path::new(path).ends_with(requested.trim_start_matches("./"))
+        && (Path::new(requested).is_relative() || Path::new(requested) == Path::new(path));
+    let summary = FileSummary {
+        path: reveal_path(path),
+        requested: (!as_written).then(|| reveal_path(requested)),
+        operation,
+        added: section.hunks.iter().map(|hunk| hunk.after.len()).sum(),
+        removed: section.hunks.iter().map(|hunk| hunk.before.len()).sum(),
+        whitespace_only: is_text(&before)
+            && is_text(&after)
+            && !section.hunks.is_empty()
+            && ink(Side::Before).eq(ink(Side::After)),
+        new_folders: change.target.new_folders.iter().map(|path| reveal_path(path)).collect(),
+        before,
+        after,
+    };
+    (summary, section)
+}
+
+fn read(version: Option<&Version>) -> (Option<Content>, Source) {
+    let Some(Version { bytes, mode }) = version else { return (None, Source::default()) };
+    let binary = source::is_binary(bytes).then(|| Digest::of(bytes));
+    let source = if binary.is_some() { Source::default() } else { Source::new(bytes.clone()) };
+    let mode = mode.map(|mode| format!("{mode:03o}"));
+    (Some(Content { size: bytes.len(), mode, binary }), source)
+}
+
+/// In a path, a line break or a tab is as much a disguise as any hidden character.
+pub fn reveal_path(path: &str) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    let mut drawn = 0;
+    for (at, character) in path.char_indices().filter(|(_, it)| it.is_ascii_control()) {
+        pieces.extend(text::reveal(&path[drawn..at]));
+        pieces.push(Piece { text: text::name(character), hidden: true });
+        drawn = at + 1;
+    }
+    pieces.extend(text::reveal(&path[drawn..]));
+    pieces
+}

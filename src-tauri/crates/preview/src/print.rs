@@ -1,0 +1,147 @@
+//! A document as lines that are safe to write to a terminal. Files take the form of a unified diff.
+
+use std::ops::Range;
+
+use countersign_core::text::Piece;
+
+use crate::diff::Hunk;
+use crate::overview::{Body, Content, FileSummary, Operation};
+use crate::section::{CONTEXT, LineChange, Section, Side};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub tone: Tone,
+    /// With its sign, if it has one. It holds no control character but the tab.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Heading,
+    Context,
+    Added,
+    Removed,
+}
+
+pub fn lines(body: &Body, sections: &[Section]) -> Vec<Line> {
+    let mut out = Printer(Vec::new());
+    match body {
+        Body::Files { files } => {
+            files.iter().zip(sections).for_each(|(file, section)| out.file(file, section));
+        }
+        Body::Command { folder } => out.listing(format!("run in {}", plain(folder)), &sections[0]),
+        Body::Fields { kind } => out.listing(format!("{kind} with"), &sections[0]),
+    }
+    out.0
+}
+
+struct Printer(Vec<Line>);
+
+impl Printer {
+    fn heading(&mut self, text: String) {
+        self.0.push(Line { tone: Tone::Heading, text });
+    }
+
+    fn listing(&mut self, heading: String, section: &Section) {
+        self.heading(heading);
+        self.lines(section, 0..section.source(Side::After).line_count(), LineChange::Same);
+    }
+
+    fn file(&mut self, file: &FileSummary, section: &Section) {
+        let name = |side: &Option<Content>| match side {
+            Some(_) => plain(&file.path),
+            None => "/dev/null".into(),
+        };
+        notes(file).into_iter().for_each(|note| self.heading(note));
+        self.heading(format!("--- {}", name(&file.before)));
+        self.heading(format!("+++ {}", name(&file.after)));
+        let is_near = |above: &Hunk, hunk: &Hunk| hunk.after.start - above.after.end <= 2 * CONTEXT;
+        section.hunks.chunk_by(is_near).for_each(|hunks| self.hunks(section, hunks));
+    }
+
+    /// Hunks that are near enough to share their context.
+    fn hunks(&mut self, section: &Section, hunks: &[Hunk]) {
+        let (first, last) = (&hunks[0], &hunks[hunks.len() - 1]);
+        let lead = CONTEXT.min(first.after.start);
+        let trail = CONTEXT.min(section.source(Side::After).line_count() - last.after.end);
+        let extent = |start: usize, end: usize| {
+            let count = end + trail - (start - lead);
+            format!("{},{count}", start - lead + usize::from(count > 0))
+        };
+        self.heading(format!(
+            "@@ -{} +{} @@",
+            extent(first.before.start, last.before.end),
+            extent(first.after.start, last.after.end)
+        ));
+        let mut next = first.after.start - lead;
+        for hunk in hunks {
+            self.lines(section, next..hunk.after.start, LineChange::Same);
+            self.lines(section, hunk.before.clone(), LineChange::Removed);
+            self.lines(section, hunk.after.clone(), LineChange::Added);
+            next = hunk.after.end;
+        }
+        self.lines(section, next..next + trail, LineChange::Same);
+    }
+
+    fn lines(&mut self, section: &Section, lines: Range<usize>, change: LineChange) {
+        let (side, sign, tone) = match change {
+            LineChange::Same => (Side::After, ' ', Tone::Context),
+            LineChange::Removed => (Side::Before, '-', Tone::Removed),
+            LineChange::Added => (Side::After, '+', Tone::Added),
+        };
+        let source = section.source(side);
+        for line in lines {
+            let mut text = String::from(sign);
+            if let Some(branch) = section.branch(line) {
+                text.push_str(&"  ".repeat(branch.depth.into()));
+                text.push_str(if branch.quoted { "│ " } else { "" });
+            }
+            let content = section.content(side, line, change);
+            for (at, character) in source.text()[content.clone()].char_indices() {
+                match source.mark(content.start + at, character) {
+                    Some(name) => text.push_str(&marked(&name)),
+                    None => text.push(character),
+                }
+            }
+            self.0.push(Line { tone, text });
+            if section.is_unterminated(side, line) {
+                let text = r"\ No newline at end of file".into();
+                self.0.push(Line { tone: Tone::Context, text });
+            }
+        }
+    }
+}
+
+/// What the lines of a diff cannot show.
+fn notes(file: &FileSummary) -> Vec<String> {
+    let mut notes = Vec::new();
+    notes.extend(file.requested.iter().map(|path| format!("requested as {}", plain(path))));
+    notes.extend(file.new_folders.iter().map(|path| format!("new folder {}", plain(path))));
+    let mode = |side: &Option<Content>| side.as_ref().and_then(|content| content.mode.clone());
+    match (mode(&file.before), mode(&file.after)) {
+        (Some(old), Some(new)) if old != new => notes.push(format!("mode {old} becomes {new}")),
+        (None, Some(new)) => notes.push(format!("mode {new}")),
+        _ => {}
+    }
+    for (when, side) in [("before", &file.before), ("after", &file.after)] {
+        if let Some(Content { size, binary: Some(digest), .. }) = side {
+            notes.push(format!("binary {when}: {size} bytes, SHA-256 {digest}"));
+        }
+    }
+    if file.operation == Operation::Keep {
+        notes.push("no change: the file already has this content".into());
+    }
+    if file.whitespace_only {
+        notes.push("only whitespace or line endings change".into());
+    }
+    notes
+}
+
+fn plain(pieces: &[Piece]) -> String {
+    let draw = |piece: &Piece| if piece.hidden { marked(&piece.text) } else { piece.text.clone() };
+    pieces.iter().map(draw).collect()
+}
+
+fn marked(name: &str) -> String {
+    format!("⟨{name}⟩")
+}
