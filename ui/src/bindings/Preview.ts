@@ -5,4 +5,8 @@ export type Preview = {
 /**
  * Whether it was checked against the target. If not, it shows the request only.
  */
-checked: boolean, body: PreviewBody, };
+checked: boolean, 
+/**
+ * The highest line number on any row.
+ */
+last_line: number, body: PreviewBody, };

@@ -5,8 +5,9 @@ use serde::Serialize;
 
 use crate::overview::{self, Body, Preview};
 use crate::print::{self, Line};
-use crate::section::Section;
+use crate::section::{Section, Side};
 use crate::sheet::Sheet;
+use crate::source::Source;
 use crate::{Request, RequestError, fields, plan};
 
 pub struct Document {
@@ -45,15 +46,21 @@ impl Document {
     }
 
     /// `requested` has the path of each change as the agent wrote it.
-    pub fn of_files(requested: &[String], changes: &[plan::FileChange]) -> Self {
+    pub(crate) fn of_files(requested: &[String], changes: &[plan::FileChange]) -> Self {
         let files = requested.iter().zip(changes);
         let (files, sections) = files.map(|(path, change)| overview::file(path, change)).unzip();
-        let preview = Preview { checked: true, body: Body::Files { files } };
-        Self { preview, sheet: Sheet::new(sections) }
+        Self::new(true, Body::Files { files }, sections)
     }
 
     fn request_only(body: Body, section: Section) -> Self {
-        Self { preview: Preview { checked: false, body }, sheet: Sheet::new(vec![section]) }
+        Self::new(false, body, vec![section])
+    }
+
+    fn new(checked: bool, body: Body, sections: Vec<Section>) -> Self {
+        let sources =
+            sections.iter().flat_map(|it| [it.source(Side::Before), it.source(Side::After)]);
+        let last_line = sources.map(Source::line_count).max().unwrap_or(0);
+        Self { preview: Preview { checked, last_line, body }, sheet: Sheet::new(sections) }
     }
 
     pub fn preview(&self) -> Preview {

@@ -70,7 +70,9 @@ impl Tree {
                     self.line(&[line], Branch { depth, quoted: true, label_bytes: 0, value: None });
                 }
             }
-            Json::String(text) => self.line(&[label, "\"", text, "\""], branch(Some(Token::Text))),
+            Json::String(text) => {
+                self.line(&[label, "\"", text, "\""], branch(Some(Token::String)))
+            }
             Json::Array(items) if items.is_empty() => self.line(&[label, "[]"], constant),
             Json::Object(fields) if fields.is_empty() => self.line(&[label, "{}"], constant),
             Json::Array(_) | Json::Object(_) => {

@@ -20,3 +20,6 @@ pub use document::{Complete, Document};
 pub use kinds::{Request, RequestError};
 pub use overview::{Body, Content, FileSummary, Operation, Preview};
 pub use print::{Line, Tone};
+
+#[cfg(test)]
+mod tests;

@@ -16,6 +16,8 @@ use crate::source::{self, Source};
 pub struct Preview {
     /// Whether it was checked against the target. If not, it shows the request only.
     pub checked: bool,
+    /// The highest line number on any row.
+    pub last_line: usize,
     pub body: Body,
 }
 

@@ -27,8 +27,8 @@ static CLASSES: LazyLock<Vec<(Scope, Token)>> = LazyLock::new(|| {
     let classes = [
         ("comment", Comment),
         ("meta.mapping.key", Property),
-        ("string", Text),
-        ("markup.raw", Text),
+        ("string", String),
+        ("markup.raw", String),
         ("constant", Constant),
         ("markup.underline.link", Constant),
         ("keyword.operator.word", Keyword),
@@ -61,7 +61,7 @@ pub enum Token {
     Keyword,
     Operator,
     Property,
-    Text,
+    String,
     Type,
 }
 
@@ -134,7 +134,7 @@ fn classify(scopes: &ScopeStack) -> Option<Token> {
     let mut tokens = scopes.as_slice().iter().rev().take(8).filter_map(class).map(|class| class.1);
     match tokens.next()? {
         // A quoted key is a key first.
-        Token::Text if tokens.next() == Some(Token::Property) => Some(Token::Property),
+        Token::String if tokens.next() == Some(Token::Property) => Some(Token::Property),
         token => Some(token),
     }
 }

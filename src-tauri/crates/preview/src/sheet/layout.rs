@@ -54,7 +54,7 @@ pub struct Entry {
 pub struct Layout {
     pub split: bool,
     pub total: usize,
-    /// The first row of each hunk.
+    /// The first row of each hunk that differs.
     pub changes: Vec<usize>,
     columns: usize,
     entries: Vec<Entry>,
@@ -132,7 +132,8 @@ impl Layout {
     }
 
     fn push_hunk(&mut self, section: &Section, index: usize, mut hunk: Hunk) {
-        self.changes.push(self.total);
+        let (top, firsts) = (self.total, [hunk.before.start, hunk.after.start]);
+        let replaces = !hunk.before.is_empty() && !hunk.after.is_empty();
         while !(hunk.before.is_empty() && hunk.after.is_empty()) {
             let before = hunk.before.next();
             let after = if self.split || before.is_none() { hunk.after.next() } else { None };
@@ -144,6 +145,17 @@ impl Layout {
             let added = measure(Side::After, after, LineChange::Added);
             self.push(index, Item::Changed { before, after }, removed.max(added));
         }
+        let equal_rows = if replaces { self.equal_rows(section, index, firsts) } else { 0 };
+        self.changes.push(top + equal_rows);
+    }
+
+    /// How many rows a replaced line fills before it first differs from the one that replaces it.
+    fn equal_rows(&self, section: &Section, index: usize, [before, after]: [usize; 2]) -> usize {
+        let (old, new) = (section.source(Side::Before), section.source(Side::After));
+        let pairs = old.bytes()[old.line(before)].iter().zip(&new.bytes()[new.line(after)]);
+        let differs = old.line(before).start + pairs.take_while(|(old, new)| old == new).count();
+        let breaks = self.breaks(LineId { section: index, side: Side::Before, line: before });
+        breaks.partition_point(|&start| start <= differs)
     }
 
     /// Wraps a line, and gives its height in rows.
