@@ -1,0 +1,153 @@
+<!-- Scrolls through a preview's rows, of which only those near the screen exist. -->
+<script lang="ts">
+  import ArrowDown from "@lucide/svelte/icons/arrow-down";
+  import type { FileSummary } from "../bindings/FileSummary";
+  import { t } from "../lib/i18n";
+  import { room, ROW_HEIGHT } from "./geometry.svelte";
+  import type { Pager } from "./pager.svelte";
+  import Row from "./Row.svelte";
+
+  let { pager, files, label }: { pager: Pager; files: FileSummary[]; label: string } = $props();
+
+  /** Browsers cannot make an element much higher. Beyond it, a pixel scrolls more than a pixel. */
+  const MAX_HEIGHT = 16_000_000;
+  const RULER_COLUMNS = 100;
+
+  let scroller = $state<HTMLElement>();
+  let width = $state(0);
+  let height = $state(0);
+  let rulerWidth = $state(0);
+  let scrollTop = $state(0);
+  /** The side that a selection began in, so that it does not take in the other. */
+  let selecting = $state<string>();
+
+  const page = $derived(pager.page);
+  const fullHeight = $derived((page?.total ?? 0) * ROW_HEIGHT);
+  const scale = $derived(
+    fullHeight > MAX_HEIGHT ? (fullHeight - height) / (MAX_HEIGHT - height) : 1,
+  );
+  const offset = $derived((page?.first ?? 0) * ROW_HEIGHT - Math.round(scrollTop * (scale - 1)));
+  const below = $derived(Math.ceil((page?.total ?? 0) - pager.top - pager.height - 0.25));
+
+  $effect(() => {
+    if (width > 0 && rulerWidth > 0) room.columns = (width * RULER_COLUMNS) / rulerWidth;
+    pager.height = height / ROW_HEIGHT;
+  });
+
+  $effect(() => {
+    if (!scroller || !pager.destination) return;
+    scroller.scrollTop = (pager.destination.row * ROW_HEIGHT) / scale;
+    pager.destination = undefined;
+  });
+
+  function onscroll() {
+    scrollTop = scroller?.scrollTop ?? 0;
+    pager.top = (scrollTop * scale) / ROW_HEIGHT;
+  }
+
+  function onpointerdown({ target }: PointerEvent) {
+    selecting = (target as Element).closest<HTMLElement>("[data-side]")?.dataset.side;
+  }
+</script>
+
+<div class="sheet" style:--row="{ROW_HEIGHT}px">
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must take the focus) -->
+  <div
+    class="scroller"
+    role="region"
+    aria-label={label}
+    aria-busy={!page}
+    tabindex="0"
+    data-testid="diff"
+    data-selecting={selecting}
+    bind:this={scroller}
+    bind:clientWidth={width}
+    bind:clientHeight={height}
+    {onscroll}
+    {onpointerdown}
+  >
+    <div class="ruler" style:width="{RULER_COLUMNS}ch" bind:clientWidth={rulerWidth}></div>
+    {#if page}
+      <div class="extent" style:height="{Math.min(fullHeight, MAX_HEIGHT)}px">
+        <div
+          class="rows"
+          role="table"
+          aria-label={label}
+          aria-rowcount={page.total}
+          style:top="{offset}px"
+          style:--number="{page.frame.numberColumns}ch"
+        >
+          {#each page.rows as row, index (page.first + index)}
+            <Row
+              {row}
+              {files}
+              index={page.first + index}
+              numbers={page.frame.numbers}
+              onunfold={(lines) => pager.unfold(lines)}
+            />
+          {/each}
+        </div>
+      </div>
+    {/if}
+  </div>
+  {#if height > 0 && below > 0}
+    <button class="more" onclick={() => pager.scrollTo(pager.top + pager.height - 2)}>
+      <ArrowDown size={12} />
+      {t("preview-more-below", { count: below })}
+    </button>
+  {/if}
+</div>
+
+<style>
+  .sheet {
+    display: flex;
+    position: relative;
+    flex: 1;
+    min-height: 0;
+  }
+
+  .scroller {
+    position: absolute;
+    inset: 0;
+    overflow: hidden scroll;
+    outline-offset: -2px;
+    font: var(--text-sm) / var(--row) var(--font-mono);
+    font-variant-ligatures: none;
+    overflow-anchor: none;
+  }
+
+  .ruler {
+    position: absolute;
+    height: 1px;
+    visibility: hidden;
+  }
+
+  .extent {
+    position: relative;
+    overflow: clip;
+  }
+
+  .rows {
+    position: absolute;
+    inset-inline: 0;
+  }
+
+  .more {
+    display: flex;
+    position: absolute;
+    right: 18px;
+    bottom: 8px;
+    align-items: center;
+    gap: 4px;
+    padding: 2px 10px 2px 8px;
+    border: 1px solid var(--border-strong);
+    border-radius: 999px;
+    background: var(--surface-raised);
+    font-size: var(--text-xs);
+    font-variant-numeric: tabular-nums;
+  }
+
+  .more:hover {
+    background: var(--surface-hover);
+  }
+</style>
