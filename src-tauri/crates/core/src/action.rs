@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use crate::digest::Digest;
 use crate::json::Json;
-use crate::lifecycle::State;
+use crate::lifecycle::{Standing, State};
 use crate::time::Time;
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -102,6 +102,12 @@ pub enum Flag {
     /// Another waiting action touches the same target. Only operators see this.
     Overlap,
     HiddenCharacters,
+}
+
+impl Action {
+    pub fn standing(&self) -> Standing {
+        Standing { state: self.state, performer: self.performer, expires_at: self.expires_at }
+    }
 }
 
 impl Headline {

@@ -77,6 +77,10 @@ impl Canonical {
         &self.text
     }
 
+    pub fn into_text(self) -> String {
+        self.text
+    }
+
     pub fn hash(&self) -> Digest {
         self.hash
     }

@@ -116,7 +116,7 @@ pub fn next(standing: Standing, event: Event, now: Time) -> Option<State> {
             Performer::Gate => Applying,
             Performer::Agent => Approved,
         },
-        (Staged | Approved, Event::Discard | Event::Withdraw) => Discarded,
+        (Staged | Approved | Stale, Event::Discard | Event::Withdraw) => Discarded,
         (Staged | Approved, Event::TargetMoved) => Stale,
         (Staged | Approved, Event::Refuse) => Refused,
         (Staged | Stale, Event::Supersede) => Superseded,

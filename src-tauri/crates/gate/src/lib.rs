@@ -1,1 +1,31 @@
+//! The gate: it stores what agents stage, checks marks, and performs what was approved.
+//!
+//! [`Gate`] is the handle that the desktop and the HTTP front share. Each of its jobs has a module.
 
+mod anchor;
+pub mod audit;
+mod effects;
+mod error;
+mod executor;
+mod gate;
+pub mod http;
+mod inbox;
+mod release;
+mod scope;
+mod settings;
+mod staging;
+mod store;
+mod upkeep;
+
+pub use error::{Code, Error, Result};
+pub use gate::{Gate, Options};
+pub use inbox::Changes;
+pub use settings::{AgentSettings, OperatorSettings, Settings, Source};
+pub use store::{Order, Query};
+
+/// Runs file work and the hashing of large payloads off the async threads.
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    tokio::task::spawn_blocking(work).await?
+}

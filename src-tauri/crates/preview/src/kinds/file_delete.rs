@@ -1,5 +1,7 @@
 //! `file.delete`: removes one file.
 
+use std::sync::Arc;
+
 use countersign_core::canonical::FileTarget;
 use countersign_core::{Headline, Json, Verb};
 use serde::Deserialize;
@@ -14,7 +16,7 @@ struct FileDelete {
 }
 
 pub fn parse(args: &Json) -> Result<Request, RequestError> {
-    Ok(Request::Files(Box::new(args.decode::<FileDelete>()?)))
+    Ok(Request::Files(Arc::new(args.decode::<FileDelete>()?)))
 }
 
 impl FileRequest for FileDelete {

@@ -36,7 +36,7 @@ pub fn parse(args: &Json) -> Result<Request, RequestError> {
         }
         _ => return Err(RequestError::Args("give one of `content` and `content_base64`".into())),
     };
-    Ok(Request::Files(Box::new(FileWrite { path, bytes: bytes.into() })))
+    Ok(Request::Files(Arc::new(FileWrite { path, bytes: bytes.into() })))
 }
 
 impl FileRequest for FileWrite {

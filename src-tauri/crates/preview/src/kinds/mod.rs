@@ -4,6 +4,8 @@ pub mod command_run;
 mod file_delete;
 mod file_write;
 
+use std::sync::Arc;
+
 use command_run::CommandRun;
 use countersign_core::json::JsonError;
 use countersign_core::{Headline, Json, Performer, Proposal, Verb, text};
@@ -14,7 +16,7 @@ const KINDS: &str = "file.write, file.delete, command.run and tool.<name>";
 const MAX_TOOL_NAME_BYTES: usize = 200;
 
 pub enum Request {
-    Files(Box<dyn FileRequest>),
+    Files(Arc<dyn FileRequest>),
     Command(CommandRun),
     /// A tool that only the agent's runtime knows, by name.
     Tool(String),

@@ -1,0 +1,83 @@
+//! A signed copy of the audit head, outside the database. A chain alone cannot show that its tail
+//! was cut, or that an older copy of the database, with its marks unspent, was put back.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use countersign_client::home::{self, Home};
+use countersign_core::audit::Head;
+use countersign_core::{PublicKey, SigningKey};
+use serde::{Deserialize, Serialize};
+use sqlx::SqliteConnection;
+use tokio::sync::Mutex;
+
+use crate::{Code, Error, Result, blocking, store};
+
+const PURPOSE: &str = "countersign audit head";
+
+#[derive(Serialize, Deserialize)]
+struct SignedHead {
+    head: Head,
+    sig: String,
+}
+
+/// Reads and checks the saved head.
+pub struct SavedHead {
+    path: PathBuf,
+    key: PublicKey,
+}
+
+/// Keeps the saved head up to date.
+pub struct Anchor {
+    path: PathBuf,
+    key: SigningKey,
+    saved: Mutex<Head>,
+}
+
+impl SavedHead {
+    pub fn new(home: &Home, gate: &str, key: PublicKey) -> Self {
+        Self { path: home.path().join(format!("head-{gate}.json")), key }
+    }
+
+    pub async fn check(&self, database: &mut SqliteConnection) -> Result<()> {
+        let bytes = match std::fs::read(&self.path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+            read => read.map_err(Error::own_file(&self.path))?,
+        };
+        let path = self.path.display();
+        let SignedHead { head, .. } = serde_json::from_slice::<SignedHead>(&bytes)
+            .ok()
+            .filter(|saved| self.key.verifies(PURPOSE, saved.head.hash.as_bytes(), &saved.sig))
+            .ok_or_else(|| Code::Tampered.because(format!("{path} is not signed by this gate")))?;
+        if store::log::head_at(database, head.seq).await? == Some(head) {
+            return Ok(());
+        }
+        Err(Code::Tampered.because(format!(
+            "the audit log no longer holds entry {}: it was cut, rewritten or replaced by an older \
+             copy. If you restored a backup on purpose, delete {path}",
+            head.seq
+        )))
+    }
+
+    pub fn kept_by(self, key: SigningKey) -> Anchor {
+        Anchor { path: self.path, key, saved: Mutex::new(Head::EMPTY) }
+    }
+}
+
+impl Anchor {
+    /// A failure loses nothing: the saved head stays older until the next try.
+    pub async fn save(&self, head: Head) {
+        let mut saved = self.saved.lock().await;
+        if head.seq <= saved.seq {
+            return;
+        }
+        let signed = SignedHead { head, sig: self.key.sign(PURPOSE, head.hash.as_bytes()) };
+        let bytes = serde_json::to_vec(&signed).expect("a head serialises");
+        let path = self.path.clone();
+        let write = move || home::write_private(&path, &bytes).map_err(Error::own_file(&path));
+        match blocking(write).await {
+            Ok(()) => *saved = head,
+            Err(error) => tracing::warn!("the audit head was not saved: {error}"),
+        }
+    }
+}

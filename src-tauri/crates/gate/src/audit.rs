@@ -1,0 +1,73 @@
+//! Reads a gate's audit log without changing it, whether or not the gate is running.
+
+use std::io::Write;
+
+use countersign_client::home::Home;
+use countersign_core::audit::{self, Head, Verified, Verifier};
+use futures_util::TryStreamExt;
+use sqlx::SqlitePool;
+
+use crate::anchor::SavedHead;
+use crate::{Code, Gate, Result, store};
+
+pub struct Log {
+    home: Home,
+    readers: SqlitePool,
+}
+
+impl Gate {
+    pub fn log(&self) -> Log {
+        Log { home: self.0.home.clone(), readers: self.0.store.readers().clone() }
+    }
+}
+
+impl Log {
+    pub async fn open(home: &Home, database: Option<&str>) -> Result<Self> {
+        let path = store::locate(home, database)?;
+        if !path.exists() {
+            return Err(Code::NotFound.because(format!(
+                "there is no database at {}; set COUNTERSIGN_HOME or give --database",
+                path.display()
+            )));
+        }
+        Ok(Self { home: home.clone(), readers: store::readers(&path) })
+    }
+
+    /// Writes JSON Lines, and returns the head that they end with.
+    pub async fn export(&self, out: &mut impl Write) -> Result<Head> {
+        let unwritten = |error| Code::Storage.because(format!("cannot write the log: {error}"));
+        let mut lines = store::log::lines(&self.readers);
+        let mut last = String::new();
+        while let Some(line) = lines.try_next().await? {
+            writeln!(out, "{line}").map_err(unwritten)?;
+            last = line;
+        }
+        out.flush().map_err(unwritten)?;
+        let (_, head) = audit::read_line(&last).map_err(store::log::unreadable)?;
+        Ok(head)
+    }
+
+    /// Checks every entry, and that the log still reaches the head saved beside it.
+    pub async fn verify(&self) -> Result<Verified> {
+        let broken = |found| Code::Tampered.because(format!("the audit log is broken at {found}"));
+        let mut verifier = Verifier::new(None, None);
+        let mut lines = store::log::lines(&self.readers);
+        while let Some(line) = lines.try_next().await? {
+            verifier.line(&line).map_err(broken)?;
+        }
+        let verified = verifier.finish().map_err(broken)?;
+        let saved = SavedHead::new(&self.home, &verified.gate, verified.key);
+        saved.check(&mut *self.readers.acquire().await?).await?;
+        Ok(verified)
+    }
+
+    /// SQLite's own check of the file.
+    pub async fn check_integrity(&self) -> Result<()> {
+        let finding: String =
+            sqlx::query_scalar("PRAGMA quick_check(1)").fetch_one(&self.readers).await?;
+        match finding.as_str() {
+            "ok" => Ok(()),
+            _ => Err(Code::Storage.because(format!("the gate's database is damaged: {finding}"))),
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Everything that reads or changes a target. A new effect is one module and a line in [`effect`].
+
+mod files;
+
+use countersign_core::canonical::Target;
+use countersign_core::lifecycle::{Ending, Event};
+use countersign_core::mark::Permit;
+use countersign_core::{Blobs, Canonical, Json, Performer, Proposal};
+use countersign_preview::Request;
+use futures_util::future::BoxFuture;
+
+use crate::scope::Scope;
+use crate::store::{Actor, Spent, Step};
+use crate::{Code, Result};
+
+/// `None` for a request that only the agent's runtime can perform.
+fn effect(request: &Request) -> Option<&dyn Effect> {
+    match request {
+        Request::Files(files) => Some(files),
+        Request::Command(_) | Request::Tool(_) => None,
+    }
+}
+
+/// All methods but `apply` may block, and none of them changes the target.
+trait Effect: Sync {
+    /// Checks the request against the agent's scope, then looks at its target.
+    fn inspect(&self, performer: Performer, scope: &Scope) -> Result<Inspection>;
+
+    /// Whether the target is still as `proposal` shows it. An `OutOfScope` error refuses the action.
+    fn compare(&self, proposal: &Proposal, scope: &Scope) -> Result<Comparison>;
+
+    fn apply(&self, run: Run) -> BoxFuture<'_, Outcome>;
+
+    /// After a crash: clears away what `apply` left behind, and says what the target shows.
+    fn evidence(&self, _run: Run) -> Result<Option<Outcome>> {
+        Ok(None)
+    }
+}
+
+#[derive(Default)]
+pub struct Inspection {
+    pub target: Option<Target>,
+    pub before: Blobs,
+}
+
+enum Comparison {
+    Same(Blobs),
+    Moved(String),
+}
+
+/// What an effect works from. It cannot be built without a [`Permit`].
+struct Run {
+    permit: Permit,
+    /// Read from the permit's bytes.
+    proposal: Proposal,
+    before: Blobs,
+    scope: Scope,
+}
+
+pub struct Outcome {
+    pub ending: Ending,
+    pub reason: Option<String>,
+    pub result: Option<Json>,
+}
+
+impl Outcome {
+    fn new(ending: Ending, reason: impl ToString) -> Self {
+        Self { ending, reason: Some(reason.to_string()), result: None }
+    }
+}
+
+impl From<Outcome> for Step {
+    fn from(Outcome { ending, reason, result }: Outcome) -> Self {
+        Self { reason, result, ..Self::new(Event::Finish(ending), Actor::Gate) }
+    }
+}
+
+pub enum Recheck {
+    Ready(Box<Ready>),
+    /// It is stale, or no longer allowed.
+    Stop(Step),
+}
+
+/// A permitted action whose target was just found unchanged.
+pub struct Ready {
+    request: Request,
+    run: Run,
+}
+
+pub fn inspect(request: &Request, performer: Performer, scope: &Scope) -> Result<Inspection> {
+    match (effect(request), performer) {
+        (Some(effect), _) => effect.inspect(performer, scope),
+        (None, Performer::Agent) => Ok(Inspection::default()),
+        (None, Performer::Gate) => {
+            Err(Code::BadRequest
+                .because("the gate cannot perform this kind; its performer is `agent`"))
+        }
+    }
+}
+
+/// `performer` is the stored row's, which decides whether the gate goes on to apply it.
+pub fn recheck(permit: Permit, performer: Performer, scope: Result<Scope>) -> Result<Recheck> {
+    let (request, proposal) = read(permit.canonical())?;
+    if proposal.performer != performer {
+        return Err(
+            Code::Tampered.because("the stored action names another performer than its hash")
+        );
+    }
+    let stop =
+        |event, reason: String| Ok(Recheck::Stop(Step::new(event, Actor::Gate).because(reason)));
+    match scope.and_then(|scope| Ok((compare(&request, &proposal, &scope)?, scope))) {
+        Ok((Comparison::Same(before), scope)) => {
+            let run = Run { permit, proposal, before, scope };
+            Ok(Recheck::Ready(Box::new(Ready { request, run })))
+        }
+        Ok((Comparison::Moved(reason), _)) => stop(Event::TargetMoved, reason),
+        Err(error) if error.code == Code::OutOfScope => stop(Event::Refuse, error.to_string()),
+        Err(error) => Err(error),
+    }
+}
+
+/// A hint for the card. Only [`recheck`] decides.
+pub fn has_moved(canonical: &Canonical, scope: &Scope) -> bool {
+    let comparison =
+        read(canonical).and_then(|(request, proposal)| compare(&request, &proposal, scope));
+    matches!(comparison, Ok(Comparison::Moved(_)))
+}
+
+pub fn evidence(permit: Permit, before: Blobs, scope: Scope) -> Result<Option<Outcome>> {
+    let (request, proposal) = read(permit.canonical())?;
+    let run = Run { permit, proposal, before, scope };
+    effect(&request).map_or(Ok(None), |effect| effect.evidence(run))
+}
+
+impl Ready {
+    /// The only call that performs an effect. It consumes the permit and the proof of spending.
+    pub async fn apply(self, spent: Spent) -> Outcome {
+        assert_eq!(spent.action().id, self.run.permit.action());
+        // A task of its own turns a panic into an outcome.
+        let applying = tokio::spawn(async move {
+            match effect(&self.request) {
+                Some(effect) => effect.apply(self.run).await,
+                None => Outcome::new(Ending::Failed, "the gate cannot perform this kind"),
+            }
+        });
+        applying.await.unwrap_or_else(|fault| Outcome::new(Ending::Unknown, fault))
+    }
+}
+
+fn read(canonical: &Canonical) -> Result<(Request, Proposal)> {
+    let proposal = canonical.read()?;
+    Ok((Request::parse(&proposal.kind, &proposal.args)?, proposal))
+}
+
+fn compare(request: &Request, proposal: &Proposal, scope: &Scope) -> Result<Comparison> {
+    scope.allow_kind(&proposal.kind)?;
+    match effect(request) {
+        Some(effect) => effect.compare(proposal, scope),
+        None => Ok(Comparison::Same(Blobs::default())),
+    }
+}

@@ -1,0 +1,119 @@
+//! Why the gate did not do what was asked: a code to branch on and a sentence that names the cause.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use countersign_core::api::Problem;
+use countersign_core::canonical::Unreadable;
+use countersign_core::json::JsonError;
+use countersign_core::mark::MarkError;
+use countersign_preview::RequestError;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    pub(crate) code: Code,
+    message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Code {
+    BadRequest,
+    UnknownKind,
+    /// The request is well formed, but its target does not allow it.
+    BadTarget,
+    TooLarge,
+    Unauthorized,
+    /// The request came through a browser or under another host's name.
+    ForeignOrigin,
+    OutOfScope,
+    TooManyWaiting,
+    NotFound,
+    MethodNotAllowed,
+    IdempotencyConflict,
+    BadMark,
+    MarkLate,
+    MarkSpent,
+    AlreadyDecided,
+    AlreadyRedeemed,
+    HashMismatch,
+    WrongState,
+    TargetUnreachable,
+    Settings,
+    AlreadyRunning,
+    Listen,
+    /// Nothing could be written or read, so nothing went ahead.
+    Storage,
+    /// Stored data fails its hash or signature.
+    Tampered,
+    Internal,
+}
+
+impl Code {
+    pub fn because(self, message: impl Display) -> Error {
+        Error { code: self, message: message.to_string() }
+    }
+}
+
+impl Error {
+    pub fn code(&self) -> &'static str {
+        self.code.into()
+    }
+
+    pub(crate) fn own_file(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
+        move |error| Code::Storage.because(format!("cannot use {}: {error}", path.display()))
+    }
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        Self { code: error.code().to_owned(), message: error.message }
+    }
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        let cause = error.as_database_error().map_or(error.to_string(), |db| db.message().into());
+        Code::Storage.because(format!("the gate's database cannot be used: {cause}"))
+    }
+}
+
+impl From<JsonError> for Error {
+    fn from(error: JsonError) -> Self {
+        Code::BadRequest.because(error)
+    }
+}
+
+impl From<Unreadable> for Error {
+    fn from(error: Unreadable) -> Self {
+        Code::Tampered.because(error)
+    }
+}
+
+impl From<RequestError> for Error {
+    fn from(error: RequestError) -> Self {
+        match error {
+            RequestError::UnknownKind(_) => Code::UnknownKind,
+            RequestError::Args(_) => Code::BadRequest,
+            RequestError::Target(_) => Code::BadTarget,
+            RequestError::Inconsistent(_) => Code::Tampered,
+        }
+        .because(error)
+    }
+}
+
+impl From<MarkError> for Error {
+    fn from(error: MarkError) -> Self {
+        let code = if error == MarkError::Late { Code::MarkLate } else { Code::BadMark };
+        code.because(format!("the mark is refused: {error}"))
+    }
+}
+
+impl From<tokio::task::JoinError> for Error {
+    fn from(error: tokio::task::JoinError) -> Self {
+        Code::Internal.because(format!("the gate hit a fault of its own: {error}"))
+    }
+}

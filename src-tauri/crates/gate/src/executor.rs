@@ -1,0 +1,128 @@
+//! From a mark to an effect: verify, recheck the target, spend the mark, apply, record.
+//!
+//! The mark is durably spent before anything is done, so a crash can lose an outcome but never
+//! repeat an effect.
+
+use std::time::Duration;
+
+use countersign_client::system;
+use countersign_core::audit::Record;
+use countersign_core::lifecycle::{Event, Verdict};
+use countersign_core::mark::{self, Decision, Subject, VerifiedMark};
+use countersign_core::{Action, Canonical, Reply, State, Time};
+
+use crate::effects::{self, Ready, Recheck};
+use crate::store::actions::{self, Stored, about};
+use crate::store::{self, Actor, Offer, Step};
+use crate::{Code, Gate, Result, blocking};
+
+const RECORD_RETRY: Duration = Duration::from_secs(1);
+
+impl Gate {
+    /// Takes an operator's mark, and returns once the effect, if any, has settled.
+    pub async fn decide(&self, id: &str, mark: &str) -> Result<Reply> {
+        let (gate, id, mark) = (self.clone(), id.to_owned(), mark.to_owned());
+        // Its own task, so that a caller who hangs up cannot cancel it halfway.
+        tokio::spawn(async move {
+            let _deciding = gate.0.deciding.read().await;
+            let stored = actions::stored(gate.0.store.readers(), &id).await?;
+            let action = stored.action.clone();
+            let decided = gate.carry_out(stored, &mark).await;
+            if let Err(error) = &decided
+                && is_refused_mark(error.code)
+            {
+                let record = about(&action, Actor::Gate.did("refuse_mark"));
+                gate.0.store.log(Record { detail: Some(error.to_string()), ..record }).await?;
+            }
+            decided.map(Reply::from)
+        })
+        .await?
+    }
+
+    /// The operator says what became of an action whose outcome is unknown.
+    pub async fn settle(&self, id: &str, operator: &str, verdict: Verdict) -> Result<Action> {
+        let step = Step::new(Event::Settle(verdict), Actor::Operator(operator.to_owned()));
+        self.0.store.advance(id, step.because(format!("settled by {operator}"))).await
+    }
+
+    async fn carry_out(&self, stored: Stored, token: &str) -> Result<Action> {
+        let Stored { action, canonical, .. } = stored;
+        let mark = self.verify(token, &action, system::now())?;
+        let (store, offer) = (&self.0.store, Offer::from(&mark));
+        let operator = offer.operator();
+        if mark.claims().decision == Decision::Discard {
+            let step = Step {
+                reason: mark.claims().reason.clone(),
+                ..Step::new(Event::Discard, operator)
+            };
+            return Ok(store.spend(offer, Ok(step)).await?.into_action());
+        }
+        if action.state != State::Staged {
+            return Err(store::conflict(&action, Event::Approve));
+        }
+
+        let ready = match self.recheck(mark, &action, canonical).await {
+            Ok(Recheck::Ready(ready)) => ready,
+            Ok(Recheck::Stop(step)) => {
+                return Ok(store.spend(offer, Ok(step)).await?.into_action());
+            }
+            Err(error) if error.code == Code::TargetUnreachable => {
+                return store.spend(offer, Err(error)).await.map(store::Spent::into_action);
+            }
+            Err(error) => return Err(error),
+        };
+        let spent = store.spend(offer, Ok(Step::new(Event::Approve, operator))).await?;
+        if spent.action().state != State::Applying {
+            return Ok(spent.into_action());
+        }
+        let outcome = Ready::apply(*ready, spent).await;
+        self.record_outcome(action.id, outcome.into()).await
+    }
+
+    pub(crate) fn verify(&self, token: &str, action: &Action, at: Time) -> Result<VerifiedMark> {
+        let settings = self.settings();
+        let subject = Subject { gate: &self.info().id, action: &action.id, hash: action.hash };
+        Ok(mark::verify(token, |name| settings.operator_key(name), subject, at)?)
+    }
+
+    /// Hashes the stored bytes anew, then checks them against today's settings and target.
+    pub(crate) async fn recheck(
+        &self,
+        mark: VerifiedMark,
+        action: &Action,
+        canonical: String,
+    ) -> Result<Recheck> {
+        let (scope, performer) = (self.scope(&action.agent), action.performer);
+        blocking(move || {
+            let permit = mark.permit(Canonical::from_text(canonical))?;
+            effects::recheck(permit, performer, scope)
+        })
+        .await
+    }
+
+    /// The effect has happened, so its record is retried for as long as the gate runs. If the gate
+    /// stops first, recovery finds the action still `applying`.
+    async fn record_outcome(&self, id: String, step: Step) -> Result<Action> {
+        let error = match self.0.store.advance(&id, step.clone()).await {
+            Err(error) if error.code == Code::Storage => error,
+            recorded => return recorded,
+        };
+        let gate = self.clone();
+        tokio::spawn(async move {
+            while !*gate.0.closing.borrow() {
+                tokio::time::sleep(RECORD_RETRY).await;
+                match gate.0.store.advance(&id, step.clone()).await {
+                    Err(error) if error.code == Code::Storage => {}
+                    _ => break,
+                }
+            }
+        });
+        Err(Code::Storage.because(format!(
+            "the action was carried out, and its outcome will be recorded once that is possible: {error}"
+        )))
+    }
+}
+
+fn is_refused_mark(code: Code) -> bool {
+    matches!(code, Code::BadMark | Code::MarkLate | Code::MarkSpent | Code::AlreadyDecided)
+}

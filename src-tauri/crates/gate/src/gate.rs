@@ -1,0 +1,146 @@
+//! Opening and closing a gate, and the state that its modules share.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use countersign_client::home::{self, Home};
+use countersign_client::system;
+use countersign_core::SigningKey;
+use countersign_core::api::GateInfo;
+use countersign_core::audit::{GENESIS, Head, Record};
+use tokio::sync::{RwLock, watch};
+
+use crate::anchor::{Anchor, SavedHead};
+use crate::settings::{Settings, Source};
+use crate::store::{self, Database, Store};
+use crate::{Code, Error, Result};
+
+pub struct Options {
+    pub home: Home,
+    /// A `sqlite:` URL or a path. By default the database is in `home`.
+    pub database: Option<String>,
+    pub settings: Source,
+    /// Places besides `home`, the database and the settings that no file effect may reach.
+    pub protected: Vec<PathBuf>,
+}
+
+impl Options {
+    pub fn new(home: Home, settings: Source) -> Self {
+        Self { home, database: None, settings, protected: Vec::new() }
+    }
+}
+
+#[derive(Clone)]
+pub struct Gate(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub info: GateInfo,
+    pub home: Home,
+    pub store: Store,
+    pub anchor: Anchor,
+    pub source: Source,
+    pub settings: watch::Sender<Arc<Settings>>,
+    pub protected: Vec<PathBuf>,
+    /// Each decision under way holds it for reading; closing takes it for writing.
+    pub deciding: RwLock<()>,
+    pub closing: watch::Sender<bool>,
+}
+
+impl Gate {
+    pub async fn open(options: Options) -> Result<Self> {
+        let Options { home, database, settings: source, mut protected } = options;
+        // A mistake in the settings stops the gate before anything is created.
+        let settings = source.initial()?;
+        home.create().map_err(Error::own_file(home.path()))?;
+        let path = store::locate(&home, database.as_deref())?;
+        let mut database = Database::open(&path).await?;
+
+        let identity = database.identity().await?;
+        let key = signing_key(&home, identity.is_none())?;
+        if identity.as_ref().is_some_and(|identity| identity.key != key.public()) {
+            return Err(Code::Tampered.because(format!(
+                "{} is not the key that signed the log in {}; restore the gate's own key",
+                home.gate_key().display(),
+                path.display()
+            )));
+        }
+        let is_new = identity.is_none();
+        let id = identity.map_or_else(system::new_id, |identity| identity.gate);
+        let saved_head = SavedHead::new(&home, &id, key.public());
+        saved_head.check(database.connection()).await?;
+
+        protected.push(home.path().to_owned());
+        protected.extend(source.file());
+        // Links are resolved now, as they are in the paths that these are compared with.
+        protected = protected.into_iter().map(|path| path.canonicalize().unwrap_or(path)).collect();
+        protected.extend(database.files());
+
+        let version = env!("CARGO_PKG_VERSION").to_owned();
+        let gate = Self(Arc::new(Shared {
+            info: GateInfo { id, public_key: key.public(), version },
+            store: database.start(key.clone()).await?,
+            settings: watch::Sender::new(Arc::new(settings)),
+            deciding: RwLock::new(()),
+            closing: watch::Sender::new(false),
+            home,
+            anchor: saved_head.kept_by(key),
+            source,
+            protected,
+        }));
+        if let Err(error) = gate.begin(is_new).await {
+            gate.0.store.close().await;
+            return Err(error);
+        }
+        gate.start_upkeep();
+        Ok(gate)
+    }
+
+    async fn begin(&self, is_new: bool) -> Result<()> {
+        if is_new {
+            let GateInfo { id, public_key, .. } = self.info().clone();
+            let genesis = Record {
+                event: GENESIS.into(),
+                actor: id,
+                key: Some(public_key),
+                ..Record::default()
+            };
+            self.0.store.log(genesis).await?;
+        }
+        self.adopt_settings().await?;
+        self.recover().await
+    }
+
+    pub fn info(&self) -> &GateInfo {
+        &self.0.info
+    }
+
+    /// The end of the audit chain.
+    pub fn head(&self) -> Head {
+        *self.0.store.heads().borrow()
+    }
+
+    /// Finishes what is being applied, then lets go of the database.
+    pub async fn close(&self) {
+        self.0.closing.send_replace(true);
+        let _all_done = self.0.deciding.write().await;
+        self.0.store.close().await;
+        self.0.anchor.save(self.head()).await;
+    }
+}
+
+/// A key is made only for a new log, and only when there is certainly none.
+fn signing_key(home: &Home, log_is_new: bool) -> Result<SigningKey> {
+    let path = home.gate_key();
+    match std::fs::read_to_string(&path) {
+        Ok(text) => SigningKey::from_secret_text(&text)
+            .map_err(|error| Code::Tampered.because(format!("{}: {error}", path.display()))),
+        Err(error) if error.kind() == ErrorKind::NotFound && log_is_new => {
+            let key = system::new_key();
+            home::create_private(&path, key.expose_secret_text().as_bytes())
+                .map_err(Error::own_file(&path))?;
+            Ok(key)
+        }
+        Err(error) => Err(Error::own_file(&path)(error)),
+    }
+}

@@ -1,0 +1,31 @@
+//! The HTTP status of each error.
+
+use axum::Json;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use countersign_core::api::Problem;
+
+use crate::{Code, Error};
+
+impl IntoResponse for Error {
+    fn into_response(self) -> Response {
+        use Code::*;
+
+        let status = match self.code {
+            BadRequest | UnknownKind | Settings => StatusCode::BAD_REQUEST,
+            Unauthorized => StatusCode::UNAUTHORIZED,
+            ForeignOrigin | OutOfScope | BadMark => StatusCode::FORBIDDEN,
+            NotFound => StatusCode::NOT_FOUND,
+            MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
+            IdempotencyConflict | MarkLate | MarkSpent | AlreadyDecided | AlreadyRedeemed
+            | HashMismatch | WrongState | Tampered => StatusCode::CONFLICT,
+            TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            BadTarget => StatusCode::UNPROCESSABLE_ENTITY,
+            TargetUnreachable => StatusCode::FAILED_DEPENDENCY,
+            TooManyWaiting => StatusCode::TOO_MANY_REQUESTS,
+            Storage => StatusCode::SERVICE_UNAVAILABLE,
+            AlreadyRunning | Listen | Internal => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        (status, Json(Problem::from(self))).into_response()
+    }
+}

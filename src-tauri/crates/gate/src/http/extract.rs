@@ -1,0 +1,135 @@
+//! Reads the caller, the query and the body of a request, with errors as `{code, message}`.
+
+use axum::extract::{FromRequest, FromRequestParts, Path, Request};
+use axum::http::header;
+use axum::http::request::Parts;
+use countersign_client::system;
+use countersign_core::api::MAX_BODY_BYTES;
+use countersign_core::{Json, State, Time, operator_token};
+use futures_util::StreamExt;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::Front;
+use crate::{Code, Error, Query, Result, blocking};
+
+/// The name of the agent whose token came with the request.
+pub struct Agent(pub String);
+
+pub struct Operator {
+    pub name: String,
+    pub token_expires: Time,
+}
+
+/// The action named in the path.
+pub struct Id(pub String);
+
+pub struct Params<T>(pub T);
+
+/// It comes last among a handler's arguments, so a stranger's body is never read.
+pub struct Body<T>(pub T);
+
+fn bearer(parts: &Parts) -> Result<&str> {
+    let value = parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+    match value.and_then(|value| value.split_once(' ')) {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim()),
+        _ => Err(Code::Unauthorized.because("send a token as `Authorization: Bearer TOKEN`")),
+    }
+}
+
+impl FromRequestParts<Front> for Agent {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, front: &Front) -> Result<Self> {
+        match front.gate.settings().agent_with_token(bearer(parts)?) {
+            Some(agent) => Ok(Self(agent.name.clone())),
+            None => Err(Code::Unauthorized.because("the token belongs to no agent of this gate")),
+        }
+    }
+}
+
+impl FromRequestParts<Front> for Operator {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, front: &Front) -> Result<Self> {
+        let settings = front.gate.settings();
+        let key_of = |name: &str| settings.operator_key(name);
+        let claims =
+            operator_token::verify(bearer(parts)?, key_of, &front.gate.info().id, system::now())
+                .map_err(|error| {
+                    Code::Unauthorized.because(format!("the operator token is refused: {error}"))
+                })?;
+        Ok(Self { name: claims.iss, token_expires: Time::from_millis(claims.exp * 1000) })
+    }
+}
+
+impl FromRequestParts<Front> for Id {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, front: &Front) -> Result<Self> {
+        let path = Path::from_request_parts(parts, front).await;
+        path.map(|Path(id)| Self(id)).map_err(|rejection| Code::BadRequest.because(rejection))
+    }
+}
+
+impl<T: DeserializeOwned> FromRequestParts<Front> for Params<T> {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, _: &Front) -> Result<Self> {
+        let query = axum::extract::Query::try_from_uri(&parts.uri);
+        query
+            .map(|query| Self(query.0))
+            .map_err(|rejection| Code::BadRequest.because(rejection.body_text()))
+    }
+}
+
+impl<T: DeserializeOwned + Send + 'static> FromRequest<Front> for Body<T> {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, _: &Front) -> Result<Self> {
+        /// Up to here, parsing is quicker than moving to another thread for it.
+        const SMALL_BYTES: usize = 64 * 1024;
+
+        let mut chunks = request.into_body().into_data_stream();
+        let mut bytes = Vec::new();
+        while let Some(chunk) = chunks.next().await {
+            bytes.extend_from_slice(&chunk.map_err(|error| Code::BadRequest.because(error))?);
+            if bytes.len() > MAX_BODY_BYTES {
+                // Hanging up on a client that is still sending would lose it the answer.
+                let rest = chunks.for_each(async |_| ());
+                tokio::spawn(tokio::time::timeout(std::time::Duration::from_secs(5), rest));
+                return Err(Code::TooLarge.because("a request body may be at most 32 MiB"));
+            }
+        }
+        let is_small = bytes.len() <= SMALL_BYTES;
+        let parse = move || Ok(Self(Json::parse(&bytes)?.decode()?));
+        if is_small { parse() } else { blocking(parse).await }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Listing {
+    /// Names of states, separated by commas.
+    state: Option<String>,
+    after: Option<String>,
+    limit: Option<u32>,
+}
+
+impl TryFrom<Listing> for Query {
+    type Error = Error;
+
+    fn try_from(Listing { state, after, limit }: Listing) -> Result<Self> {
+        let parse = |name: &str| {
+            name.parse::<State>()
+                .map_err(|_| Code::BadRequest.because(format!("there is no state {name:?}")))
+        };
+        let names = state.iter().flat_map(|names| names.split(',')).filter(|name| !name.is_empty());
+        Ok(Self {
+            states: names.map(parse).collect::<Result<_>>()?,
+            after: after.filter(|after| !after.is_empty()),
+            limit: limit.unwrap_or_default(),
+            ..Self::default()
+        })
+    }
+}

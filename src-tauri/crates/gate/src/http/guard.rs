@@ -1,0 +1,35 @@
+//! Keeps web pages out. A page can send requests to loopback, and by rebinding its own name to
+//! 127.0.0.1 it can read the answers; its browser gives both away in `Origin` and `Host`.
+
+use std::net::IpAddr;
+
+use axum::extract::Request;
+use axum::http::uri::Authority;
+use axum::http::{HeaderValue, header};
+use axum::middleware::Next;
+use axum::response::Response;
+
+use crate::{Code, Result};
+
+pub async fn local_callers_only(request: Request, next: Next) -> Result<Response> {
+    let headers = request.headers();
+    if headers.contains_key(header::ORIGIN) {
+        return Err(Code::ForeignOrigin.because("the gate takes no requests from web pages"));
+    }
+    if !headers.get(header::HOST).is_some_and(names_loopback) {
+        return Err(Code::ForeignOrigin.because("Host must be localhost or a loopback address"));
+    }
+    let mut response = next.run(request).await;
+    let headers = response.headers_mut();
+    headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    Ok(response)
+}
+
+fn names_loopback(host: &HeaderValue) -> bool {
+    Authority::try_from(host.as_bytes()).is_ok_and(|authority| {
+        let host = authority.host();
+        host.eq_ignore_ascii_case("localhost")
+            || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+    })
+}

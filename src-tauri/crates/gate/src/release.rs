@@ -1,0 +1,107 @@
+//! What an agent can do with its own actions: wait, withdraw, redeem and report.
+
+use std::time::Duration;
+
+use countersign_core::api::{ActionPage, ReportRequest};
+use countersign_core::lifecycle::Event;
+use countersign_core::{Action, Digest, Flag, Performer, Reply, State};
+use tokio::time::{Instant, timeout_at};
+
+use crate::effects::Recheck;
+use crate::store::actions::{self, Stored};
+use crate::store::{self, Actor, Step};
+use crate::{Code, Gate, Query, Result};
+
+const MAX_RESULT_BYTES: usize = 1024 * 1024;
+
+impl Gate {
+    /// The agent's action, or whichever took its place. Another agent's does not exist for it.
+    pub(crate) async fn follow(&self, agent: &str, id: &str) -> Result<Action> {
+        let mut action = own(agent, self.action(id).await?)?;
+        while let Some(next) = &action.replaced_by {
+            action = self.action(next).await?;
+        }
+        Ok(action)
+    }
+
+    /// Returns as soon as the action is decided and no longer applying, or after `patience`.
+    pub async fn wait(&self, agent: &str, id: &str, patience: Duration) -> Result<Action> {
+        let deadline = Instant::now() + patience;
+        let mut id = id.to_owned();
+        loop {
+            let mut change = self.0.store.watch(&id);
+            let action = self.follow(agent, &id).await?;
+            if !action.state.is_pending() {
+                return Ok(action);
+            } else if action.id != id {
+                id = action.id;
+            } else if timeout_at(deadline, change.changed()).await.is_err() {
+                return self.follow(agent, &id).await;
+            }
+        }
+    }
+
+    pub async fn list_own(&self, agent: &str, query: Query) -> Result<ActionPage> {
+        let mut page = self.list(&Query { agent: Some(agent.to_owned()), ..query }).await?;
+        // An overlap would tell one agent what another is doing.
+        for action in &mut page.actions {
+            action.flags.retain(|flag| *flag != Flag::Overlap);
+        }
+        Ok(page)
+    }
+
+    pub async fn withdraw(&self, agent: &str, id: &str) -> Result<Action> {
+        let action = self.follow(agent, id).await?;
+        if action.state == State::Discarded {
+            return Ok(action);
+        }
+        self.0
+            .store
+            .advance(&action.id, Step::new(Event::Withdraw, Actor::Agent(action.agent)))
+            .await
+    }
+
+    /// Succeeds at most once for an action, and only then may its agent perform it.
+    pub async fn redeem(&self, agent: &str, id: &str, hash: Digest) -> Result<Action> {
+        let Stored { action, canonical, mark } =
+            actions::stored(self.0.store.readers(), id).await?;
+        let action = own(agent, action)?;
+        if action.performer == Performer::Gate {
+            return Err(Code::WrongState
+                .because("the gate performs this action; there is nothing to redeem"));
+        }
+        if hash != action.hash {
+            return Err(
+                Code::HashMismatch.because("this is not the hash of the action that was reviewed")
+            );
+        }
+        // A row that says `approved` is not enough: the mark behind it is checked again.
+        let (token, at) = mark
+            .filter(|_| action.state == State::Approved)
+            .ok_or_else(|| store::conflict(&action, Event::Redeem))?;
+        let mark = self.verify(&token, &action, at)?;
+        match self.recheck(mark, &action, canonical).await? {
+            Recheck::Ready(_) => {
+                self.0.store.advance(id, Step::new(Event::Redeem, Actor::Agent(action.agent))).await
+            }
+            Recheck::Stop(step) => {
+                let stopped = self.0.store.advance(id, step).await?;
+                Err(Code::WrongState.because(Reply::from(stopped).message))
+            }
+        }
+    }
+
+    pub async fn report(&self, agent: &str, id: &str, report: ReportRequest) -> Result<Action> {
+        if report.result.as_ref().is_some_and(|result| result.to_string().len() > MAX_RESULT_BYTES)
+        {
+            return Err(Code::TooLarge.because("a reported result may be at most 1 MiB"));
+        }
+        let action = own(agent, self.action(id).await?)?;
+        let step = Step::new(Event::Report(report.outcome), Actor::Agent(action.agent));
+        self.0.store.advance(id, Step { result: report.result, ..step }).await
+    }
+}
+
+fn own(agent: &str, action: Action) -> Result<Action> {
+    if action.agent == agent { Ok(action) } else { Err(actions::not_found()) }
+}

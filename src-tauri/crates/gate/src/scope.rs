@@ -1,0 +1,54 @@
+//! What one agent may ask for, under the settings in force at one moment.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use wildmatch::WildMatch;
+
+use crate::{AgentSettings, Code, Gate, Result, Settings};
+
+#[derive(Clone)]
+pub struct Scope {
+    pub agent: AgentSettings,
+    pub settings: Arc<Settings>,
+    gate: Gate,
+}
+
+impl Gate {
+    pub(crate) fn scope(&self, agent: &str) -> Result<Scope> {
+        let settings = self.settings();
+        let found = settings.agents.iter().find(|known| known.name == agent).cloned();
+        let agent = found.ok_or_else(|| {
+            Code::OutOfScope.because(format!("the agent {agent} is no longer in the settings"))
+        })?;
+        Ok(Scope { agent, settings, gate: self.clone() })
+    }
+}
+
+impl Scope {
+    pub fn allow_kind(&self, kind: &str) -> Result<()> {
+        match &self.agent.kinds {
+            Some(globs) if !globs.iter().any(|glob| WildMatch::new(glob).matches(kind)) => {
+                Err(Code::OutOfScope.because(format!(
+                    "the agent {} may not stage {kind}; its kinds are [{}]",
+                    self.agent.name,
+                    globs.join(", ")
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn workspaces(&self) -> &[PathBuf] {
+        self.agent.workspaces.as_ref().unwrap_or(&self.settings.workspaces)
+    }
+
+    /// `path` must have its links resolved, here and in [`Self::is_protected`].
+    pub fn reaches(&self, path: &Path) -> bool {
+        self.workspaces().iter().any(|workspace| path.starts_with(workspace))
+    }
+
+    pub fn is_protected(&self, path: &Path) -> bool {
+        self.gate.0.protected.iter().any(|place| path.starts_with(place))
+    }
+}

@@ -1,0 +1,206 @@
+//! Who may stage, who may decide, and where file effects may reach.
+
+mod source;
+
+use std::collections::HashSet;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+
+use countersign_core::{Digest, PublicKey, text};
+use serde::{Deserialize, Serialize};
+pub use source::Source;
+
+use crate::{Code, Result};
+
+const DEFAULT_MAX_WAITING: u32 = 1000;
+const MAX_NAME_CHARS: usize = 64;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub agents: Vec<AgentSettings>,
+    pub operators: Vec<OperatorSettings>,
+    pub workspaces: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AgentSettings {
+    pub name: String,
+    pub token_sha256: Digest,
+    /// Globs over the kinds that it may stage. All of them by default.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub kinds: Option<Vec<String>>,
+    /// The workspaces, or folders in them, that it may reach. All of them by default.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub workspaces: Option<Vec<PathBuf>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_waiting: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OperatorSettings {
+    pub name: String,
+    pub public_key: PublicKey,
+}
+
+/// A limit whose entries were all removed or commented out allows nothing, not everything.
+fn present<'de, D, T>(deserializer: D) -> Result<Option<Vec<T>>, D::Error>
+where
+    D: serde::Deserializer<'de>,
+    T: Deserialize<'de>,
+{
+    Ok(Some(Option::deserialize(deserializer)?.unwrap_or_default()))
+}
+
+impl AgentSettings {
+    pub fn new(name: impl Into<String>, token: &str) -> Self {
+        let token_sha256 = Digest::of(token);
+        Self { name: name.into(), token_sha256, kinds: None, workspaces: None, max_waiting: None }
+    }
+
+    pub(crate) fn waiting_limit(&self) -> u32 {
+        self.max_waiting.unwrap_or(DEFAULT_MAX_WAITING)
+    }
+}
+
+impl Settings {
+    pub fn load(path: &Path) -> Result<Self> {
+        let read = || {
+            let yaml = std::fs::read_to_string(path).map_err(|error| error.to_string())?;
+            let path = std::path::absolute(path).map_err(|error| error.to_string())?;
+            Self::from_yaml(&yaml)?.checked(path.parent().unwrap_or(&path), &Self::default())
+        };
+        read().map_err(|cause| Code::Settings.because(format!("{}: {cause}", path.display())))
+    }
+
+    fn from_yaml(yaml: &str) -> Result<Self, String> {
+        // A snippet could quote a secret that was pasted here by mistake.
+        let parsed = serde_saphyr::from_str::<Option<Self>>(yaml);
+        parsed.map(Option::unwrap_or_default).map_err(|error| error.without_snippet().to_string())
+    }
+
+    pub fn to_yaml(&self) -> String {
+        serde_saphyr::to_string(self).expect("checked settings hold only text")
+    }
+
+    /// Resolves folders from `base`. One that `current` already has is kept as it was resolved
+    /// then: it may be gone for now, or have been swapped for a link.
+    fn checked(mut self, base: &Path, current: &Self) -> Result<Self, String> {
+        let resolve = |folder: &mut PathBuf| {
+            if !current.folders().any(|known| known == folder) {
+                *folder = existing_folder(&base.join(&*folder))?;
+            }
+            Ok::<_, String>(())
+        };
+        self.workspaces.iter_mut().try_for_each(resolve)?;
+        let mut seen = HashSet::new();
+        self.workspaces.retain(|workspace| seen.insert(workspace.clone()));
+
+        for agent in &mut self.agents {
+            check_name(&agent.name)?;
+            for folder in agent.workspaces.iter_mut().flatten() {
+                resolve(folder)?;
+                if !self.workspaces.iter().any(|workspace| folder.starts_with(workspace)) {
+                    let (name, folder) = (&agent.name, folder.display());
+                    return Err(format!("{folder}, of the agent {name}, is in no workspace"));
+                }
+            }
+        }
+        self.operators.iter().try_for_each(|operator| check_name(&operator.name))?;
+
+        if let Some(agent) = repeated(&self.agents, |agent| &agent.name) {
+            return Err(format!("two agents are named {}", agent.name));
+        }
+        if let Some(agent) = repeated(&self.agents, |agent| &agent.token_sha256) {
+            return Err(format!("the agent {} has another agent's token", agent.name));
+        }
+        if let Some(operator) = repeated(&self.operators, |operator| &operator.name) {
+            return Err(format!("two operators are named {}", operator.name));
+        }
+        Ok(self)
+    }
+
+    fn folders(&self) -> impl Iterator<Item = &PathBuf> {
+        let of_agents = self.agents.iter().flat_map(|agent| agent.workspaces.iter().flatten());
+        self.workspaces.iter().chain(of_agents)
+    }
+
+    pub(crate) fn agent_with_token(&self, token: &str) -> Option<&AgentSettings> {
+        // Comparing digests tells a timing observer nothing about the token.
+        let digest = Digest::of(token);
+        self.agents.iter().find(|agent| agent.token_sha256 == digest)
+    }
+
+    pub(crate) fn operator_key(&self, name: &str) -> Option<PublicKey> {
+        let operator = self.operators.iter().find(|operator| operator.name == name);
+        operator.map(|operator| operator.public_key)
+    }
+}
+
+fn existing_folder(path: &Path) -> Result<PathBuf, String> {
+    let unusable = |cause| format!("the workspace {} cannot be used: {cause}", path.display());
+    let folder = path.canonicalize().map_err(|error| unusable(error.to_string()))?;
+    match (folder.is_dir(), folder.to_str()) {
+        (true, Some(_)) => Ok(folder),
+        (false, _) => Err(unusable("it is not a folder".into())),
+        (_, None) => Err(unusable("its name is not UTF-8".into())),
+    }
+}
+
+fn check_name(name: &str) -> Result<(), String> {
+    let fits = (1..=MAX_NAME_CHARS).contains(&name.chars().count());
+    if fits && name.trim() == name && text::one_line(name) == name {
+        return Ok(());
+    }
+    Err(format!("the name {name:?} must be 1 to {MAX_NAME_CHARS} visible characters on one line"))
+}
+
+fn repeated<'a, T, K: Eq + Hash>(items: &'a [T], key: impl Fn(&'a T) -> K) -> Option<&'a T> {
+    let mut seen = HashSet::new();
+    items.iter().find(|item| !seen.insert(key(item)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn load(yaml: &str) -> Result<Settings> {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir_all(folder.path().join("site/docs")).unwrap();
+        let path = folder.path().join("gate.yaml");
+        std::fs::write(&path, yaml.replace("HASH", &Digest::of("t").to_string())).unwrap();
+        Settings::load(&path)
+    }
+
+    #[test]
+    fn a_file_from_a_windows_editor_loads_with_paths_from_its_folder() {
+        let settings = load("\u{feff}# Gate\r\n\r\nworkspaces:\r\n  - site/docs/..\r\n").unwrap();
+        assert!(settings.workspaces[0].is_absolute() && settings.workspaces[0].ends_with("site"));
+        assert_eq!(Settings::from_yaml(&settings.to_yaml()).unwrap(), settings);
+    }
+
+    #[test]
+    fn an_emptied_limit_allows_nothing() {
+        let yaml = "agents:\n  - name: a\n    token_sha256: HASH\n    kinds:\n    # - file.*\n";
+        assert_eq!(load(yaml).unwrap().agents[0].kinds, Some(vec![]));
+        assert_eq!(load("# nothing yet\n").unwrap(), Settings::default());
+    }
+
+    #[test]
+    fn each_mistake_is_named() {
+        for (yaml, expected) in [
+            ("agents: []\nworkspace: [site]", "line 2"),
+            ("agents: []\nagents: []", "line 2"),
+            ("agents:\n  - name: a\n    token_sha256: secret", "64 hex digits"),
+            ("workspaces: [stie]", "stie cannot be used"),
+            ("agents: [{name: '', token_sha256: HASH}]", "visible characters"),
+            ("agents: [{name: a, token_sha256: HASH, workspaces: [site]}]", "is in no workspace"),
+            ("agents: [{name: a, token_sha256: HASH}, {name: b, token_sha256: HASH}]", "token"),
+        ] {
+            let message = load(yaml).unwrap_err().to_string();
+            assert!(message.contains(expected) && !message.contains("secret"), "{message}");
+        }
+    }
+}

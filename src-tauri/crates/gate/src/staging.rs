@@ -1,0 +1,183 @@
+//! Turns a request into a waiting action: scope, repeats, a look at the target, then the store.
+
+use std::time::Duration;
+
+use countersign_client::system;
+use countersign_core::api::StageRequest;
+use countersign_core::lifecycle::Event;
+use countersign_core::{Action, Digest, Flag, Json, Performer, Proposal, State, text};
+use countersign_preview::Request;
+
+use crate::effects::{self, Inspection};
+use crate::scope::Scope;
+use crate::store::actions::NewAction;
+use crate::store::repeats::{self, Admission, Arrival, Identity};
+use crate::store::{self, Actor, Step};
+use crate::{Code, Gate, Result, blocking};
+
+const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
+const MAX_NOTE_CHARS: usize = 10_000;
+const MAX_LABEL_CHARS: usize = 255;
+
+/// A request that is well formed and within its agent's kinds. Its target has not been read.
+struct Draft {
+    scope: Scope,
+    request: Request,
+    proposal: Proposal,
+    fingerprint: Digest,
+    session: Option<String>,
+    note: Option<String>,
+    wait: Duration,
+}
+
+impl Gate {
+    /// `key` is the agent's Idempotency-Key. A repeat gives the first action as it now stands.
+    pub async fn stage(
+        &self,
+        agent: &str,
+        request: StageRequest,
+        key: Option<String>,
+    ) -> Result<Action> {
+        limit("Idempotency-Key", key.as_deref(), MAX_LABEL_CHARS)?;
+        let scope = self.scope(agent)?;
+        let draft = blocking(move || Draft::new(scope, request)).await?;
+        let arrival = draft.arrival(key);
+
+        // Asked first so that a repeat, or an agent at its limit, makes the gate read nothing.
+        let store = &self.0.store;
+        if let Admission::Repeat { id } =
+            repeats::admit(store.readers(), &arrival, system::now()).await?
+        {
+            return self.follow(agent, &id).await;
+        }
+        let inspected = blocking(move || draft.inspect()).await;
+        let action = store
+            .write(|tx| {
+                Box::pin(async move {
+                    let already_handled = match tx.admit(&arrival).await? {
+                        Admission::Repeat { id } => return tx.action(&id).await,
+                        Admission::New { already_handled } => already_handled,
+                    };
+                    let mut new = inspected?;
+                    new.action.flags.extend(already_handled.then_some(Flag::AlreadyHandled));
+                    tx.remember(&arrival, &new.action.id).await?;
+                    tx.insert(new, &Actor::Agent(arrival.agent)).await
+                })
+            })
+            .await?;
+        Ok(action)
+    }
+
+    /// Stages a stale action afresh against today's target.
+    pub async fn refresh(&self, id: &str, operator: &str) -> Result<Action> {
+        let detail = self.detail(id).await?;
+        let old = detail.action;
+        if old.state != State::Stale && !detail.target_moved {
+            return Err(Code::WrongState.because(format!(
+                "only a stale action can be refreshed; this one is {}",
+                old.state
+            )));
+        }
+        let args = blocking(move || Ok(detail.canonical.read()?.args)).await?;
+        self.replace(old, args, Actor::Operator(operator.to_owned())).await
+    }
+
+    /// Stages `args` in the place of `old`, for the same agent, which is led on to the new action.
+    async fn replace(&self, old: Action, args: Json, actor: Actor) -> Result<Action> {
+        let scope = self.scope(&old.agent)?;
+        let request = StageRequest {
+            session: old.session,
+            note: old.note,
+            ttl_seconds: u64::try_from(old.expires_at.seconds() - old.created_at.seconds()).ok(),
+            performer: Some(old.performer),
+            ..StageRequest::new(old.kind, args)
+        };
+        let mut new = blocking(move || Draft::new(scope, request)?.inspect()).await?;
+        new.action.replaces = Some(old.id.clone());
+        new.action.flags.extend(old.flags.iter().filter(|flag| **flag == Flag::AlreadyHandled));
+        let replaced_by = Some(new.action.id.clone());
+        let step = Step { replaced_by, ..Step::new(Event::Supersede, actor.clone()) };
+        let job = async move |tx: &mut store::Tx| {
+            tx.advance(&old.id, step).await?;
+            tx.insert(new, &actor).await
+        };
+        self.0.store.write(|tx| Box::pin(job(tx))).await
+    }
+}
+
+impl Draft {
+    fn new(scope: Scope, staged: StageRequest) -> Result<Self> {
+        let StageRequest { kind, args, session, note, ttl_seconds, performer } = staged;
+        limit("session", session.as_deref(), MAX_LABEL_CHARS)?;
+        limit("note", note.as_deref(), MAX_NOTE_CHARS)?;
+        if ttl_seconds == Some(0) {
+            return Err(Code::BadRequest.because("ttl_seconds must be at least 1"));
+        }
+        let wait = ttl_seconds.map_or(LONGEST_WAIT, Duration::from_secs).min(LONGEST_WAIT);
+
+        let request = Request::parse(&kind, &args)?;
+        scope.allow_kind(&kind)?;
+        let performer = performer.unwrap_or(request.default_performer());
+        let mut sorted = args.clone();
+        sorted.sort_keys();
+        let fingerprint = Digest::of(format!("{kind} {performer} {sorted}"));
+        let proposal = Proposal { kind, args, performer, target: None };
+        Ok(Self { scope, request, proposal, fingerprint, session, note, wait })
+    }
+
+    fn arrival(&self, key: Option<String>) -> Arrival {
+        let identity = match (key, self.proposal.performer) {
+            (Some(key), _) => {
+                let whole = (self.fingerprint, &self.session, &self.note, self.wait.as_secs());
+                Identity::Key(key, Digest::of(Json::of(&whole).to_string()))
+            }
+            (None, Performer::Gate) => Identity::Fingerprint,
+            (None, Performer::Agent) => Identity::Nothing,
+        };
+        let agent = &self.scope.agent;
+        let (agent, max_waiting) = (agent.name.clone(), agent.waiting_limit());
+        Arrival { agent, max_waiting, fingerprint: self.fingerprint, identity }
+    }
+
+    fn inspect(self) -> Result<NewAction> {
+        let Self { scope, request, mut proposal, fingerprint, session, note, wait } = self;
+        let Inspection { target, before } = effects::inspect(&request, proposal.performer, &scope)?;
+        proposal.target = target;
+        let canonical = proposal.seal();
+        let targets: Vec<_> = proposal.files().iter().map(|file| file.path.clone()).collect();
+        let hides = proposal.args.any_text(&text::has_hidden)
+            || targets.iter().any(|path| text::has_hidden(path));
+
+        let now = system::now();
+        let action = Action {
+            id: system::new_id(),
+            state: State::Staged,
+            hash: canonical.hash(),
+            headline: request.headline(&proposal),
+            kind: proposal.kind,
+            performer: proposal.performer,
+            agent: scope.agent.name,
+            session,
+            note,
+            flags: Vec::from_iter(hides.then_some(Flag::HiddenCharacters)),
+            created_at: now,
+            updated_at: now,
+            expires_at: now.plus(wait),
+            decided_by: None,
+            reason: None,
+            result: None,
+            replaces: None,
+            replaced_by: None,
+        };
+        Ok(NewAction { action, canonical, before, fingerprint, targets })
+    }
+}
+
+fn limit(name: &str, text: Option<&str>, max_chars: usize) -> Result<()> {
+    match text.and_then(|text| text.chars().nth(max_chars)) {
+        Some(_) => {
+            Err(Code::BadRequest.because(format!("{name} is longer than {max_chars} characters")))
+        }
+        None => Ok(()),
+    }
+}

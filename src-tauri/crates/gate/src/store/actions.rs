@@ -1,0 +1,168 @@
+//! Storing a new action, and reading one back with its payload.
+
+use std::error::Error as StdError;
+use std::str::FromStr;
+
+use countersign_core::audit::Record;
+use countersign_core::{Action, Blobs, Canonical, Digest, Headline, Json, Time};
+use sqlx::sqlite::SqliteRow;
+use sqlx::{Row, SqliteExecutor, SqlitePool};
+
+use super::{Actor, Tx};
+use crate::{Code, Error, Result};
+
+pub struct NewAction {
+    pub action: Action,
+    pub canonical: Canonical,
+    pub before: Blobs,
+    pub fingerprint: Digest,
+    /// What it touches, for overlaps.
+    pub targets: Vec<String>,
+}
+
+/// An action with what the executor needs besides.
+pub struct Stored {
+    pub action: Action,
+    /// Unhashed, since that is slow for a large one: make it a [`Canonical`] off the async threads.
+    pub canonical: String,
+    /// The mark that decided it, and when the gate took it.
+    pub mark: Option<(String, Time)>,
+}
+
+impl Tx {
+    pub async fn insert(&mut self, new: NewAction, actor: &Actor) -> Result<Action> {
+        let NewAction { action, canonical, before, fingerprint, targets } = new;
+        let (seq, line) = self.next_line(Record {
+            digest: action.note.as_ref().map(Digest::of),
+            detail: action.replaces.as_ref().map(|id| format!("replaces {id}")),
+            ..about(&action, actor.did("stage"))
+        });
+        // One call for all four, since each call crosses to the connection's thread and back.
+        sqlx::query(
+            "INSERT INTO audit VALUES ($1, $1, $2);
+             INSERT INTO payloads VALUES ($1, $3);
+             INSERT OR IGNORE INTO claims SELECT $1, value FROM json_each($4);
+             INSERT INTO actions (seq, changed_seq, id, kind, state, hash, performer, agent, session,
+                 verb, subject, flags, created_at, updated_at, expires_at, fingerprint, replaces, note)
+             VALUES ($1, $1, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $15, $16, $17, $18, $19)",
+        )
+        .bind(seq)
+        .bind(line)
+        .bind(canonical.into_text())
+        .bind(Json::of(&targets).to_string())
+        .bind(&action.id)
+        .bind(&action.kind)
+        .bind(action.state.to_string())
+        .bind(action.hash.to_string())
+        .bind(action.performer.to_string())
+        .bind(&action.agent)
+        .bind(&action.session)
+        .bind(action.headline.verb.to_string())
+        .bind(&action.headline.subject)
+        .bind(Json::of(&action.flags).to_string())
+        .bind(action.created_at.millis())
+        .bind(action.expires_at.millis())
+        .bind(fingerprint.to_string())
+        .bind(&action.replaces)
+        .bind(&action.note)
+        .execute(&mut self.connection)
+        .await?;
+
+        for (digest, bytes) in before.iter() {
+            let insert = sqlx::query(
+                "INSERT INTO blob_uses VALUES ($1, $2); INSERT OR IGNORE INTO blobs VALUES ($2, $3)",
+            );
+            let insert = insert.bind(seq).bind(digest.to_string()).bind(&bytes[..]);
+            insert.execute(&mut self.connection).await?;
+        }
+        Ok(action)
+    }
+
+    pub async fn action(&mut self, id: &str) -> Result<Action> {
+        find(&mut self.connection, id).await
+    }
+}
+
+/// Names the action, as it now stands, in an audit record.
+pub fn about(action: &Action, record: Record) -> Record {
+    Record {
+        action: Some(action.id.clone()),
+        kind: Some(action.kind.clone()),
+        hash: Some(action.hash),
+        state: Some(action.state),
+        ..record
+    }
+}
+
+pub fn not_found() -> Error {
+    Code::NotFound.because("there is no such action")
+}
+
+pub async fn find(database: impl SqliteExecutor<'_>, id: &str) -> Result<Action> {
+    let select = sqlx::query("SELECT * FROM actions WHERE id = $1").bind(id);
+    Ok(from_row(&select.fetch_optional(database).await?.ok_or_else(not_found)?)?)
+}
+
+pub async fn stored(readers: &SqlitePool, id: &str) -> Result<Stored> {
+    let select = sqlx::query("SELECT * FROM actions JOIN payloads ON action = seq WHERE id = $1");
+    let row = select.bind(id).fetch_optional(readers).await?.ok_or_else(not_found)?;
+    let marked_at = row.try_get::<Option<i64>, _>("marked_at")?.map(Time::from_millis);
+    Ok(Stored {
+        action: from_row(&row)?,
+        canonical: row.try_get("canonical")?,
+        mark: row.try_get::<Option<String>, _>("mark")?.zip(marked_at),
+    })
+}
+
+/// What the action's targets held when it was staged.
+pub async fn before(readers: &SqlitePool, id: &str) -> Result<Blobs> {
+    let select = sqlx::query_scalar(
+        "SELECT bytes FROM actions JOIN blob_uses ON action = seq JOIN blobs USING (digest)
+         WHERE id = $1",
+    );
+    let contents: Vec<Vec<u8>> = select.bind(id).fetch_all(readers).await?;
+    crate::blocking(move || {
+        let mut blobs = Blobs::default();
+        for bytes in contents {
+            blobs.insert(bytes);
+        }
+        Ok(blobs)
+    })
+    .await
+}
+
+pub(super) fn from_row(row: &SqliteRow) -> sqlx::Result<Action> {
+    let time = |column| row.try_get(column).map(Time::from_millis);
+    let result = row.try_get::<Option<&str>, _>("result")?;
+    Ok(Action {
+        id: row.try_get("id")?,
+        kind: row.try_get("kind")?,
+        state: parsed(row, "state")?,
+        hash: parsed(row, "hash")?,
+        performer: parsed(row, "performer")?,
+        agent: row.try_get("agent")?,
+        session: row.try_get("session")?,
+        note: row.try_get("note")?,
+        headline: Headline { verb: parsed(row, "verb")?, subject: row.try_get("subject")? },
+        flags: serde_json::from_str(row.try_get("flags")?).map_err(undecodable)?,
+        created_at: time("created_at")?,
+        updated_at: time("updated_at")?,
+        expires_at: time("expires_at")?,
+        decided_by: row.try_get("decided_by")?,
+        reason: row.try_get("reason")?,
+        result: result.map(|text| Json::parse(text.as_bytes())).transpose().map_err(undecodable)?,
+        replaces: row.try_get("replaces")?,
+        replaced_by: row.try_get("replaced_by")?,
+    })
+}
+
+fn parsed<T>(row: &SqliteRow, column: &str) -> sqlx::Result<T>
+where
+    T: FromStr<Err: StdError + Send + Sync + 'static>,
+{
+    row.try_get::<&str, _>(column)?.parse().map_err(undecodable)
+}
+
+fn undecodable(error: impl StdError + Send + Sync + 'static) -> sqlx::Error {
+    sqlx::Error::Decode(Box::new(error))
+}

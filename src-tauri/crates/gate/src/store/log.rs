@@ -1,0 +1,74 @@
+//! The audit table. Its sequence numbers also order actions and the event stream.
+
+use std::fmt::Display;
+
+use countersign_core::audit::{self, Entry, Head, Record};
+use futures_util::stream::BoxStream;
+use sqlx::{SqliteConnection, SqlitePool};
+
+use super::{Store, Tx};
+use crate::{Code, Error, Result};
+
+#[derive(Clone, Debug)]
+pub enum Actor {
+    Gate,
+    Agent(String),
+    Operator(String),
+}
+
+impl Actor {
+    pub fn did(&self, event: &str) -> Record {
+        let actor = match self {
+            Self::Gate => "gate".to_owned(),
+            Self::Agent(name) => format!("agent:{name}"),
+            Self::Operator(name) => format!("operator:{name}"),
+        };
+        Record { event: event.to_owned(), actor, ..Record::default() }
+    }
+}
+
+impl Tx {
+    /// Signs the next entry. The caller stores its line under `self.head.seq` in the same job.
+    pub(super) fn next_line(&mut self, record: Record) -> (i64, String) {
+        let line = self.head.append(record, self.now, &self.key);
+        (self.head.seq.cast_signed(), line)
+    }
+
+    /// Logs something that changes no action's state.
+    pub async fn log(&mut self, record: Record) -> Result<()> {
+        let (seq, line) = self.next_line(record);
+        let insert = sqlx::query("INSERT INTO audit (seq, line) VALUES ($1, $2)");
+        insert.bind(seq).bind(line).execute(&mut self.connection).await?;
+        Ok(())
+    }
+}
+
+impl Store {
+    pub async fn log(&self, record: Record) -> Result<()> {
+        self.write(|tx| Box::pin(tx.log(record))).await
+    }
+}
+
+pub fn unreadable(cause: impl Display) -> Error {
+    Code::Tampered.because(format!("the audit log cannot be read: {cause}"))
+}
+
+pub async fn entry(database: &mut SqliteConnection, seq: u64) -> Result<Option<(Entry, Head)>> {
+    let select = sqlx::query_scalar("SELECT line FROM audit WHERE seq = $1");
+    let line: Option<String> = select.bind(seq.cast_signed()).fetch_optional(database).await?;
+    line.map(|line| audit::read_line(&line).map_err(unreadable)).transpose()
+}
+
+pub async fn head_at(database: &mut SqliteConnection, seq: u64) -> Result<Option<Head>> {
+    Ok(entry(database, seq).await?.map(|(_, head)| head))
+}
+
+pub async fn last_head(database: &mut SqliteConnection) -> Result<Head> {
+    let select = sqlx::query_scalar("SELECT coalesce(max(seq), 0) FROM audit");
+    let seq = select.fetch_one(&mut *database).await?;
+    Ok(head_at(database, seq).await?.unwrap_or(Head::EMPTY))
+}
+
+pub fn lines(readers: &SqlitePool) -> BoxStream<'_, sqlx::Result<String>> {
+    sqlx::query_scalar("SELECT line FROM audit ORDER BY seq").fetch(readers)
+}

@@ -1,0 +1,17 @@
+//! The SQLite database. Every write goes through one task, with its audit entry, and is durable
+//! before anyone hears of it.
+
+pub mod actions;
+mod database;
+pub mod log;
+mod query;
+pub mod repeats;
+pub mod settings;
+mod steps;
+mod writer;
+
+pub use database::{Database, locate, readers};
+pub use log::Actor;
+pub use query::{Order, Query};
+pub use steps::{Offer, Spent, Step, conflict};
+pub use writer::{Store, Tx};

@@ -1,0 +1,133 @@
+//! Lists of actions: pages, overlaps, changes and deadlines.
+
+use countersign_core::api::{ActionPage, Change};
+use countersign_core::{Action, Flag, State, Time};
+use sqlx::sqlite::SqliteRow;
+use sqlx::{QueryBuilder, Row, Sqlite};
+
+use super::Store;
+use super::actions::from_row;
+use crate::{Code, Result};
+
+const DEFAULT_PAGE: u32 = 100;
+const MAX_PAGE: u32 = 1000;
+const MAX_OVERLAPS: u32 = 20;
+
+/// Selects actions as an operator sees them, for [`with_overlap`].
+const SELECT: &str = "SELECT actions.*, EXISTS (
+    SELECT 1 FROM claims AS own JOIN claims AS other USING (target)
+    WHERE own.action = actions.seq AND other.action <> actions.seq) AS overlaps";
+
+#[derive(Clone, Debug, Default)]
+pub struct Query {
+    pub agent: Option<String>,
+    /// Empty for every state.
+    pub states: Vec<State>,
+    pub order: Order,
+    /// The `next` of the page before.
+    pub after: Option<String>,
+    pub offset: u32,
+    /// Zero for the default.
+    pub limit: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Order {
+    #[default]
+    Oldest,
+    LatestChange,
+}
+
+impl Query {
+    fn push_filter(&self, sql: &mut QueryBuilder<Sqlite>) {
+        sql.push(" FROM actions WHERE true");
+        if let Some(agent) = &self.agent {
+            sql.push(" AND agent = ").push_bind(agent);
+        }
+        if !self.states.is_empty() {
+            let mut states = sql.push(" AND state IN (").separated(", ");
+            for state in &self.states {
+                states.push_bind(state.to_string());
+            }
+            sql.push(")");
+        }
+    }
+}
+
+impl Store {
+    pub async fn list(&self, query: &Query) -> Result<ActionPage> {
+        let (column, past, direction) = match query.order {
+            Order::Oldest => ("seq", ">", "ASC"),
+            Order::LatestChange => ("changed_seq", "<", "DESC"),
+        };
+        let limit = if query.limit == 0 { DEFAULT_PAGE } else { query.limit.min(MAX_PAGE) };
+
+        // The inner query sorts and skips within an index; only the page's rows are read whole.
+        let mut sql = QueryBuilder::new(SELECT);
+        sql.push(" FROM actions WHERE seq IN (SELECT seq");
+        query.push_filter(&mut sql);
+        if let Some(after) = &query.after {
+            let after: i64 = after.parse().map_err(|_| {
+                Code::BadRequest.because("`after` must be the `next` of an earlier page")
+            })?;
+            sql.push(format!(" AND {column} {past} ")).push_bind(after);
+        }
+        sql.push(format!(" ORDER BY {column} {direction} LIMIT ")).push_bind(limit + 1);
+        sql.push(" OFFSET ")
+            .push_bind(query.offset)
+            .push(format!(") ORDER BY {column} {direction}"));
+
+        let mut rows = sql.build().fetch_all(self.readers()).await?;
+        let has_more = rows.len() > limit as usize;
+        rows.truncate(limit as usize);
+        let last = rows.last().filter(|_| has_more).map(|row| row.try_get::<i64, _>(column));
+        Ok(ActionPage {
+            next: last.transpose()?.map(|place| place.to_string()),
+            actions: rows.iter().map(with_overlap).collect::<sqlx::Result<_>>()?,
+        })
+    }
+
+    pub async fn count(&self, query: &Query) -> Result<u64> {
+        let mut sql = QueryBuilder::new("SELECT count(*)");
+        query.push_filter(&mut sql);
+        Ok(sql.build_query_scalar().fetch_one(self.readers()).await?)
+    }
+
+    /// The first few other staged actions that touch one of this action's targets.
+    pub async fn overlaps(&self, id: &str) -> Result<Vec<Action>> {
+        let select = sqlx::query(
+            "SELECT * FROM actions WHERE seq IN (
+                SELECT DISTINCT other.action FROM actions
+                JOIN claims AS own ON own.action = seq JOIN claims AS other USING (target)
+                WHERE id = $1 AND other.action <> seq LIMIT $2)",
+        );
+        let select = select.bind(id).bind(MAX_OVERLAPS).try_map(|row| from_row(&row));
+        Ok(select.fetch_all(self.readers()).await?)
+    }
+
+    pub async fn changes(&self, after: u64) -> Result<Vec<Change>> {
+        let mut sql = QueryBuilder::new(SELECT);
+        sql.push(
+            ", audit.seq AS entry FROM audit CROSS JOIN actions ON actions.seq = audit.action",
+        );
+        sql.push(" WHERE audit.seq > ").push_bind(i64::try_from(after).unwrap_or(i64::MAX));
+        sql.push(" ORDER BY audit.seq LIMIT ").push_bind(MAX_PAGE);
+        let change = |row| Ok(Change { action: with_overlap(&row)?, seq: row.try_get("entry")? });
+        Ok(sql.build().try_map(change).fetch_all(self.readers()).await?)
+    }
+
+    /// The ids of some actions whose time has run out.
+    pub async fn overdue(&self, now: Time) -> Result<Vec<String>> {
+        let select = sqlx::query_scalar(
+            "SELECT id FROM actions INDEXED BY actions_by_deadline
+             WHERE state IN ('staged', 'approved') AND expires_at <= $1 LIMIT $2",
+        );
+        Ok(select.bind(now.millis()).bind(MAX_PAGE).fetch_all(self.readers()).await?)
+    }
+}
+
+fn with_overlap(row: &SqliteRow) -> sqlx::Result<Action> {
+    let mut action = from_row(row)?;
+    action.flags.extend(row.try_get::<bool, _>("overlaps")?.then_some(Flag::Overlap));
+    Ok(action)
+}

@@ -1,0 +1,96 @@
+//! Whether a request is new, a repeat, or one too many.
+
+use std::time::Duration;
+
+use countersign_core::{Digest, Time};
+use sqlx::SqliteExecutor;
+
+use super::Tx;
+use crate::{Code, Result};
+
+/// How long after it was handled a request's twin is flagged.
+const LATELY: Duration = Duration::from_secs(24 * 60 * 60);
+
+#[derive(Clone)]
+pub struct Arrival {
+    pub agent: String,
+    pub max_waiting: u32,
+    pub fingerprint: Digest,
+    pub identity: Identity,
+}
+
+/// What makes two requests the same one.
+#[derive(Clone)]
+pub enum Identity {
+    /// The agent's key, with the digest of the whole request.
+    Key(String, Digest),
+    Fingerprint,
+    /// Two identical calls of a runtime are two calls.
+    Nothing,
+}
+
+pub enum Admission {
+    Repeat { id: String },
+    New { already_handled: bool },
+}
+
+pub async fn admit(
+    database: impl SqliteExecutor<'_>,
+    arrival: &Arrival,
+    now: Time,
+) -> Result<Admission> {
+    let (key, request, fingerprint) = match &arrival.identity {
+        Identity::Key(key, request) => (Some(key), Some(request.to_string()), None),
+        Identity::Fingerprint => (None, None, Some(arrival.fingerprint.to_string())),
+        Identity::Nothing => (None, None, None),
+    };
+    type Found = (Option<String>, Option<String>, Option<String>, bool, u32);
+    // A refresh leaves a twin with the same fingerprint, which speaks for itself; an edit does not.
+    let (keyed, keyed_request, twin, already_handled, waiting): Found = sqlx::query_as(
+        "SELECT keyed.action, keyed.request,
+            (SELECT id FROM actions INDEXED BY actions_by_fingerprint
+             WHERE fingerprint = $3 AND agent = $1
+                AND (state = 'applying' OR state = 'staged' AND expires_at > $4)),
+            EXISTS (SELECT 1 FROM actions AS old INDEXED BY actions_by_fingerprint
+                WHERE fingerprint = $3 AND agent = $1 AND (state = 'unknown' OR updated_at > $5
+                    AND (state IN ('applied', 'partial')
+                        OR (SELECT fingerprint FROM actions WHERE id = old.replaced_by) <> $3))),
+            coalesce((SELECT staged FROM waiting WHERE agent = $1), 0)
+         FROM (SELECT 1) LEFT JOIN idempotency_keys AS keyed ON agent = $1 AND key = $2",
+    )
+    .bind(&arrival.agent)
+    .bind(key)
+    .bind(fingerprint)
+    .bind(now.millis())
+    .bind(now.minus(LATELY).millis())
+    .fetch_one(database)
+    .await?;
+
+    match keyed.or(twin) {
+        Some(_) if keyed_request != request => Err(Code::IdempotencyConflict
+            .because("this Idempotency-Key was already used for a different request")),
+        Some(id) => Ok(Admission::Repeat { id }),
+        None if waiting >= arrival.max_waiting => Err(Code::TooManyWaiting.because(format!(
+            "the agent {} has {waiting} actions waiting, which is its limit; wait for decisions \
+             or withdraw some",
+            arrival.agent
+        ))),
+        None => Ok(Admission::New { already_handled }),
+    }
+}
+
+impl Tx {
+    pub async fn admit(&mut self, arrival: &Arrival) -> Result<Admission> {
+        admit(&mut self.connection, arrival, self.now).await
+    }
+
+    pub async fn remember(&mut self, arrival: &Arrival, action: &str) -> Result<()> {
+        if let Identity::Key(key, request) = &arrival.identity {
+            let insert = sqlx::query("INSERT INTO idempotency_keys VALUES ($1, $2, $3, $4)");
+            let insert =
+                insert.bind(&arrival.agent).bind(key).bind(request.to_string()).bind(action);
+            insert.execute(&mut self.connection).await?;
+        }
+        Ok(())
+    }
+}

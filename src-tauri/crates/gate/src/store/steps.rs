@@ -1,0 +1,193 @@
+//! Moves an action along its lifecycle: the only code that changes a state or spends a mark.
+
+use countersign_core::audit::Record;
+use countersign_core::lifecycle::{self, Event};
+use countersign_core::mark::{Claims, MarkError, VerifiedMark};
+use countersign_core::{Action, Digest, Json, PublicKey, State};
+
+use super::actions::about;
+use super::{Actor, Store, Tx};
+use crate::{Code, Error, Result};
+
+#[derive(Clone)]
+pub struct Step {
+    pub event: Event,
+    pub actor: Actor,
+    pub reason: Option<String>,
+    pub result: Option<Json>,
+    pub replaced_by: Option<String>,
+}
+
+impl Step {
+    pub fn new(event: Event, actor: Actor) -> Self {
+        Self { event, actor, reason: None, result: None, replaced_by: None }
+    }
+
+    pub fn because(self, reason: impl Into<String>) -> Self {
+        Self { reason: Some(reason.into()), ..self }
+    }
+}
+
+/// Proof that a mark is durably used up, and its action is where it now stands.
+pub struct Spent {
+    action: Action,
+}
+
+impl Spent {
+    pub fn action(&self) -> &Action {
+        &self.action
+    }
+
+    pub fn into_action(self) -> Action {
+        self.action
+    }
+}
+
+/// What the store keeps of a verified mark.
+pub struct Offer {
+    claims: Claims,
+    token: String,
+    key: PublicKey,
+}
+
+impl From<&VerifiedMark> for Offer {
+    fn from(mark: &VerifiedMark) -> Self {
+        Self { claims: mark.claims().clone(), token: mark.token().to_owned(), key: mark.key() }
+    }
+}
+
+impl Offer {
+    pub fn operator(&self) -> Actor {
+        Actor::Operator(self.claims.iss.clone())
+    }
+
+    fn shown_in(&self, record: Record) -> Record {
+        Record { mark: Some(self.token.clone()), key: Some(self.key), ..record }
+    }
+}
+
+impl Store {
+    pub async fn advance(&self, id: &str, step: Step) -> Result<Action> {
+        let id = id.to_owned();
+        self.write(|tx| Box::pin(async move { tx.advance(&id, step).await })).await
+    }
+
+    /// Uses the mark up and takes `step` in one transaction. With an error in place of a step, the
+    /// mark is used up all the same and the action stays as it is.
+    pub async fn spend(&self, offer: Offer, step: Result<Step>) -> Result<Spent> {
+        let action = self.write(|tx| Box::pin(tx.spend(offer, step))).await?;
+        Ok(Spent { action })
+    }
+}
+
+impl Tx {
+    pub async fn advance(&mut self, id: &str, step: Step) -> Result<Action> {
+        let (action, state) = self.allowed(id, step.event).await?;
+        self.record(action, state, step, None).await
+    }
+
+    async fn spend(&mut self, offer: Offer, step: Result<Step>) -> Result<Action> {
+        let event = step.as_ref().map_or(Event::Approve, |step| step.event);
+        let (action, state) = self.allowed(&offer.claims.sub, event).await?;
+        // The log is checked against the entry's time, which is later than the first check.
+        if offer.claims.exp <= self.now.seconds() {
+            return Err(MarkError::Late.into());
+        }
+        let insert = sqlx::query("INSERT OR IGNORE INTO spent_marks VALUES ($1, $2)");
+        let insert = insert.bind(&offer.claims.iss).bind(&offer.claims.jti);
+        if insert.execute(&mut self.connection).await?.rows_affected() == 0 {
+            return Err(Code::MarkSpent.because("this mark was already used; decide again"));
+        }
+        match step {
+            Ok(step) => self.record(action, state, step, Some(offer)).await,
+            Err(error) => {
+                let record = about(&action, offer.operator().did("spend_mark"));
+                self.log(Record { detail: Some(error.code().into()), ..offer.shown_in(record) })
+                    .await?;
+                Err(error)
+            }
+        }
+    }
+
+    /// The action and the state that `event` leads to. One whose time has run out expires here.
+    async fn allowed(&mut self, id: &str, event: Event) -> Result<(Action, State)> {
+        let mut action = self.action(id).await?;
+        let standing = action.standing();
+        if let Some(state) = lifecycle::next(standing, event, self.now) {
+            return Ok((action, state));
+        }
+        if let Some(state) = lifecycle::next(standing, Event::Expire, self.now) {
+            action =
+                self.record(action, state, Step::new(Event::Expire, Actor::Gate), None).await?;
+        }
+        Err(conflict(&action, event))
+    }
+
+    async fn record(
+        &mut self,
+        mut action: Action,
+        state: State,
+        step: Step,
+        offer: Option<Offer>,
+    ) -> Result<Action> {
+        let result = step.result.as_ref().map(Json::to_string);
+        action.decided_by = match (&offer, step.event) {
+            (Some(offer), _) => Some(offer.claims.iss.clone()),
+            (None, Event::Withdraw) => None,
+            (None, _) => action.decided_by,
+        };
+        action.state = state;
+        action.updated_at = self.now;
+        action.reason = step.reason;
+        action.result = step.result.or(action.result);
+        action.replaced_by = step.replaced_by;
+
+        let mut record = about(&action, step.actor.did(step.event.into()));
+        record.digest = result.as_ref().map(Digest::of);
+        if let Some(offer) = &offer {
+            record = offer.shown_in(record);
+        }
+        let (seq, line) = self.next_line(record);
+        sqlx::query(
+            "INSERT INTO audit SELECT $1, seq, $2 FROM actions WHERE id = $3;
+             UPDATE actions SET changed_seq = $1, state = $4, updated_at = $5, decided_by = $6,
+                 reason = $7, replaced_by = $8, result = coalesce($9, result),
+                 mark = coalesce($10, mark), marked_at = iif($10 IS NULL, marked_at, $5)
+             WHERE id = $3",
+        )
+        .bind(seq)
+        .bind(line)
+        .bind(&action.id)
+        .bind(state.to_string())
+        .bind(self.now.millis())
+        .bind(&action.decided_by)
+        .bind(&action.reason)
+        .bind(&action.replaced_by)
+        .bind(result)
+        .bind(offer.map(|offer| offer.token))
+        .execute(&mut self.connection)
+        .await?;
+        self.changed.push(action.id.clone());
+        Ok(action)
+    }
+}
+
+/// Tells the loser of a race, or whoever comes too late, how things stand and who decided.
+pub fn conflict(action: &Action, event: Event) -> Error {
+    use State::{Applied, Failed, Released};
+
+    let state = action.state;
+    let by =
+        action.decided_by.as_ref().map(|name| format!("; {name} decided it")).unwrap_or_default();
+    match (event, state) {
+        (Event::Redeem, Released | Applied | Failed) => Code::AlreadyRedeemed
+            .because("this approval was already redeemed; do not perform it again"),
+        (Event::Approve | Event::Discard | Event::TargetMoved | Event::Refuse, _) => {
+            Code::AlreadyDecided.because(format!("this action is already {state}{by}"))
+        }
+        _ => {
+            let verb: &str = event.into();
+            Code::WrongState.because(format!("cannot {verb} an action that is {state}{by}"))
+        }
+    }
+}
