@@ -7,6 +7,7 @@ use crate::scope::Scope;
 use crate::{Code, Error, Result};
 
 const MAX_PATH_BYTES: usize = 4095;
+const MAX_NAME_BYTES: usize = 255;
 
 pub enum Resolved {
     /// Absolute, in a workspace, and free of links.
@@ -28,6 +29,10 @@ pub fn resolve(given: &str, follow_last: bool, scope: &Scope) -> Result<Resolved
     }
     if matches!(given.rsplit(std::path::is_separator).next(), Some("" | "." | "..")) {
         return Err(Code::BadTarget.because(format!("{given} names a folder, not a file")));
+    }
+    if given.split(std::path::is_separator).any(|name| name.len() > MAX_NAME_BYTES) {
+        let rule = format!("{given} has a name longer than {MAX_NAME_BYTES} bytes");
+        return Err(Code::BadTarget.because(rule));
     }
     let outside = |why: &str| {
         let workspaces: Vec<_> =

@@ -1,0 +1,111 @@
+use std::fs;
+use std::path::PathBuf;
+
+use countersign_client::home::Home;
+use countersign_client::signer::Signer;
+use countersign_client::system;
+use countersign_core::api::StageRequest;
+use countersign_core::mark::{Decision, Subject};
+use countersign_core::{Action, Json};
+use countersign_gate::{AgentSettings, Gate, OperatorSettings, Options, Result, Settings, Source};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+pub const AGENT: &str = "builder";
+
+/// A desktop's gate with one agent and one workspace, `site`, beside a folder `outside`.
+pub struct Fixture {
+    pub gate: Gate,
+    pub signer: Signer,
+    root: TempDir,
+}
+
+impl Fixture {
+    pub async fn new() -> Self {
+        let root = tempfile::tempdir_in(std::env::temp_dir().canonicalize().unwrap()).unwrap();
+        for folder in ["site", "outside"] {
+            fs::create_dir(root.path().join(folder)).unwrap();
+        }
+        let signer = Signer { name: "ops".into(), key: system::new_key() };
+        let gate = open(root.path().join("home"), &signer).await.unwrap();
+        let fixture = Self { gate, signer, root };
+        let site = fixture.at("site");
+        fixture
+            .configure(|settings| {
+                settings.agents.push(AgentSettings::new(AGENT, "token"));
+                settings.workspaces.push(site);
+            })
+            .await;
+        fixture
+    }
+
+    pub async fn configure(&self, change: impl FnOnce(&mut Settings)) {
+        let mut settings = Settings::clone(&self.gate.settings());
+        change(&mut settings);
+        self.gate.save_settings(settings, &self.signer).await.unwrap();
+    }
+
+    pub async fn reopen(&mut self) -> Result<()> {
+        self.gate.close().await;
+        self.gate = open(self.at("home"), &self.signer).await?;
+        Ok(())
+    }
+
+    pub fn at(&self, path: &str) -> PathBuf {
+        self.root.path().join(path)
+    }
+
+    pub fn put(&self, path: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.at(path).parent().unwrap()).unwrap();
+        fs::write(self.at(path), content).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> Option<String> {
+        fs::read_to_string(self.at(path)).ok()
+    }
+
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.at(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    pub async fn stage(&self, kind: &str, args: Value) -> Result<Action> {
+        self.gate.stage(AGENT, StageRequest::new(kind, Json::of(&args)), None).await
+    }
+
+    pub async fn stage_write(&self, path: &str, content: &str) -> Result<Action> {
+        self.stage("file.write", json!({"path": self.at(path), "content": content})).await
+    }
+
+    pub fn mark(&self, action: &Action, decision: Decision) -> String {
+        let subject = Subject { gate: &self.gate.info().id, action: &action.id, hash: action.hash };
+        self.signer.mark(subject, decision, None)
+    }
+
+    pub async fn try_approve(&self, action: &Action) -> Result<Action> {
+        let reply = self.gate.decide(&action.id, &self.mark(action, Decision::Approve)).await;
+        reply.map(|reply| reply.action)
+    }
+
+    pub async fn approve(&self, action: &Action) -> Action {
+        self.try_approve(action).await.unwrap()
+    }
+
+    /// Changes the database behind the gate's back.
+    pub async fn tamper(&self, sql: &'static str) {
+        use sqlx::{ConnectOptions, Connection};
+
+        let options = sqlx::sqlite::SqliteConnectOptions::new().filename(self.at("home/gate.db"));
+        let mut connection = options.connect().await.unwrap();
+        sqlx::raw_sql(sql).execute(&mut connection).await.unwrap();
+        connection.close().await.unwrap();
+    }
+}
+
+pub async fn open(home: PathBuf, signer: &Signer) -> Result<Gate> {
+    let operator = OperatorSettings { name: signer.name.clone(), public_key: signer.key.public() };
+    Gate::open(Options::new(Home::at(home), Source::Signed(operator))).await
+}

@@ -1,0 +1,125 @@
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+
+use countersign_core::State;
+use serde_json::json;
+
+use crate::fixture::{self, AGENT, Fixture};
+
+#[tokio::test]
+async fn everything_in_the_home_is_private() {
+    let mut f = Fixture::new().await;
+    f.reopen().await.unwrap();
+    f.stage_write("site/a", "new").await.unwrap();
+    for name in f
+        .names_in("home")
+        .iter()
+        .filter(|name| !name.starts_with(".tmp"))
+        .map(String::as_str)
+        .chain([""])
+    {
+        assert_eq!(fs::metadata(f.at("home").join(name)).unwrap().mode() & 0o077, 0, "{name}");
+    }
+}
+
+#[tokio::test]
+async fn a_second_gate_cannot_open_the_same_database() {
+    let f = Fixture::new().await;
+    assert_eq!(
+        fixture::open(f.at("home"), &f.signer).await.err().unwrap().code(),
+        "already_running"
+    );
+}
+
+#[tokio::test]
+async fn a_row_altered_to_approved_releases_nothing() {
+    let f = Fixture::new().await;
+    let approved = f.stage("tool.other", json!({})).await.unwrap();
+    f.approve(&approved).await;
+    let staged = f.stage("tool.pay", json!({})).await.unwrap();
+    f.tamper("UPDATE actions SET state = 'approved'").await;
+    assert!(f.gate.redeem(AGENT, &staged.id, staged.hash).await.is_err());
+    f.tamper(
+        "UPDATE actions SET (mark, marked_at) = (SELECT max(mark), max(marked_at) FROM actions)",
+    )
+    .await;
+    assert_eq!(f.gate.redeem(AGENT, &staged.id, staged.hash).await.unwrap_err().code(), "bad_mark");
+}
+
+#[tokio::test]
+async fn a_row_altered_to_applying_runs_nothing_at_start_up() {
+    let mut f = Fixture::new().await;
+    let staged = f.stage_write("site/a", "new").await.unwrap();
+    f.tamper("UPDATE actions SET state = 'applying'").await;
+    f.reopen().await.unwrap();
+    assert_eq!(f.gate.action(&staged.id).await.unwrap().state, State::Unknown);
+    assert_eq!(f.read("site/a"), None);
+}
+
+#[tokio::test]
+async fn settings_that_the_operator_did_not_sign_grant_nothing() {
+    let mut f = Fixture::new().await;
+    let signed = f.gate.settings();
+    f.put("home/settings.yaml", "workspaces: [/]");
+    f.reopen().await.unwrap();
+    assert_eq!(f.gate.settings(), signed);
+    f.tamper("UPDATE settings SET yaml = 'workspaces: [/]'").await;
+    assert_eq!(f.reopen().await.unwrap_err().code(), "tampered");
+}
+
+#[tokio::test]
+async fn an_older_copy_of_the_database_is_refused() {
+    let mut f = Fixture::new().await;
+    let staged = f.stage_write("site/a", "new").await.unwrap();
+    f.gate.close().await;
+    fs::copy(f.at("home/gate.db"), f.at("copy.db")).unwrap();
+    f.reopen().await.unwrap();
+    f.approve(&staged).await;
+    f.gate.close().await;
+    fs::copy(f.at("copy.db"), f.at("home/gate.db")).unwrap();
+    assert!(f.reopen().await.unwrap_err().to_string().contains("older copy"));
+}
+
+#[tokio::test]
+async fn a_lost_gate_key_is_an_error_and_no_new_one_is_made() {
+    let mut f = Fixture::new().await;
+    fs::remove_file(f.at("home/gate.key")).unwrap();
+    assert!(f.reopen().await.unwrap_err().to_string().contains("gate.key"));
+    assert!(!f.at("home/gate.key").exists());
+}
+
+#[tokio::test]
+async fn a_database_from_a_newer_version_is_left_alone() {
+    let mut f = Fixture::new().await;
+    f.tamper("INSERT INTO _sqlx_migrations VALUES (9999, 'later', 0, true, x'00', 0)").await;
+    assert!(f.reopen().await.unwrap_err().to_string().contains("newer Countersign"));
+}
+
+#[tokio::test]
+async fn nothing_runs_when_its_audit_entry_cannot_be_written() {
+    let f = Fixture::new().await;
+    let staged = f.stage_write("site/a", "new").await.unwrap();
+    f.tamper("CREATE TRIGGER broken BEFORE INSERT ON audit BEGIN SELECT RAISE(ABORT, 'no'); END")
+        .await;
+    assert_eq!(f.try_approve(&staged).await.unwrap_err().code(), "storage");
+    assert_eq!(f.read("site/a"), None);
+
+    f.tamper("DROP TRIGGER broken").await;
+    assert_eq!(f.approve(&staged).await.state, State::Applied);
+    f.gate.log().verify().await.unwrap();
+}
+
+#[tokio::test]
+async fn an_outcome_that_cannot_be_recorded_at_once_is_recorded_later() {
+    let f = Fixture::new().await;
+    let staged = f.stage_write("site/a", "new").await.unwrap();
+    f.tamper(
+        "CREATE TRIGGER broken BEFORE UPDATE ON actions WHEN NEW.state = 'applied'
+         BEGIN SELECT RAISE(ABORT, 'no'); END",
+    )
+    .await;
+    assert!(f.try_approve(&staged).await.unwrap_err().to_string().contains("was carried out"));
+    f.tamper("DROP TRIGGER broken").await;
+    let heard = f.gate.wait(AGENT, &staged.id, std::time::Duration::from_secs(60)).await.unwrap();
+    assert_eq!(heard.state, State::Applied);
+}
