@@ -37,11 +37,10 @@
     <li>{t("preview-empty")}</li>
   {/if}
   {#each ["before", "after"] as const as side (side)}
-    {const content = $derived(file[side])}
-    {#if content?.binary}
+    {#if file[side]?.binary}
       <li>
-        {t(`preview-binary-${side}`, { size: content.size })}
-        <code>{content.binary}</code>
+        {t(`preview-binary-${side}`, { size: file[side].size })}
+        <code>{file[side].binary}</code>
       </li>
     {/if}
   {/each}

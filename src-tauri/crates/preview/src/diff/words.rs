@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::compare;
 use crate::source::Source;
 
-/// Beyond this many differing bytes, all between the first and the last difference is marked.
-const MAX_BYTES: usize = 256 * 1024;
+/// Beyond this many differing bytes, passages are compared in place of words.
+const MAX_WORD_BYTES: usize = 16 * 1024;
+const MIN_PASSAGE_BYTES: usize = 64;
 
 /// Byte ranges in order, for the side before and the side after.
 pub type Marks = [Vec<Range<usize>>; 2];
@@ -15,18 +16,18 @@ pub type Marks = [Vec<Range<usize>>; 2];
 pub fn changed(sources: [&Source; 2], lines: [Range<usize>; 2]) -> Marks {
     let spans = [0, 1].map(|side| sources[side].span(lines[side].clone()));
     let spans = without_equal_ends(sources, spans);
-    let mut marks: Marks = spans.clone().map(|span| vec![span]);
-    if spans[0].len() + spans[1].len() <= MAX_BYTES {
-        let edges = [0, 1].map(|side| word_edges(sources[side].text(), spans[side].clone()));
-        let words = |side: usize| {
-            edges[side].windows(2).map(move |edge| &sources[side].bytes()[edge[0]..edge[1]])
-        };
-        marks = Marks::default();
-        for hunk in compare(words(0), words(1)) {
-            for (side, words) in [hunk.before, hunk.after].into_iter().enumerate() {
-                let span = edges[side][words.start]..edges[side][words.end];
-                push_joined(&mut marks[side], span, sources[side].text());
-            }
+    let by_word = spans[0].len() + spans[1].len() <= MAX_WORD_BYTES;
+    let find_edges = if by_word { word_edges } else { passage_edges };
+    let edges = [0, 1].map(|side| find_edges(sources[side].text(), spans[side].clone()));
+    let items = |side: usize| {
+        edges[side].windows(2).map(move |edge| &sources[side].bytes()[edge[0]..edge[1]])
+    };
+    let bytes = |side: usize, items: Range<usize>| edges[side][items.start]..edges[side][items.end];
+    let mut marks = Marks::default();
+    for hunk in compare(items(0), items(1)) {
+        let spans = without_equal_ends(sources, [bytes(0, hunk.before), bytes(1, hunk.after)]);
+        for (side, span) in spans.into_iter().enumerate() {
+            push_joined(&mut marks[side], span, sources[side].text());
         }
     }
     [0, 1].map(|side| worth_showing(sources[side], lines[side].clone(), &marks[side]))
@@ -56,6 +57,24 @@ fn word_edges(text: &str, span: Range<usize>) -> Vec<usize> {
             edges.push(span.start + at);
         }
         in_word = is_letter;
+    }
+    edges.push(span.end);
+    edges
+}
+
+/// A passage ends where the last few bytes hash to a rare value, so an insertion moves no later edge.
+fn passage_edges(text: &str, span: Range<usize>) -> Vec<usize> {
+    const SCRAMBLE: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mut edges = vec![span.start];
+    let mut recent = 0u64;
+    for (at, &byte) in span.clone().zip(&text.as_bytes()[span.clone()]) {
+        if recent.wrapping_mul(SCRAMBLE) >> 56 == 0
+            && at - edges[edges.len() - 1] >= MIN_PASSAGE_BYTES
+            && text.is_char_boundary(at)
+        {
+            edges.push(at);
+        }
+        recent = recent << 8 | u64::from(byte);
     }
     edges.push(span.end);
     edges

@@ -58,3 +58,17 @@ fn a_million_values_are_served_a_window_at_a_time() {
     let window = document.sheet().window(&folded(80), &from(999_001, None));
     assert_eq!(window.rows.iter().map(sketch).collect::<Vec<_>>(), [" [999000] 7"]);
 }
+
+#[test]
+fn changes_far_apart_in_one_long_line_are_marked_each_by_itself() {
+    let before = numbered(50_000).replace('\n', ";");
+    let after = before.replace("line 7;", "line seven;").replace("line 49000;", "line many;");
+    let document = diff(before, after);
+    let rows = rows(&document, &unfolded(200, true));
+    let cells = rows.iter().filter_map(|row| match row {
+        Row::Split { after, .. } => after.as_ref(),
+        _ => None,
+    });
+    let changed = cells.flat_map(|cell| &cell.spans).filter(|span| span.changed);
+    assert_eq!(changed.map(|span| span.text.as_str()).collect::<String>(), "sevenmany");
+}
