@@ -1,1 +1,92 @@
-fn main() {}
+//! Builds the window's pages when they are stale, and declares the commands that they may call.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::SystemTime;
+
+use tauri_build::{AppManifest, Attributes};
+
+const UI: &str = "../ui";
+
+/// A command is also listed in `src/commands/mod.rs` and allowed in `capabilities/main.json`.
+const COMMANDS: &[&str] = &[
+    "launch",
+    "retry_launch",
+    "create_key",
+    "unlock",
+    "list",
+    "card",
+    "preview_rows",
+    "preview_locate",
+    "preview_find",
+    "decide",
+    "refresh",
+    "settle",
+    "pick_folder",
+    "add_workspace",
+    "remove_workspace",
+    "add_agent",
+    "remove_agent",
+    "demo_story",
+    "reset_demo",
+];
+
+fn main() {
+    build_ui();
+    let manifest = AppManifest::new().commands(COMMANDS);
+    tauri_build::try_build(Attributes::new().app_manifest(manifest))
+        .expect("the Tauri configuration is valid");
+}
+
+fn build_ui() {
+    let ui = Path::new(UI);
+    let page = ui.join("dist/index.html");
+    let sources = sources(ui);
+    for path in sources.iter().chain([&page]) {
+        println!("cargo:rerun-if-changed={}", path.display());
+    }
+    let edited = sources.iter().filter_map(|path| last_change(path)).max().expect("ui/ has files");
+    if last_change(&page) >= Some(edited) {
+        return;
+    }
+    let installed = last_change(&ui.join("node_modules/.package-lock.json"));
+    if installed < last_change(&ui.join("package-lock.json")) {
+        npm(&["ci", "--no-audit", "--no-fund"]);
+    }
+    npm(&["run", "build"]);
+    // Cargo would run this script again for a watched file that is newer than the script's start.
+    let page = File::options().write(true).open(page);
+    page.and_then(|page| page.set_modified(edited)).expect("the build wrote index.html");
+}
+
+/// Bindings are left out: every test run rewrites them, and types do not reach the bundle.
+fn sources(ui: &Path) -> Vec<PathBuf> {
+    let settings = ["index.html", "package-lock.json", "svelte.config.js", "vite.config.ts"];
+    children(&ui.join("src"))
+        .filter(|path| !path.ends_with("bindings"))
+        .chain(settings.map(|name| ui.join(name)))
+        .chain(["../locales", "icons/icon.svg"].map(PathBuf::from))
+        .collect()
+}
+
+fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn last_change(path: &Path) -> Option<SystemTime> {
+    let own = fs::metadata(path).and_then(|metadata| metadata.modified()).ok();
+    children(path).filter_map(|child| last_change(&child)).chain(own).max()
+}
+
+fn npm(args: &[&str]) {
+    let status = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" })
+        .args(args)
+        .current_dir(UI)
+        // The build needs the development dependencies, whatever the shell says.
+        .env_remove("NODE_ENV")
+        .stdout(Stdio::from(std::io::stderr()))
+        .status()
+        .expect("building the window needs Node.js 20 or later, with npm");
+    assert!(status.success(), "`npm {}` failed in ui/", args.join(" "));
+}

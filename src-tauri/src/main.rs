@@ -1,1 +1,71 @@
-fn main() {}
+//! The desktop shell: start-up, the window's commands and notifications, around an embedded gate.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod commands;
+mod demo;
+mod desktop;
+mod feed;
+mod first_request;
+mod listener;
+mod notifications;
+mod problem;
+mod session;
+mod shown;
+mod strings;
+mod window;
+
+use std::error::Error;
+use std::process::ExitCode;
+
+use clap::Parser;
+use countersign_client::home::Home;
+use tauri::{Manager, RunEvent, async_runtime};
+
+use crate::desktop::Desktop;
+
+/// Approve what AI agents want to do.
+#[derive(Parser)]
+#[command(version, after_help = "COUNTERSIGN_HOME moves all data and settings.")]
+struct Arguments {
+    /// Try it with a scripted agent, a scratch folder and a throwaway key
+    #[arg(long)]
+    demo: bool,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    #[cfg(target_os = "linux")]
+    window::avoid_blank_window_on_nvidia();
+    tracing_subscriber::fmt()
+        .with_max_level(tracing::Level::WARN)
+        .with_writer(std::io::stderr)
+        .init();
+    match run(arguments) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("countersign-desktop: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(Arguments { demo }: Arguments) -> Result<(), Box<dyn Error>> {
+    let home = Home::locate()?;
+    home.create().map_err(|error| format!("cannot create {}: {error}", home.path().display()))?;
+    let app = tauri::Builder::default()
+        .plugin(tauri_plugin_dialog::init())
+        .invoke_handler(commands::handler())
+        .build(tauri::generate_context!())?;
+    let handle = app.handle().clone();
+    app.manage(Desktop::new(handle.clone(), home.clone(), demo));
+    window::open(&handle, &home, demo)?;
+    // Agents need not wait for the pages to load.
+    async_runtime::spawn(async move { handle.state::<Desktop>().launch().await });
+    app.run(|app, event| {
+        if let RunEvent::Exit = event {
+            async_runtime::block_on(app.state::<Desktop>().stop());
+        }
+    });
+    Ok(())
+}

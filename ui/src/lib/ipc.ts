@@ -1,10 +1,67 @@
 // The only module that talks to Rust. A call that fails rejects with a `Problem`.
 import { invoke } from "@tauri-apps/api/core";
+import { listen } from "@tauri-apps/api/event";
+import type { Card } from "../bindings/Card";
+import type { Decided } from "../bindings/Decided";
+import type { Decision } from "../bindings/Decision";
+import type { InboxPage } from "../bindings/InboxPage";
+import type { Launch } from "../bindings/Launch";
+import type { NewAgent } from "../bindings/NewAgent";
 import type { Problem } from "../bindings/Problem";
+import type { Setup } from "../bindings/Setup";
+import type { SheetMatch } from "../bindings/SheetMatch";
+import type { SheetPlace } from "../bindings/SheetPlace";
+import type { SheetRequest } from "../bindings/SheetRequest";
+import type { SheetSearch } from "../bindings/SheetSearch";
+import type { SheetView } from "../bindings/SheetView";
+import type { SheetWindow } from "../bindings/SheetWindow";
+import type { Tab } from "../bindings/Tab";
+import type { Verdict } from "../bindings/Verdict";
+import type { WindowEvent } from "../bindings/WindowEvent";
 
 export function asProblem(error: unknown): Problem {
   const known = typeof error === "object" && error !== null && "code" in error;
   return known ? (error as Problem) : { code: "window", message: String(error) };
 }
 
-export const launchState = () => invoke<unknown>("launch_state");
+const hearers = new Set<(event: WindowEvent) => void>();
+
+/** Await this before the first call, so that no change after that call goes unheard. */
+export const listening = listen<WindowEvent>("window-event", ({ payload }) =>
+  hearers.forEach((hear) => hear(payload)),
+);
+
+/** Gives the function that stops it. */
+export function onEvent(hear: (event: WindowEvent) => void): () => void {
+  hearers.add(hear);
+  return () => hearers.delete(hear);
+}
+
+export const launch = () => invoke<Launch>("launch");
+export const retryLaunch = () => invoke<Launch>("retry_launch");
+export const createKey = (passphrase: string | null) =>
+  invoke<Launch>("create_key", { passphrase });
+export const unlock = (passphrase: string) => invoke<Launch>("unlock", { passphrase });
+export const demoStory = () => invoke<string[]>("demo_story");
+export const resetDemo = () => invoke<Launch>("reset_demo");
+
+export const list = (tab: Tab, offset: number, limit: number) =>
+  invoke<InboxPage>("list", { tab, offset, limit });
+export const card = (id: string) => invoke<Card>("card", { id });
+export const decide = (shown: Card, decision: Decision, reason: string | null) =>
+  invoke<Decided>("decide", { id: shown.entry.id, hash: shown.hash, decision, reason });
+export const refresh = (id: string) => invoke<string>("refresh", { id });
+export const settle = (id: string, verdict: Verdict) => invoke<null>("settle", { id, verdict });
+
+export const previewRows = (id: string, view: SheetView, request: SheetRequest) =>
+  invoke<SheetWindow>("preview_rows", { id, view, request });
+export const previewLocate = (id: string, view: SheetView, place: SheetPlace) =>
+  invoke<number | null>("preview_locate", { id, view, place });
+export const previewFind = (id: string, view: SheetView, search: SheetSearch) =>
+  invoke<SheetMatch | null>("preview_find", { id, view, search });
+
+export const pickFolder = () => invoke<string | null>("pick_folder");
+export const addWorkspace = (path: string) => invoke<Setup>("add_workspace", { path });
+export const removeWorkspace = (path: string) => invoke<Setup>("remove_workspace", { path });
+export const addAgent = (name: string) => invoke<NewAgent>("add_agent", { name });
+export const removeAgent = (name: string) => invoke<Setup>("remove_agent", { name });

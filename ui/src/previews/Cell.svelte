@@ -56,10 +56,11 @@
         class={["text", { quoted: cell.quoted }]}
         style:margin-left="{cell.indent}ch"
         {@attach fit(cell.spans)}
-        >{#each cell.spans as span, index (index)}<span class={classes(span)}
-            >{#if span.glyph === "mark"}<Mark name={span.text} />{:else}{span.text}{/if}</span
-          >{/each}</span
       >
+        {#each cell.spans as span, index (index)}<span class={classes(span)}>
+            {#if span.glyph === "mark"}<Mark name={span.text} />{:else}{span.text}{/if}
+          </span>{/each}
+      </span>
     {/if}
   {/if}
 </div>

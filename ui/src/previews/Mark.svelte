@@ -6,9 +6,9 @@
   const label = $derived(t("preview-hidden-character", { name }));
 </script>
 
-<span class="mark" role="img" aria-label={label} title={label} style:width="{name.length + 1}ch"
-  ><span>{name}</span></span
->
+<span class="mark" role="img" aria-label={label} title={label} style:width="{name.length + 1}ch">
+  <span>{name}</span>
+</span>
 
 <style>
   .mark {

@@ -6,11 +6,11 @@
   let { pieces }: { pieces: Piece[] } = $props();
 </script>
 
-<span class="revealed"
-  >{#each pieces as piece, index (index)}{#if piece.hidden}<Mark
+<span class="revealed">
+  {#each pieces as piece, index (index)}{#if piece.hidden}<Mark
         name={piece.text}
-      />{:else}{piece.text}{/if}{/each}</span
->
+      />{:else}{piece.text}{/if}{/each}
+</span>
 
 <style>
   .revealed {

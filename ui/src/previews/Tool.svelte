@@ -12,8 +12,9 @@
   let { icon: Icon, label, pressed, onclick }: Props = $props();
 </script>
 
-<button title={label} aria-label={label} aria-pressed={pressed} {onclick}><Icon size={15} /></button
->
+<button title={label} aria-label={label} aria-pressed={pressed} {onclick}>
+  <Icon size={15} />
+</button>
 
 <style>
   button {

@@ -4,6 +4,7 @@ pub mod agent;
 mod connection;
 mod error;
 pub mod home;
+pub mod keystore;
 pub mod operator;
 pub mod signer;
 pub mod system;

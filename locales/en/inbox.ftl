@@ -1,0 +1,55 @@
+# The list, and the words that it shares with the card.
+
+inbox = Inbox
+tab-waiting = Waiting
+tab-history = History
+count = { $count }
+keys-move = move
+gate-url = Where agents reach the gate
+gate-moved = Another program is using { $from }, so the gate is now at { $to }. Update COUNTERSIGN_URL wherever you set it.
+last-decided = { $state }: { $title }
+last-show = Show
+
+empty-waiting = Nothing is waiting
+empty-waiting-lead = When an agent asks to do something, it appears here and you get a notification.
+empty-add-agent = Add an agent
+empty-history = No history yet
+empty-history-lead = Requests move here once they are approved, discarded or expired.
+
+demo = Demo
+demo-about = Real changes, in a scratch folder
+demo-says = What the scripted agent says
+demo-reset = Reset
+
+verb-create = Create
+verb-change = Change
+verb-write = Write
+verb-delete = Delete
+verb-run = Run
+verb-call = Call
+
+flag-already_handled = Already handled
+flag-overlap = Overlaps another request
+flag-hidden_characters = Hidden characters
+
+state-applying = Applying
+state-approved = Approved
+state-released = Released
+state-applied = Applied
+state-failed = Failed
+state-partial = Partly applied
+state-unknown = Outcome unknown
+state-refused = Refused
+state-discarded = Discarded
+state-withdrawn = Withdrawn
+state-expired = Expired
+state-stale = Stale
+state-superseded = Replaced
+state-answered_elsewhere = Answered elsewhere
+
+time-now = now
+time-seconds = { $count } s
+time-minutes = { $count } min
+time-hours = { $count } h
+time-days = { $count } d
+time-left = { $span } left

@@ -1,0 +1,210 @@
+//! Where the operator's key is kept: the system keyring, or a file under a passphrase.
+//!
+//! A record in the home folder names the place and the key's public half. While it exists no key
+//! is ever made, so a keyring that is locked, away or emptied is an error and not a first run.
+//! Every call here can block.
+
+mod sealed;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use countersign_core::{Digest, PublicKey, SigningKey};
+pub use secrecy::SecretString;
+use serde::{Deserialize, Serialize};
+
+use crate::home::{self, Home};
+use crate::signer::Signer;
+use crate::system;
+
+const SERVICE: &str = "countersign";
+
+#[derive(Clone, Debug)]
+pub struct Keystore {
+    home: Home,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Place {
+    Keyring,
+    File,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    name: String,
+    place: Place,
+    public_key: PublicKey,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum KeyError {
+    #[error("the system keyring is not running")]
+    NoKeyring,
+    #[error("the system keyring is locked or refused access: {0}")]
+    Keyring(keyring::Error),
+    #[error(
+        "the operator key is no longer in {place}. Restore it, or delete {record} to set up again \
+         with a new key"
+    )]
+    Lost { place: String, record: PathBuf },
+    #[error("the key in {0} is not the operator key that was set up here")]
+    OtherKey(String),
+    #[error("an operator key is already set up here")]
+    Exists,
+    #[error("that is not the passphrase")]
+    WrongPassphrase,
+    #[error("a passphrase needs at least {} characters", sealed::MIN_PASSPHRASE_CHARS)]
+    ShortPassphrase,
+    #[error("{path} is damaged: {cause}")]
+    Damaged { path: PathBuf, cause: String },
+    #[error("cannot use {path}: {cause}")]
+    Io { path: PathBuf, cause: io::Error },
+}
+
+impl From<keyring::Error> for KeyError {
+    fn from(error: keyring::Error) -> Self {
+        match error {
+            keyring::Error::NoDefaultStore => Self::NoKeyring,
+            other => Self::Keyring(other),
+        }
+    }
+}
+
+/// The keyring library looks once, so the answer holds until the process ends.
+pub fn has_keyring() -> bool {
+    keyring::Entry::store_status().is_ok()
+}
+
+impl Keystore {
+    pub fn new(home: Home) -> Self {
+        Self { home }
+    }
+
+    /// `None` on a first run.
+    pub fn place(&self) -> Result<Option<Place>, KeyError> {
+        Ok(match self.record()? {
+            Some(record) => Some(record.place),
+            // A first run can be cut short between writing the key and recording it.
+            None => read(&self.key_file())?.map(|_| Place::File),
+        })
+    }
+
+    pub fn create_in_keyring(&self, name: &str) -> Result<Signer, KeyError> {
+        self.prepare_first_run()?;
+        let key = match self.keyring_key()? {
+            Some(unrecorded) => unrecorded,
+            None => {
+                let key = system::new_key();
+                self.entry()?.set_password(&key.expose_secret_text())?;
+                key
+            }
+        };
+        self.remember(name, Place::Keyring, key)
+    }
+
+    pub fn create_in_file(&self, name: &str, passphrase: SecretString) -> Result<Signer, KeyError> {
+        self.prepare_first_run()?;
+        let key = system::new_key();
+        create(&self.key_file(), &sealed::seal(&key, passphrase)?)?;
+        self.remember(name, Place::File, key)
+    }
+
+    pub fn open_keyring(&self) -> Result<Signer, KeyError> {
+        match (self.record()?, self.keyring_key()?) {
+            (Some(record), Some(key)) => self.matching(record, key),
+            _ => Err(self.lost(Place::Keyring)),
+        }
+    }
+
+    /// `name` is used only for a key that was never recorded.
+    pub fn unlock(&self, name: &str, passphrase: SecretString) -> Result<Signer, KeyError> {
+        let path = self.key_file();
+        let bytes = read(&path)?.ok_or_else(|| self.lost(Place::File))?;
+        let key = sealed::open(&bytes, passphrase, &path)?;
+        match self.record()? {
+            Some(record) => self.matching(record, key),
+            None => self.remember(name, Place::File, key),
+        }
+    }
+
+    fn prepare_first_run(&self) -> Result<(), KeyError> {
+        self.home
+            .create()
+            .map_err(|cause| KeyError::Io { path: self.home.path().into(), cause })?;
+        self.place()?.map_or(Ok(()), |_| Err(KeyError::Exists))
+    }
+
+    fn remember(&self, name: &str, place: Place, key: SigningKey) -> Result<Signer, KeyError> {
+        let record = Record { name: name.to_owned(), place, public_key: key.public() };
+        let text = serde_json::to_vec_pretty(&record).expect("a record serialises");
+        create(&self.record_file(), &text)?;
+        Ok(Signer { name: record.name, key })
+    }
+
+    fn matching(&self, record: Record, key: SigningKey) -> Result<Signer, KeyError> {
+        if key.public() != record.public_key {
+            return Err(KeyError::OtherKey(self.describe(record.place)));
+        }
+        Ok(Signer { name: record.name, key })
+    }
+
+    fn record(&self) -> Result<Option<Record>, KeyError> {
+        let path = self.record_file();
+        let parsed = read(&path)?.map(|bytes| serde_json::from_slice(&bytes)).transpose();
+        parsed.map_err(|cause| KeyError::Damaged { path, cause: cause.to_string() })
+    }
+
+    fn keyring_key(&self) -> Result<Option<SigningKey>, KeyError> {
+        match self.entry()?.get_password() {
+            Ok(text) => SigningKey::from_secret_text(&text)
+                .map(Some)
+                .map_err(|_| KeyError::OtherKey(self.describe(Place::Keyring))),
+            Err(keyring::Error::NoEntry) => Ok(None),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// Each home folder has its own entry, however its path is spelled.
+    fn entry(&self) -> Result<keyring::Entry, KeyError> {
+        let path = self.home.path();
+        let real =
+            path.canonicalize().map_err(|cause| KeyError::Io { path: path.into(), cause })?;
+        let account = format!("operator-{}", Digest::of(real.as_os_str().as_encoded_bytes()));
+        Ok(keyring::Entry::new(SERVICE, &account)?)
+    }
+
+    fn lost(&self, place: Place) -> KeyError {
+        KeyError::Lost { place: self.describe(place), record: self.record_file() }
+    }
+
+    fn describe(&self, place: Place) -> String {
+        match place {
+            Place::Keyring => "the system keyring".into(),
+            Place::File => self.key_file().display().to_string(),
+        }
+    }
+
+    fn record_file(&self) -> PathBuf {
+        self.home.path().join("operator.json")
+    }
+
+    fn key_file(&self) -> PathBuf {
+        self.home.path().join("operator.key.age")
+    }
+}
+
+fn read(path: &Path) -> Result<Option<Vec<u8>>, KeyError> {
+    match fs::read(path) {
+        Ok(bytes) => Ok(Some(bytes)),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(cause) => Err(KeyError::Io { path: path.into(), cause }),
+    }
+}
+
+fn create(path: &Path, bytes: &[u8]) -> Result<(), KeyError> {
+    home::create_private(path, bytes).map_err(|cause| KeyError::Io { path: path.into(), cause })
+}

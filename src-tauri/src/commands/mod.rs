@@ -1,0 +1,36 @@
+//! What the window can ask for.
+//!
+//! To add a command: write it in one of these files, name it here, in `build.rs` and in
+//! `capabilities/main.json`, and give it a typed line in `ui/src/lib/ipc.ts`.
+
+mod card;
+mod launch;
+mod list;
+mod preview;
+mod settings;
+
+use tauri::ipc::Invoke;
+
+pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
+    tauri::generate_handler![
+        launch::launch,
+        launch::retry_launch,
+        launch::create_key,
+        launch::unlock,
+        launch::demo_story,
+        launch::reset_demo,
+        list::list,
+        card::card,
+        preview::preview_rows,
+        preview::preview_locate,
+        preview::preview_find,
+        card::decide,
+        card::refresh,
+        card::settle,
+        settings::pick_folder,
+        settings::add_workspace,
+        settings::remove_workspace,
+        settings::add_agent,
+        settings::remove_agent,
+    ]
+}

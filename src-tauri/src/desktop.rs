@@ -1,0 +1,147 @@
+//! From launch to a running gate: first the operator's key, then the session.
+
+use std::sync::{Arc, RwLock};
+
+use countersign_client::home::Home;
+use countersign_client::keystore::{self, KeyError, Keystore, Place};
+use countersign_client::signer::Signer;
+use countersign_core::api::Problem;
+use serde::Serialize;
+use tauri::AppHandle;
+use tokio::sync::Mutex;
+use ts_rs::TS;
+
+use crate::demo::Demo;
+use crate::listener;
+use crate::problem::{NO_KEYRING, Result, blocking, key_problem, problem};
+use crate::session::{Session, Setup};
+
+/// How far start-up has come, and so which screen the window shows.
+#[derive(Clone, Serialize, TS)]
+#[serde(tag = "step", rename_all = "snake_case")]
+#[ts(export)]
+pub enum Launch {
+    NewKey { has_keyring: bool },
+    Locked,
+    KeyFailed { problem: Problem },
+    GateFailed { problem: Problem },
+    Ready { setup: Setup, demo: bool },
+}
+
+pub struct Desktop {
+    app: AppHandle,
+    home: Home,
+    pub demo: Option<Demo>,
+    /// Held for the whole of a start, so that two never overlap.
+    progress: Mutex<Progress>,
+    session: RwLock<Option<Arc<Session>>>,
+}
+
+#[derive(Default)]
+struct Progress {
+    signer: Option<Signer>,
+    /// Kept until the operator acts, so that a keyring does not prompt twice.
+    halted_at: Option<Launch>,
+}
+
+impl Desktop {
+    pub fn new(app: AppHandle, home: Home, demo: bool) -> Self {
+        let demo = demo.then(|| Demo::new(&home));
+        Self { app, home, demo, progress: Mutex::default(), session: RwLock::default() }
+    }
+
+    pub fn session(&self) -> Result<Arc<Session>> {
+        let session = self.session.read().expect("no holder panics").clone();
+        session.ok_or_else(|| problem("not_running", "the gate is not running"))
+    }
+
+    pub async fn launch(&self) -> Launch {
+        self.advance(&mut *self.progress.lock().await).await
+    }
+
+    pub async fn retry(&self) -> Launch {
+        let mut progress = self.progress.lock().await;
+        // The keyring library looks for a keyring only once in a process.
+        if let Some(Launch::KeyFailed { problem }) = progress.halted_at.take()
+            && problem.code == NO_KEYRING
+        {
+            self.app.request_restart();
+        }
+        self.advance(&mut progress).await
+    }
+
+    /// Goes on with the key that `obtain` makes or unlocks, given a name for a new operator.
+    pub async fn launch_with_key(
+        &self,
+        obtain: impl FnOnce(Keystore, &str) -> std::result::Result<Signer, KeyError> + Send + 'static,
+    ) -> Result<Launch> {
+        let mut progress = self.progress.lock().await;
+        let keystore = Keystore::new(self.home.clone());
+        let signer = blocking(|| obtain(keystore, &account_name()).map_err(key_problem)).await?;
+        *progress = Progress { signer: Some(signer), halted_at: None };
+        Ok(self.advance(&mut progress).await)
+    }
+
+    pub async fn restart(&self) -> Launch {
+        let mut progress = self.progress.lock().await;
+        self.stop().await;
+        self.advance(&mut progress).await
+    }
+
+    pub async fn stop(&self) {
+        let session = self.session.write().expect("no holder panics").take();
+        if let Some(session) = session {
+            session.stop().await;
+        }
+    }
+
+    async fn advance(&self, progress: &mut Progress) -> Launch {
+        if let Some(halt) = &progress.halted_at {
+            return halt.clone();
+        }
+        let session = match self.session() {
+            Ok(session) => session,
+            Err(_) => match self.start(progress).await {
+                Ok(session) => Arc::new(session),
+                Err(halt) => return progress.halted_at.insert(halt).clone(),
+            },
+        };
+        let setup = session.setup();
+        *self.session.write().expect("no holder panics") = Some(session);
+        Launch::Ready { setup, demo: self.demo.is_some() }
+    }
+
+    async fn start(&self, progress: &mut Progress) -> std::result::Result<Session, Launch> {
+        let started = if let Some(demo) = &self.demo {
+            demo.start(&self.app).await
+        } else {
+            let signer = match &progress.signer {
+                Some(signer) => signer.clone(),
+                None => progress.signer.insert(self.stored_key().await?).clone(),
+            };
+            Session::start(&self.app, self.home.clone(), signer, listener::FIRST_PORT).await
+        };
+        started.map_err(|problem| Launch::GateFailed { problem })
+    }
+
+    /// The key, if it can be had without the operator. Otherwise the screen that asks for it.
+    async fn stored_key(&self) -> std::result::Result<Signer, Launch> {
+        let keystore = Keystore::new(self.home.clone());
+        let found = blocking(move || {
+            Ok(match keystore.place().map_err(key_problem)? {
+                None => Err(Launch::NewKey { has_keyring: keystore::has_keyring() }),
+                Some(Place::File) => Err(Launch::Locked),
+                Some(Place::Keyring) => Ok(keystore.open_keyring().map_err(key_problem)?),
+            })
+        });
+        found.await.map_err(|problem| Launch::KeyFailed { problem })?
+    }
+}
+
+/// The name under which this operator's decisions are recorded.
+fn account_name() -> String {
+    let account = std::env::var(if cfg!(windows) { "USERNAME" } else { "USER" });
+    let mut name = account.unwrap_or_default();
+    name.retain(|character| character.is_ascii_alphanumeric() || "._-".contains(character));
+    if name.is_empty() { "operator".into() } else { name }
+}

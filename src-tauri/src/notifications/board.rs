@@ -1,0 +1,165 @@
+//! Which notifications should be on screen: one for each request, or one summary of many.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use countersign_core::{Action, State, text};
+
+use crate::strings;
+
+const MAX_SINGLES: usize = 3;
+const MAX_BODY_CHARS: usize = 200;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    Request(String),
+    Summary,
+}
+
+/// Plain text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    pub title: String,
+    pub body: String,
+}
+
+#[derive(Default)]
+pub struct Board {
+    /// Every waiting request that has been seen, so that none is announced twice.
+    seen: HashSet<String>,
+    /// Those whose notification is not yet dismissed. Ids sort oldest first.
+    announced: BTreeMap<String, Notice>,
+    /// How many a summary has taken in. It does not count down: rewording would pop it up again.
+    summarised: Option<usize>,
+}
+
+impl Board {
+    pub fn record(&mut self, action: &Action) {
+        if action.state != State::Staged {
+            self.seen.remove(&action.id);
+            self.announced.remove(&action.id);
+            self.summarised.take_if(|_| self.announced.is_empty());
+        // A replacement is the operator's own doing.
+        } else if action.replaces.is_none() && self.seen.insert(action.id.clone()) {
+            self.announced.insert(action.id.clone(), single(action));
+            self.summarised = match self.summarised {
+                Some(count) => Some(count + 1),
+                None => Some(self.announced.len()).filter(|&count| count > MAX_SINGLES),
+            };
+        }
+    }
+
+    pub fn notices(&self) -> HashMap<Key, Notice> {
+        match self.summarised {
+            Some(count) => HashMap::from([(Key::Summary, summary(count))]),
+            None => {
+                self.announced.clone().into_iter().map(|(id, n)| (Key::Request(id), n)).collect()
+            }
+        }
+    }
+
+    /// Takes a notification off the board, and gives the request that a click on it opens.
+    pub fn take(&mut self, key: &Key) -> Option<String> {
+        match key {
+            Key::Request(id) => {
+                self.announced.remove(id);
+                Some(id.clone())
+            }
+            Key::Summary => {
+                self.summarised = None;
+                std::mem::take(&mut self.announced).into_keys().next()
+            }
+        }
+    }
+}
+
+fn single(action: &Action) -> Notice {
+    let agent = text::one_line(&action.agent);
+    let verb: &str = action.headline.verb.into();
+    Notice {
+        title: strings::text(
+            "notification-title",
+            [("agent", agent.into()), ("verb", verb.into())],
+        ),
+        body: text::clip(&action.headline.subject, MAX_BODY_CHARS),
+    }
+}
+
+fn summary(count: usize) -> Notice {
+    Notice {
+        title: strings::text("notification-summary", [("count", count.into())]),
+        body: strings::text("notification-summary-body", []),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use countersign_core::{Digest, Headline, Performer, Time, Verb};
+
+    use super::*;
+
+    fn action(number: usize, state: State) -> Action {
+        let time = Time::from_millis(0);
+        Action {
+            id: format!("{number:04}"),
+            kind: "file.write".into(),
+            state,
+            hash: Digest::ZERO,
+            performer: Performer::Gate,
+            agent: "builder".into(),
+            session: None,
+            note: None,
+            headline: Headline::new(Verb::Change, "/site/index.html"),
+            flags: Vec::new(),
+            created_at: time,
+            updated_at: time,
+            expires_at: time,
+            decided_by: None,
+            reason: None,
+            result: None,
+            replaces: None,
+            replaced_by: None,
+        }
+    }
+
+    #[test]
+    fn a_request_has_a_notice_until_it_is_settled() {
+        let mut board = Board::default();
+        board.record(&action(1, State::Staged));
+        let notice = &board.notices()[&Key::Request("0001".into())];
+        assert_eq!(notice.title, "builder wants to change a file");
+        assert_eq!(notice.body, "/site/index.html");
+        board.record(&action(1, State::Discarded));
+        assert!(board.notices().is_empty());
+    }
+
+    #[test]
+    fn a_burst_is_one_summary_that_clears_with_its_last_request() {
+        let mut board = Board::default();
+        (0..500).for_each(|number| board.record(&action(number, State::Staged)));
+        let notices = board.notices();
+        assert_eq!((notices.len(), notices[&Key::Summary].title.as_str()), (1, "500 new requests"));
+        (0..499).for_each(|number| board.record(&action(number, State::Applied)));
+        assert_eq!(board.notices(), notices);
+        board.record(&action(499, State::Expired));
+        assert!(board.notices().is_empty());
+    }
+
+    #[test]
+    fn a_summary_opens_the_oldest_request_that_still_waits() {
+        let mut board = Board::default();
+        (0..5).for_each(|number| board.record(&action(number, State::Staged)));
+        board.record(&action(0, State::Applied));
+        assert_eq!(board.take(&Key::Summary).as_deref(), Some("0001"));
+        assert!(board.notices().is_empty());
+    }
+
+    #[test]
+    fn dismissed_and_refreshed_requests_are_not_announced() {
+        let mut board = Board::default();
+        board.record(&action(1, State::Staged));
+        board.take(&Key::Request("0001".into()));
+        board.record(&action(1, State::Staged));
+        board.record(&Action { replaces: Some("0000".into()), ..action(2, State::Staged) });
+        assert!(board.notices().is_empty());
+    }
+}

@@ -1,0 +1,104 @@
+//! Tells the operator that something waits. A click opens the card; nothing here can decide.
+
+mod board;
+#[cfg_attr(all(unix, not(target_os = "macos")), path = "xdg.rs")]
+#[cfg_attr(not(all(unix, not(target_os = "macos"))), path = "toast.rs")]
+mod system;
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use board::{Board, Key, Notice};
+use countersign_core::Action;
+use notify_rust::{Notification, Timeout};
+use tauri::AppHandle;
+use tokio::sync::{mpsc, watch};
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep_until};
+
+use crate::{strings, window};
+
+/// Requests that arrive within this time of the first are announced together.
+const GATHER: Duration = Duration::from_millis(250);
+
+/// Dropping it withdraws every notification.
+pub struct Notifier(mpsc::UnboundedSender<Action>);
+
+impl Notifier {
+    pub fn changed(&self, action: Action) {
+        let _ = self.0.send(action);
+    }
+}
+
+enum Ending {
+    Clicked,
+    /// Dismissed or withdrawn, or there is no daemon to show it.
+    Gone,
+}
+
+pub fn start(app: AppHandle) -> (Notifier, impl Future<Output = ()>) {
+    let (sender, changes) = mpsc::unbounded_channel();
+    (Notifier(sender), run(app, changes))
+}
+
+async fn run(app: AppHandle, mut changes: mpsc::UnboundedReceiver<Action>) {
+    let mut board = Board::default();
+    let mut live = Live::default();
+    let mut due = None;
+    loop {
+        tokio::select! {
+            change = changes.recv() => {
+                let Some(action) = change else { break };
+                board.record(&action);
+                due.get_or_insert_with(|| Instant::now() + GATHER);
+            }
+            () = sleep_until(due.unwrap_or_else(Instant::now)), if due.is_some() => {
+                due = None;
+                live.show_only(board.notices());
+            }
+            Some(Ok((key, ending))) = live.tasks.join_next() => {
+                // One that was withdrawn here has left the board already.
+                if live.notices.get(&key).is_some_and(watch::Sender::is_closed) {
+                    live.notices.remove(&key);
+                    if let (Some(id), Ending::Clicked) = (board.take(&key), ending) {
+                        window::show_card(&app, id);
+                    }
+                }
+            }
+        }
+    }
+    live.notices.clear();
+    while live.tasks.join_next().await.is_some() {}
+}
+
+/// The notifications on screen, each with a task that follows it.
+#[derive(Default)]
+struct Live {
+    notices: HashMap<Key, watch::Sender<Notice>>,
+    tasks: JoinSet<(Key, Ending)>,
+}
+
+impl Live {
+    fn show_only(&mut self, wanted: HashMap<Key, Notice>) {
+        self.notices.retain(|key, _| wanted.contains_key(key));
+        for (key, notice) in wanted {
+            match self.notices.get(&key) {
+                Some(shown) if *shown.borrow() == notice => {}
+                Some(shown) => drop(shown.send_replace(notice)),
+                None => {
+                    let (sender, receiver) = watch::channel(notice);
+                    self.notices.insert(key.clone(), sender);
+                    self.tasks.spawn(async move { (key, system::show(receiver).await) });
+                }
+            }
+        }
+    }
+}
+
+fn notification() -> Notification {
+    Notification::new()
+        .appname(&strings::text("app-name", []))
+        .action("default", &strings::text("notification-review", []))
+        .timeout(Timeout::Never)
+        .finalize()
+}

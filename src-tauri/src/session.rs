@@ -1,0 +1,129 @@
+//! The embedded gate while it runs, with the key that decides for it.
+
+use std::time::Duration;
+
+use countersign_client::home::Home;
+use countersign_client::signer::Signer;
+use countersign_gate::{Gate, OperatorSettings, Options, Settings, Source, http};
+use serde::Serialize;
+use tauri::AppHandle;
+use tokio::sync::{Mutex, watch};
+use tokio::task::JoinSet;
+use ts_rs::TS;
+
+use crate::listener::{self, Listening};
+use crate::problem::{Result, problem};
+use crate::shown::Shown;
+use crate::{feed, notifications};
+
+/// How long agents' open requests and the notification daemon may hold up quitting.
+const GRACE: Duration = Duration::from_secs(2);
+
+pub struct Session {
+    pub gate: Gate,
+    pub signer: Signer,
+    pub url: String,
+    pub shown: Shown,
+    moved_from: Option<String>,
+    editing: Mutex<()>,
+    stopping: watch::Sender<bool>,
+    tasks: Mutex<JoinSet<()>>,
+}
+
+/// What the window shows of the gate's settings.
+#[derive(Clone, Serialize, TS)]
+#[ts(export)]
+pub struct Setup {
+    url: String,
+    moved_from: Option<String>,
+    workspaces: Vec<String>,
+    agents: Vec<String>,
+}
+
+impl Session {
+    pub async fn start(app: &AppHandle, home: Home, signer: Signer, port: u16) -> Result<Self> {
+        let operator =
+            OperatorSettings { name: signer.name.clone(), public_key: signer.key.public() };
+        // The gate's lock comes first, so that a second launch leaves the saved URL alone.
+        let gate = Gate::open(Options::new(home.clone(), Source::Signed(operator))).await?;
+        let Listening { listener, url, moved_from } = match listener::listen(&home, port).await {
+            Ok(listening) => listening,
+            Err(error) => {
+                gate.close().await;
+                return Err(problem("listen", format!("cannot listen for agents: {error}")));
+            }
+        };
+
+        let stopping = watch::Sender::new(false);
+        let mut tasks = JoinSet::new();
+        let (notifier, notifying) = notifications::start(app.clone());
+        tasks.spawn(notifying);
+        let changes = gate.changes(gate.head().seq);
+        tasks.spawn(until(stopped(&stopping), feed::run(app.clone(), changes, notifier)));
+        let serving = http::serve(gate.clone(), listener, http::Routes::Agent, stopped(&stopping));
+        tasks.spawn(async move {
+            if let Err(error) = serving.await {
+                tracing::error!("the gate stopped listening: {error}");
+            }
+        });
+        Ok(Self {
+            gate,
+            signer,
+            url,
+            moved_from,
+            stopping,
+            shown: Shown::default(),
+            editing: Mutex::default(),
+            tasks: Mutex::new(tasks),
+        })
+    }
+
+    /// Runs `work` until it ends or the session does.
+    pub async fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
+        self.tasks.lock().await.spawn(until(stopped(&self.stopping), work));
+    }
+
+    pub async fn stop(&self) {
+        self.stopping.send_replace(true);
+        let tasks = std::mem::take(&mut *self.tasks.lock().await);
+        let ended = async move {
+            let mut tasks = tasks;
+            while tasks.join_next().await.is_some() {}
+        };
+        let _ = tokio::time::timeout(GRACE, ended).await;
+        self.gate.close().await;
+    }
+
+    pub fn setup(&self) -> Setup {
+        let settings = self.gate.settings();
+        Setup {
+            url: self.url.clone(),
+            moved_from: self.moved_from.clone(),
+            workspaces: settings.workspaces.iter().map(|path| path.display().to_string()).collect(),
+            agents: settings.agents.iter().map(|agent| agent.name.clone()).collect(),
+        }
+    }
+
+    /// Edits take turns, so that none is lost to another made from the same starting point.
+    pub async fn edit_settings(&self, edit: impl FnOnce(&mut Settings)) -> Result<Setup> {
+        let _turn = self.editing.lock().await;
+        let mut settings = Settings::clone(&self.gate.settings());
+        edit(&mut settings);
+        self.gate.save_settings(settings, &self.signer).await?;
+        Ok(self.setup())
+    }
+}
+
+fn stopped(stopping: &watch::Sender<bool>) -> impl Future<Output = ()> + use<> {
+    let mut stopping = stopping.subscribe();
+    async move {
+        let _ = stopping.wait_for(|&stopping| stopping).await;
+    }
+}
+
+async fn until(stop: impl Future<Output = ()>, work: impl Future<Output = ()>) {
+    tokio::select! {
+        () = stop => {}
+        () = work => {}
+    }
+}

@@ -1,0 +1,95 @@
+//! The previews that the window has open. Only what is here can be approved.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+use countersign_core::{Blobs, Canonical, Digest, Headline, Performer};
+use countersign_preview::{Document, Request};
+
+use crate::problem::{Result, problem};
+
+/// Enough to step back and forth without deriving a large diff again.
+const CAPACITY: usize = 8;
+
+/// All that a card says about the effect, taken from the canonical bytes and not from their row.
+pub struct Derived {
+    pub hash: Digest,
+    pub headline: Headline,
+    pub performer: Performer,
+    pub document: Document,
+}
+
+impl Derived {
+    pub fn new(canonical: &Canonical, before: &Blobs) -> Result<Self> {
+        let untrusted = |error| problem("no_preview", error);
+        let document = Document::derive(canonical, before).map_err(untrusted)?;
+        let proposal = canonical.read().map_err(|error| problem("no_preview", error))?;
+        let request = Request::parse(&proposal.kind, &proposal.args).map_err(untrusted)?;
+        let headline = request.headline(&proposal);
+        Ok(Self { hash: canonical.hash(), headline, performer: proposal.performer, document })
+    }
+}
+
+/// By action id, the latest used last.
+#[derive(Default)]
+pub struct Shown(Mutex<VecDeque<(String, Arc<Derived>)>>);
+
+impl Shown {
+    pub fn insert(&self, id: &str, derived: Arc<Derived>) {
+        let mut open = self.0.lock().expect("no holder panics");
+        open.retain(|(other, _)| other != id);
+        if open.len() == CAPACITY {
+            open.pop_front();
+        }
+        open.push_back((id.to_owned(), derived));
+    }
+
+    pub fn get(&self, id: &str) -> Result<Arc<Derived>> {
+        let open = self.0.lock().expect("no holder panics");
+        let found = open.iter().find(|(other, _)| other == id).map(|(_, derived)| derived.clone());
+        found.ok_or_else(|| problem("not_shown", "this preview is not open; select it again"))
+    }
+
+    /// The preview of `id`, if it is the one that `hash` names.
+    pub fn exactly(&self, id: &str, hash: Digest) -> Result<Arc<Derived>> {
+        let derived = Some(self.get(id)?).filter(|derived| derived.hash == hash);
+        derived.ok_or_else(|| problem("not_shown", "this is not what was shown; review it again"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use countersign_core::{Json, Proposal};
+
+    use super::*;
+
+    fn tool(name: &str) -> Arc<Derived> {
+        let args = Json::parse(b"{}").unwrap();
+        let proposal = Proposal {
+            kind: format!("tool.{name}"),
+            args,
+            performer: Performer::Agent,
+            target: None,
+        };
+        Arc::new(Derived::new(&proposal.seal(), &Blobs::default()).unwrap())
+    }
+
+    #[test]
+    fn a_preview_answers_only_to_its_own_id_and_hash() {
+        let (shown, read, erase) = (Shown::default(), tool("read"), tool("erase"));
+        shown.insert("first", read.clone());
+        assert_eq!(shown.exactly("first", read.hash).unwrap().headline.subject, "read");
+        assert!(shown.exactly("first", erase.hash).is_err());
+        assert!(shown.exactly("second", read.hash).is_err());
+    }
+
+    #[test]
+    fn the_preview_used_longest_ago_makes_room() {
+        let shown = Shown::default();
+        for id in (0..CAPACITY).chain([0, CAPACITY]) {
+            shown.insert(&id.to_string(), tool("read"));
+        }
+        assert!(shown.get("0").is_ok());
+        assert!(shown.get("1").is_err());
+    }
+}

@@ -1,0 +1,56 @@
+<script lang="ts">
+  import { onMount } from "svelte";
+  import type { Launch } from "./bindings/Launch";
+  import Inbox from "./inbox/Inbox.svelte";
+  import { Call } from "./lib/call.svelte";
+  import * as ipc from "./lib/ipc";
+  import FirstRun from "./setup/FirstRun.svelte";
+  import Halted from "./setup/Halted.svelte";
+  import NewKey from "./setup/NewKey.svelte";
+  import Unlock from "./setup/Unlock.svelte";
+
+  let launch = $state<Launch>();
+  let firstRun = $state(false);
+  /** A notification that was clicked before the inbox was on screen. */
+  let opened = $state<string>();
+  const starting = new Call();
+
+  function onlaunch(next: Launch) {
+    launch = next;
+    firstRun = next.step === "ready" && next.setup.agents.length === 0;
+  }
+
+  onMount(() => {
+    void starting.run(() => ipc.listening.then(ipc.launch).then(onlaunch));
+    return ipc.onEvent((event) => {
+      if (event.type !== "open" || !firstRun) return;
+      opened = event.id;
+      firstRun = false;
+    });
+  });
+
+  function keepBrowserMenuToText(event: MouseEvent) {
+    const inField = event.target instanceof HTMLInputElement;
+    if (!inField && getSelection()?.isCollapsed !== false) event.preventDefault();
+  }
+</script>
+
+<svelte:window oncontextmenu={keepBrowserMenuToText} />
+
+{#if launch?.step === "ready"}
+  {#if firstRun}
+    <FirstRun bind:setup={launch.setup} ondone={() => (firstRun = false)} />
+  {:else}
+    {#key launch}
+      <Inbox bind:setup={launch.setup} demo={launch.demo} {opened} {onlaunch} />
+    {/key}
+  {/if}
+{:else if launch?.step === "new_key"}
+  <NewKey hasKeyring={launch.has_keyring} {onlaunch} />
+{:else if launch?.step === "locked"}
+  <Unlock {onlaunch} />
+{:else if launch}
+  <Halted at={launch.step} problem={launch.problem} {onlaunch} />
+{:else if starting.problem}
+  <Halted at="gate_failed" problem={starting.problem} {onlaunch} />
+{/if}

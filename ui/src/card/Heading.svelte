@@ -1,0 +1,99 @@
+<script lang="ts">
+  import Bot from "@lucide/svelte/icons/bot";
+  import Clock from "@lucide/svelte/icons/clock";
+  import Play from "@lucide/svelte/icons/play";
+  import ShieldAlert from "@lucide/svelte/icons/shield-alert";
+  import ShieldCheck from "@lucide/svelte/icons/shield-check";
+  import ShieldQuestionMark from "@lucide/svelte/icons/shield-question-mark";
+  import type { Card } from "../bindings/Card";
+  import { t } from "../lib/i18n";
+  import { moment, timeLeft } from "../lib/time";
+
+  let { card }: { card: Card } = $props();
+
+  const entry = $derived(card.entry);
+</script>
+
+<header>
+  <h1 id="headline" class="selectable">
+    {t(`verb-${entry.verb}`)}
+    <bdi class={{ mono: entry.verb === "run" }}>{entry.title}</bdi>
+  </h1>
+  {#if entry.state === "staged" || entry.state === "approved"}
+    <p class="muted" title={t("expires-at", { time: moment(card.expires_at) })}>
+      <Clock size={13} />{timeLeft(card.expires_at)}
+    </p>
+  {/if}
+  <ul class="muted">
+    {#if card.target_moved || entry.state === "stale"}
+      <li class="basis tone-warning"><ShieldAlert size={14} />{t("checked-earlier")}</li>
+    {:else if card.preview?.checked}
+      <li class="basis tone-good" title={t("checked-about")}>
+        <ShieldCheck size={14} />{t("checked")}
+      </li>
+    {:else if card.preview}
+      <li class="basis tone-warning" title={t("request-only-about")}>
+        <ShieldQuestionMark size={14} />{t("request-only")}
+      </li>
+    {/if}
+    <li title={t("asked-at", { time: moment(entry.created_at) })}>
+      <Bot size={14} />
+      <span>
+        {entry.agent}{#if card.session}&ensp;·&ensp;<bdi>{card.session}</bdi>{/if}
+      </span>
+    </li>
+    <li title={t(`performer-${card.performer}-about`)}>
+      <Play size={13} />{t(`performer-${card.performer}`)}
+    </li>
+  </ul>
+</header>
+
+<style>
+  header {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) auto;
+    column-gap: 16px;
+    overflow-wrap: anywhere;
+  }
+
+  h1 {
+    font-size: var(--text-lg);
+    font-weight: 400;
+    letter-spacing: -0.01em;
+  }
+
+  h1 bdi {
+    font-weight: 600;
+  }
+
+  .mono {
+    font-size: 0.9em;
+  }
+
+  p {
+    height: 25px;
+    font-size: var(--text-sm);
+  }
+
+  ul {
+    display: flex;
+    grid-column: 1 / -1;
+    flex-wrap: wrap;
+    gap: 4px 16px;
+    margin-top: 6px;
+    padding: 0;
+    font-size: var(--text-sm);
+  }
+
+  li,
+  p {
+    display: flex;
+    align-items: center;
+    gap: 5px;
+  }
+
+  .basis {
+    color: var(--tone);
+    font-weight: 600;
+  }
+</style>

@@ -1,0 +1,174 @@
+<script lang="ts">
+  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import { Tabs } from "bits-ui";
+  import { onMount } from "svelte";
+  import type { Launch } from "../bindings/Launch";
+  import type { Setup } from "../bindings/Setup";
+  import type { Tab } from "../bindings/Tab";
+  import CardView from "../card/CardView.svelte";
+  import { t } from "../lib/i18n";
+  import * as ipc from "../lib/ipc";
+  import { shortcut } from "../lib/keys";
+  import Settings from "../setup/Settings.svelte";
+  import Callout from "../widgets/Callout.svelte";
+  import ErrorNote from "../widgets/ErrorNote.svelte";
+  import Logo from "../widgets/Logo.svelte";
+  import DemoBanner from "./DemoBanner.svelte";
+  import Empty from "./Empty.svelte";
+  import { InboxState } from "./inbox.svelte";
+  import RowList from "./RowList.svelte";
+  import StatusLine from "./StatusLine.svelte";
+
+  interface Props {
+    setup: Setup;
+    demo: boolean;
+    opened: string | undefined;
+    onlaunch: (next: Launch) => void;
+  }
+
+  let { setup = $bindable(), demo, opened, onlaunch }: Props = $props();
+
+  const inbox = new InboxState();
+  const problem = $derived(inbox.listing.problem ?? inbox.opening.problem ?? inbox.lateProblem);
+  let settingsOpen = $state(false);
+
+  onMount(() => {
+    if (opened) inbox.select(opened);
+    void inbox.listing.request();
+    return ipc.onEvent((event) => {
+      if (event.type === "open") settingsOpen = false;
+      inbox.hear(event);
+    });
+  });
+
+  function onkeydown(event: KeyboardEvent) {
+    const key = shortcut(event);
+    if (key === "j") void inbox.move(1);
+    if (key === "k") void inbox.move(-1);
+  }
+</script>
+
+<!-- The operator may have edited the target while they were in another window. -->
+<svelte:window {onkeydown} onfocus={() => inbox.opening.request()} />
+
+<div class="inbox" data-testid="inbox">
+  {#if demo}<DemoBanner {onlaunch} />{/if}
+  <nav aria-label={t("inbox")}>
+    <header class="line">
+      <Logo size={22} />
+      <span class="grow">{t("app-name")}</span>
+      <Settings bind:setup bind:open={settingsOpen} />
+    </header>
+    <Tabs.Root class="lists" bind:value={() => inbox.tab, (tab) => inbox.showTab(tab as Tab)}>
+      <Tabs.List class="tabs">
+        <Tabs.Trigger value="waiting" data-testid="tab-waiting">
+          {t("tab-waiting")}
+          {#if inbox.page?.waiting}
+            <span class="count">{t("count", { count: inbox.page.waiting })}</span>
+          {/if}
+        </Tabs.Trigger>
+        <Tabs.Trigger value="history" data-testid="tab-history">{t("tab-history")}</Tabs.Trigger>
+      </Tabs.List>
+      <Tabs.Content class="lists" value={inbox.tab} tabindex={-1}>
+        {#key inbox.tab}<RowList {inbox} />{/key}
+      </Tabs.Content>
+    </Tabs.Root>
+    <StatusLine {inbox} url={setup.url} />
+  </nav>
+  <main>
+    {#if setup.moved_from || problem}
+      <div class="alerts stack">
+        {#if setup.moved_from}
+          <Callout tone="warning" icon={TriangleAlert} data-testid="gate-moved">
+            <p class="selectable">{t("gate-moved", { from: setup.moved_from, to: setup.url })}</p>
+          </Callout>
+        {/if}
+        <ErrorNote {problem} />
+      </div>
+    {/if}
+    {#if inbox.card}
+      {#key inbox.card.entry.id + inbox.card.hash}<CardView card={inbox.card} {inbox} />{/key}
+    {:else if inbox.page?.total === 0 && !problem}
+      <Empty tab={inbox.tab} onsettings={() => (settingsOpen = true)} />
+    {/if}
+  </main>
+</div>
+
+<style>
+  .inbox {
+    --list-width: clamp(260px, 27vw, 360px);
+
+    display: grid;
+    grid-template: auto minmax(0, 1fr) / var(--list-width) minmax(0, 1fr);
+    height: 100%;
+  }
+
+  nav,
+  main {
+    display: flex;
+    flex-direction: column;
+    grid-row: 2;
+  }
+
+  nav {
+    border-right: 1px solid var(--border);
+    background: var(--surface-sunken);
+  }
+
+  header {
+    padding: 12px 10px 10px 14px;
+    font-size: 14px;
+    font-weight: 600;
+  }
+
+  nav :global(.lists) {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+    outline: none;
+  }
+
+  nav :global(.tabs) {
+    display: flex;
+    margin: 0 10px 8px;
+    padding: 2px;
+    border-radius: 8px;
+    background: var(--surface-hover);
+  }
+
+  nav :global([role="tab"]) {
+    display: flex;
+    flex: 1;
+    align-items: center;
+    justify-content: center;
+    gap: 6px;
+    height: 26px;
+    border: 0;
+    border-radius: var(--radius);
+    background: none;
+    color: var(--text-muted);
+    font-weight: 500;
+  }
+
+  nav :global([role="tab"][aria-selected="true"]) {
+    background: var(--surface);
+    box-shadow: 0 1px 2px rgb(0 0 0 / 0.14);
+    color: var(--text);
+  }
+
+  .count {
+    min-width: 17px;
+    padding: 0 5px;
+    border-radius: 9px;
+    background: var(--accent);
+    color: var(--on-accent);
+    font-size: var(--text-xs);
+    font-weight: 600;
+    line-height: 17px;
+  }
+
+  .alerts {
+    padding: 12px 20px 0;
+  }
+</style>

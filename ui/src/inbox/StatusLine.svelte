@@ -1,0 +1,49 @@
+<script lang="ts">
+  import { t } from "../lib/i18n";
+  import { states } from "../lib/looks";
+  import type { InboxState } from "./inbox.svelte";
+
+  let { inbox, url }: { inbox: InboxState; url: string } = $props();
+
+  const last = $derived(inbox.lastDecided);
+</script>
+
+<footer class="muted">
+  <div role="status">
+    {#if last}
+      {const look = $derived(states[last.state])}
+      <p class="line last tone-{look.tone}">
+        <look.icon size={14} />
+        <span class="grow clipped">
+          {t("last-decided", { state: t(`state-${last.state}`), title: last.title })}
+        </span>
+        <button class="link" onclick={() => inbox.select(last.id)}>{t("last-show")}</button>
+      </p>
+    {/if}
+  </div>
+  <p class="line">
+    <span class="grow clipped selectable" title={t("gate-url")}>{url}</span>
+    <span class="line keys"><kbd class="key">J</kbd><kbd class="key">K</kbd>{t("keys-move")}</span>
+  </p>
+</footer>
+
+<style>
+  footer {
+    font-size: var(--text-sm);
+  }
+
+  p {
+    height: 32px;
+    padding: 0 14px;
+    border-top: 1px solid var(--border);
+  }
+
+  .last {
+    color: var(--tone);
+  }
+
+  .keys {
+    flex: none;
+    gap: 4px;
+  }
+</style>

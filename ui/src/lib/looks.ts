@@ -1,0 +1,55 @@
+// The icon and colour of each verb, flag and state. Words always go with them.
+import Ban from "@lucide/svelte/icons/ban";
+import CircleCheck from "@lucide/svelte/icons/circle-check";
+import CircleQuestionMark from "@lucide/svelte/icons/circle-question-mark";
+import CircleX from "@lucide/svelte/icons/circle-x";
+import Clock from "@lucide/svelte/icons/clock";
+import EyeOff from "@lucide/svelte/icons/eye-off";
+import FilePen from "@lucide/svelte/icons/file-pen";
+import FilePlus from "@lucide/svelte/icons/file-plus";
+import Layers from "@lucide/svelte/icons/layers";
+import RefreshCw from "@lucide/svelte/icons/refresh-cw";
+import Repeat from "@lucide/svelte/icons/repeat";
+import Terminal from "@lucide/svelte/icons/terminal";
+import Trash from "@lucide/svelte/icons/trash";
+import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+import Wrench from "@lucide/svelte/icons/wrench";
+import type { Flag } from "../bindings/Flag";
+import type { State } from "../bindings/State";
+import type { Verb } from "../bindings/Verb";
+
+export type Tone = "good" | "warning" | "danger" | "neutral";
+type Icon = typeof Ban;
+type Look = { icon: Icon; tone: Tone };
+
+export const verbs: Record<Verb, Look> = {
+  create: { icon: FilePlus, tone: "good" },
+  change: { icon: FilePen, tone: "good" },
+  write: { icon: FilePen, tone: "good" },
+  delete: { icon: Trash, tone: "danger" },
+  run: { icon: Terminal, tone: "warning" },
+  call: { icon: Wrench, tone: "warning" },
+};
+
+export const flags: Record<Flag, Icon> = {
+  already_handled: Repeat,
+  overlap: Layers,
+  hidden_characters: EyeOff,
+};
+
+export const states: Record<State, Look> = {
+  staged: { icon: Clock, tone: "neutral" },
+  applying: { icon: Clock, tone: "neutral" },
+  approved: { icon: CircleCheck, tone: "good" },
+  released: { icon: CircleCheck, tone: "good" },
+  applied: { icon: CircleCheck, tone: "good" },
+  failed: { icon: CircleX, tone: "danger" },
+  partial: { icon: TriangleAlert, tone: "danger" },
+  unknown: { icon: CircleQuestionMark, tone: "warning" },
+  refused: { icon: Ban, tone: "danger" },
+  discarded: { icon: Ban, tone: "neutral" },
+  expired: { icon: Clock, tone: "neutral" },
+  stale: { icon: TriangleAlert, tone: "warning" },
+  superseded: { icon: RefreshCw, tone: "neutral" },
+  answered_elsewhere: { icon: CircleCheck, tone: "neutral" },
+};

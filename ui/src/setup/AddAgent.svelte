@@ -1,0 +1,42 @@
+<script lang="ts">
+  import type { NewAgent } from "../bindings/NewAgent";
+  import { Call } from "../lib/call.svelte";
+  import { t } from "../lib/i18n";
+  import * as ipc from "../lib/ipc";
+  import ErrorNote from "../widgets/ErrorNote.svelte";
+
+  let { onadded, leading = false }: { onadded: (agent: NewAgent) => void; leading?: boolean } =
+    $props();
+
+  let name = $state("");
+  const call = new Call();
+
+  function add(event: SubmitEvent) {
+    event.preventDefault();
+    void call.run(async () => {
+      const agent = await ipc.addAgent(name);
+      name = "";
+      onadded(agent);
+    });
+  }
+</script>
+
+<form class="line" onsubmit={add}>
+  <input
+    class="field"
+    spellcheck="false"
+    aria-label={t("agent-name")}
+    placeholder={t("agent-example")}
+    data-testid="agent-name"
+    bind:value={name}
+    {@attach (field) => void (leading && field.focus())}
+  />
+  <button
+    class={["button", { primary: leading }]}
+    disabled={call.busy || !name.trim()}
+    data-testid="agent-add"
+  >
+    {t("agent-add")}
+  </button>
+</form>
+<ErrorNote problem={call.problem} />

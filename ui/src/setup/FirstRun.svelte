@@ -1,0 +1,51 @@
+<script lang="ts">
+  import BellRing from "@lucide/svelte/icons/bell-ring";
+  import { onMount } from "svelte";
+  import type { NewAgent } from "../bindings/NewAgent";
+  import type { Setup } from "../bindings/Setup";
+  import { t } from "../lib/i18n";
+  import * as ipc from "../lib/ipc";
+  import Callout from "../widgets/Callout.svelte";
+  import AddAgent from "./AddAgent.svelte";
+  import AddWorkspace from "./AddWorkspace.svelte";
+  import AgentCommand from "./AgentCommand.svelte";
+  import Page from "./Page.svelte";
+
+  let { setup = $bindable(), ondone }: { setup: Setup; ondone: () => void } = $props();
+
+  let command = $state<string>();
+  let arrived = $state(false);
+
+  function onagent(agent: NewAgent) {
+    ({ setup, command } = agent);
+  }
+
+  onMount(() =>
+    ipc.onEvent((event) => {
+      arrived ||= event.type === "changed" && event.ids.length > 0;
+    }),
+  );
+</script>
+
+{#if setup.workspaces.length === 0}
+  <Page step="workspace" title={t("workspace-title")} lead={t("workspace-lead")}>
+    <AddWorkspace leading onadded={(next) => (setup = next)} />
+  </Page>
+{:else if !command}
+  <Page step="agent" title={t("agent-title")} lead={t("agent-lead")}>
+    <AddAgent leading onadded={onagent} />
+    <div><button class="button quiet" onclick={ondone}>{t("setup-skip")}</button></div>
+  </Page>
+{:else}
+  <Page step="try" title={t("command-title")} lead={t("command-lead")}>
+    <AgentCommand {command} />
+    {#if arrived}
+      <Callout tone="good" icon={BellRing} role="status">{t("command-arrived")}</Callout>
+    {/if}
+    <div>
+      <button class="button primary" data-testid="setup-done" onclick={ondone}>
+        {t("setup-done")}
+      </button>
+    </div>
+  </Page>
+{/if}
