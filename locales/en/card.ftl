@@ -9,6 +9,7 @@ performer-gate = Countersign applies it
 performer-gate-about = It is applied the moment you approve, even if the agent has gone.
 performer-agent = The agent performs it
 performer-agent-about = Your approval lets the agent do it once. Countersign relies on the agent to do just that.
+session = Session, as the agent named it: { $name }
 asked-at = Asked { $time }
 expires-at = Expires { $time }
 hash = sha256 { $hash }…

@@ -9,18 +9,21 @@ use tokio::time::sleep;
 use crate::notifications::Notifier;
 use crate::window::{self, WindowEvent};
 
-/// A change goes out at once; those that follow within this time go out together.
-const BURST_PAUSE: Duration = Duration::from_millis(16);
+/// A change goes out at once, and those in the pause after it go out together. The pause grows
+/// with the batch, so that redrawing does not compete with a flood of agents.
+const PAUSE_PER_CHANGE: Duration = Duration::from_millis(10);
+const LONGEST_PAUSE: Duration = Duration::from_millis(60);
 const ERROR_PAUSE: Duration = Duration::from_secs(1);
 
 pub async fn run(app: AppHandle, mut changes: Changes, notifier: Notifier) {
     loop {
         match changes.next().await {
             Ok(batch) => {
+                let pause = PAUSE_PER_CHANGE.mul_f64(batch.len() as f64).min(LONGEST_PAUSE);
                 let ids = batch.iter().map(|change| change.action.id.clone()).collect();
                 window::tell(&app, WindowEvent::Changed { ids });
                 batch.into_iter().for_each(|change| notifier.changed(change.action));
-                sleep(BURST_PAUSE).await;
+                sleep(pause).await;
             }
             Err(error) => {
                 tracing::warn!("cannot read the gate's changes: {error}");

@@ -16,11 +16,13 @@ mod strings;
 mod window;
 
 use std::error::Error;
+use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
 use countersign_client::home::Home;
-use tauri::{Manager, RunEvent, async_runtime};
+use tauri::{AppHandle, Manager, RunEvent, async_runtime};
+use tokio::signal;
 
 use crate::desktop::Desktop;
 
@@ -37,10 +39,7 @@ fn main() -> ExitCode {
     let arguments = Arguments::parse();
     #[cfg(target_os = "linux")]
     window::avoid_blank_window_on_nvidia();
-    tracing_subscriber::fmt()
-        .with_max_level(tracing::Level::WARN)
-        .with_writer(std::io::stderr)
-        .init();
+    tracing_subscriber::fmt().with_max_level(tracing::Level::WARN).with_writer(io::stderr).init();
     match run(arguments) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -60,6 +59,7 @@ fn run(Arguments { demo }: Arguments) -> Result<(), Box<dyn Error>> {
     let handle = app.handle().clone();
     app.manage(Desktop::new(handle.clone(), home.clone(), demo));
     window::open(&handle, &home, demo)?;
+    async_runtime::spawn(quit_on_signal(handle.clone()));
     // Agents need not wait for the pages to load.
     async_runtime::spawn(async move { handle.state::<Desktop>().launch().await });
     app.run(|app, event| {
@@ -67,5 +67,19 @@ fn run(Arguments { demo }: Arguments) -> Result<(), Box<dyn Error>> {
             async_runtime::block_on(app.state::<Desktop>().stop());
         }
     });
+    Ok(())
+}
+
+/// Quitting in order finishes what is being applied and withdraws the notifications.
+async fn quit_on_signal(app: AppHandle) -> io::Result<()> {
+    #[cfg(unix)]
+    let mut terminate = signal::unix::signal(signal::unix::SignalKind::terminate())?;
+    #[cfg(windows)]
+    let mut terminate = signal::windows::ctrl_close()?;
+    tokio::select! {
+        interrupted = signal::ctrl_c() => interrupted?,
+        _ = terminate.recv() => {}
+    }
+    app.exit(0);
     Ok(())
 }

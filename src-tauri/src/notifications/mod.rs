@@ -10,10 +10,11 @@ use std::time::Duration;
 
 use board::{Board, Key, Notice};
 use countersign_core::Action;
+use futures_util::future::BoxFuture;
+use futures_util::stream::{FuturesUnordered, StreamExt};
 use notify_rust::{Notification, Timeout};
 use tauri::AppHandle;
 use tokio::sync::{mpsc, watch};
-use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until};
 
 use crate::{strings, window};
@@ -56,7 +57,7 @@ async fn run(app: AppHandle, mut changes: mpsc::UnboundedReceiver<Action>) {
                 due = None;
                 live.show_only(board.notices());
             }
-            Some(Ok((key, ending))) = live.tasks.join_next() => {
+            Some((key, ending)) = live.endings.next() => {
                 // One that was withdrawn here has left the board already.
                 if live.notices.get(&key).is_some_and(watch::Sender::is_closed) {
                     live.notices.remove(&key);
@@ -68,14 +69,14 @@ async fn run(app: AppHandle, mut changes: mpsc::UnboundedReceiver<Action>) {
         }
     }
     live.notices.clear();
-    while live.tasks.join_next().await.is_some() {}
+    while live.endings.next().await.is_some() {}
 }
 
 /// The notifications on screen, each with a task that follows it.
 #[derive(Default)]
 struct Live {
     notices: HashMap<Key, watch::Sender<Notice>>,
-    tasks: JoinSet<(Key, Ending)>,
+    endings: FuturesUnordered<BoxFuture<'static, (Key, Ending)>>,
 }
 
 impl Live {
@@ -88,7 +89,10 @@ impl Live {
                 None => {
                     let (sender, receiver) = watch::channel(notice);
                     self.notices.insert(key.clone(), sender);
-                    self.tasks.spawn(async move { (key, system::show(receiver).await) });
+                    // The library panics if the bus goes away. That must end only this one.
+                    let task = tokio::spawn(system::show(receiver));
+                    self.endings
+                        .push(Box::pin(async { (key, task.await.unwrap_or(Ending::Gone)) }));
                 }
             }
         }

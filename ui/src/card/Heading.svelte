@@ -37,10 +37,12 @@
       </li>
     {/if}
     <li title={t("asked-at", { time: moment(entry.created_at) })}>
-      <Bot size={14} />
-      <span>
-        {entry.agent}{#if card.session}&ensp;·&ensp;<bdi>{card.session}</bdi>{/if}
-      </span>
+      <Bot size={14} />{entry.agent}
+      {#if card.session}
+        <bdi class="session clipped" title={t("session", { name: card.session })}>
+          {card.session}
+        </bdi>
+      {/if}
     </li>
     <li title={t(`performer-${card.performer}-about`)}>
       <Play size={13} />{t(`performer-${card.performer}`)}
@@ -56,7 +58,13 @@
     overflow-wrap: anywhere;
   }
 
+  /* The preview has it in full, and a long one must not push the warnings out of sight. */
   h1 {
+    display: -webkit-box;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
+    overflow: hidden;
     font-size: var(--text-lg);
     font-weight: 400;
     letter-spacing: -0.01em;
@@ -90,6 +98,13 @@
     display: flex;
     align-items: center;
     gap: 5px;
+  }
+
+  .session {
+    max-width: 20ch;
+    padding: 0 6px;
+    border-radius: var(--radius-sm);
+    background: var(--surface-hover);
   }
 
   .basis {

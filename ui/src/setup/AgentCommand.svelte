@@ -17,7 +17,7 @@
     });
 </script>
 
-<div class="box">
+<div class="box" {@attach (box) => box.scrollIntoView({ block: "nearest" })}>
   <pre class="mono selectable" data-testid="agent-command">{command}</pre>
   <div class="line">
     <span class="grow muted">{t("command-token")}</span>
@@ -42,9 +42,10 @@
 
   pre {
     padding: 12px;
-    line-height: 1.6;
+    font-size: var(--text-xs);
+    line-height: 1.7;
     white-space: pre-wrap;
-    word-break: break-all;
+    overflow-wrap: anywhere;
   }
 
   .line {

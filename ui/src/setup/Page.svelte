@@ -47,13 +47,13 @@
 <style>
   main {
     height: 100%;
-    padding: 10vh 24px 24px;
+    padding: 8vh 24px 24px;
     overflow: auto;
     background: var(--surface-sunken);
   }
 
   .page {
-    max-width: 600px;
+    max-width: 680px;
     margin: 0 auto;
     gap: 18px;
   }

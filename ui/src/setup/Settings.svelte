@@ -75,9 +75,9 @@
   :global(.settings) {
     position: fixed;
     top: 7vh;
-    left: calc(50% - 310px);
+    left: calc(50% - 340px);
     z-index: 10;
-    width: 620px;
+    width: 680px;
     max-height: 86vh;
     padding: 20px 24px 26px;
     overflow: auto;
