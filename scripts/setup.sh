@@ -26,6 +26,11 @@ fail() {
 
 have() { command -v "$1" >/dev/null; }
 
+target_folder() {
+  cargo metadata --no-deps --format-version 1 |
+    node --print 'JSON.parse(fs.readFileSync(0)).target_directory'
+}
+
 # require_version NAME FOUND NEEDED ADVICE
 require_version() {
   printf '%s\n' "$3" "$2" | sort --version-sort --check=quiet ||

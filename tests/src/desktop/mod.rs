@@ -7,6 +7,7 @@ mod inbox;
 mod input;
 mod keyring;
 mod notifications;
+mod ports;
 mod process;
 mod window;
 
@@ -47,20 +48,17 @@ pub struct Desktop {
 impl Desktop {
     pub async fn start() -> Rc<Self> {
         let root = TempDir::with_prefix("desktop-").unwrap();
-        for folder in ["home/project", "run", "logs"] {
+        for folder in ["home/countersign", "home/project", "run", "logs"] {
             Home::at(root.path().join(folder)).create().unwrap();
         }
         let mut desktop = Self { daemons: Vec::new(), display: String::new(), root };
+        // Or the gate would take its usual port, which the user's own app may want.
+        fs::write(desktop.home().gate_url(), format!("http://{}", ports::free_address())).unwrap();
         desktop.start_display().await;
         desktop.start_bus().await;
         desktop.start_window_manager().await;
         desktop.start_notifications().await;
         Rc::new(desktop)
-    }
-
-    /// `HOME`.
-    pub fn user_folder(&self) -> PathBuf {
-        self.path("home")
     }
 
     /// Countersign's own data folder.
@@ -80,7 +78,7 @@ impl Desktop {
             .env_clear()
             .env("PATH", env::var_os("PATH").unwrap_or_default())
             .env("LANG", "C.UTF-8")
-            .env("HOME", self.user_folder())
+            .env("HOME", self.path("home"))
             .env("COUNTERSIGN_HOME", self.home().path())
             .env("XDG_RUNTIME_DIR", self.path("run"))
             .env("DISPLAY", &self.display)
@@ -88,7 +86,7 @@ impl Desktop {
                 "DBUS_SESSION_BUS_ADDRESS",
                 format!("unix:path={}", self.path("run/bus").display()),
             )
-            .current_dir(self.user_folder())
+            .current_dir(self.path("home"))
             .stdin(Stdio::null());
         command
     }

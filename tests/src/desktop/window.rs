@@ -1,7 +1,7 @@
 //! The running app and its window, driven through WebKitWebDriver. Selectors are CSS, and every
 //! step waits for what it needs.
 
-use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::net::TcpStream;
 use std::path::Path;
 use std::rc::Rc;
 use std::{fs, thread};
@@ -11,6 +11,7 @@ use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
+use super::ports::free_address;
 use super::{Desktop, Process};
 use crate::{PATIENCE, desktop_binary, wait_for, wait_until};
 
@@ -45,8 +46,13 @@ impl Window {
             Theme::Dark => "Adwaita:dark",
         };
         let inspector = free_address();
-        let mut command = desktop.command(desktop_binary());
+        let mut command = desktop.command("setpriv");
+        if rustix::process::geteuid().is_root() {
+            // So that file permissions bind the app as they would for a user.
+            command.arg("--bounding-set=-dac_override");
+        }
         command
+            .arg(desktop_binary())
             .args(args)
             .env("GTK_THEME", gtk_theme)
             .env("TAURI_WEBVIEW_AUTOMATION", "true")
@@ -167,9 +173,4 @@ impl Drop for Window {
 /// The driver would wait for ever on a frozen page.
 async fn answer<T>(request: impl Future<Output = T>) -> T {
     timeout(PATIENCE, request).await.expect("the window stopped answering")
-}
-
-/// Neither WebKit nor its driver can pick a port and say which.
-fn free_address() -> SocketAddr {
-    TcpListener::bind("127.0.0.1:0").and_then(|listener| listener.local_addr()).unwrap()
 }

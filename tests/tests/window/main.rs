@@ -1,0 +1,12 @@
+//! The real app in a real window, with a notification daemon, a keyring and agents outside it.
+#![cfg(target_os = "linux")]
+
+mod approval;
+mod demo;
+mod first_run;
+mod inbox;
+mod keyboard;
+mod keys;
+mod notifications;
+mod scene;
+mod untrusted;
