@@ -4,6 +4,7 @@
 
 #[cfg(target_os = "linux")]
 pub mod desktop;
+pub mod serve;
 
 use std::env;
 use std::path::PathBuf;

@@ -5,11 +5,11 @@ use std::{env, fs, io};
 
 use countersign_core::api::{self, ActionPage, RedeemRequest, ReportRequest, StageRequest};
 use countersign_core::lifecycle::Verdict;
-use countersign_core::{Digest, Json, Reply, Time};
+use countersign_core::{Digest, Json, Reply, State, Time};
 use reqwest::{Method, RequestBuilder};
 use secrecy::{ExposeSecret, SecretString};
 
-use crate::connection::{ANSWER_TIMEOUT, Connection};
+use crate::connection::{ANSWER_TIMEOUT, Connection, listing};
 use crate::home::Home;
 use crate::{Error, Result, system};
 
@@ -91,9 +91,10 @@ impl Agent {
         self.connection.json(request).await
     }
 
-    /// One page of this agent's actions. `after` is the `next` of the page before.
-    pub async fn list(&self, after: Option<&str>) -> Result<ActionPage> {
-        let request = self.request(Method::GET, &["actions"]).query(&[("after", after)]);
+    /// One page of this agent's actions in `states`, or in any if that is empty.
+    /// `after` is the `next` of the page before.
+    pub async fn list(&self, states: &[State], after: Option<&str>) -> Result<ActionPage> {
+        let request = self.request(Method::GET, &["actions"]).query(&listing(states, after));
         self.connection.json(request).await
     }
 

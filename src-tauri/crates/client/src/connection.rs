@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
+use countersign_core::State;
 use countersign_core::api::GateInfo;
 use reqwest::{Client, Method, RequestBuilder, Response, Url, redirect};
 use serde::de::DeserializeOwned;
@@ -94,6 +95,12 @@ impl Connection {
             self.cut_off(error)
         }
     }
+}
+
+/// The query of a request for a page of actions.
+pub fn listing(states: &[State], after: Option<&str>) -> [(&'static str, Option<String>); 2] {
+    let names = states.iter().map(State::to_string).reduce(|names, name| names + "," + &name);
+    [("state", names), ("after", after.map(str::to_owned))]
 }
 
 fn parse(text: &str) -> Result<Url, &'static str> {

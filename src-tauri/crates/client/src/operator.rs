@@ -9,7 +9,7 @@ use reqwest::{Method, RequestBuilder};
 use sse_stream::SseByteStream;
 
 use crate::Result;
-use crate::connection::{ANSWER_TIMEOUT, Connection};
+use crate::connection::{ANSWER_TIMEOUT, Connection, listing};
 use crate::signer::Signer;
 
 #[derive(Clone, Debug)]
@@ -30,10 +30,11 @@ impl Operator {
         &self.gate
     }
 
-    /// One page, oldest first. `after` is the `next` of the page before.
-    pub async fn list(&self, state: Option<State>, after: Option<&str>) -> Result<ActionPage> {
+    /// One page of the actions in `states`, or in any if that is empty.
+    /// `after` is the `next` of the page before.
+    pub async fn list(&self, states: &[State], after: Option<&str>) -> Result<ActionPage> {
         let request = self.request(Method::GET, &["actions"]).timeout(ANSWER_TIMEOUT);
-        self.connection.json(request.query(&[("state", state)]).query(&[("after", after)])).await
+        self.connection.json(request.query(&listing(states, after))).await
     }
 
     pub async fn detail(&self, id: &str) -> Result<Detail> {

@@ -1,0 +1,66 @@
+//! The demo's operator: shows the oldest waiting action, gets a decision, and signs it.
+
+use std::io;
+
+use anyhow::Context;
+use countersign_client::signer::Signer;
+use countersign_core::mark::{Decision, MAX_REASON_CHARS, Subject};
+use countersign_core::{Action, State, Verb, text};
+use countersign_gate::{Gate, Query};
+use countersign_preview::Document;
+
+use super::screen;
+
+const ASK_DECISION: &str = "Approve? [y]es or [n]o:";
+const ASK_REASON: &str = "Why not? The agent will hear it:";
+
+pub struct Reviewer<'a> {
+    pub gate: &'a Gate,
+    pub signer: Signer,
+    pub plays_itself: bool,
+}
+
+impl Reviewer<'_> {
+    pub async fn review_oldest(&self) -> anyhow::Result<()> {
+        let waiting = Query { states: vec![State::Staged], limit: 1, ..Query::default() };
+        let Some(action) = self.gate.list(&waiting).await?.actions.pop() else { return Ok(()) };
+        let detail = self.gate.detail(&action.id).await?;
+        let document = Document::derive(&detail.canonical, &detail.before)?;
+        screen::card(&detail, &document, self.gate.count(&waiting).await?)?;
+
+        let (decision, reason) = self.decide(&action).await?;
+        let subject = Subject {
+            gate: &self.gate.info().id,
+            action: &action.id,
+            hash: detail.canonical.hash(),
+        };
+        let mark = self.signer.mark(subject, decision, reason.as_deref());
+        screen::outcome(&self.gate.decide(&action.id, &mark).await?.action)?;
+        for target in detail.canonical.read()?.files() {
+            screen::on_disk(target)?;
+        }
+        Ok(())
+    }
+
+    async fn decide(&self, action: &Action) -> anyhow::Result<(Decision, Option<String>)> {
+        let scripted = if action.headline.verb == Verb::Delete { "n" } else { "y" };
+        loop {
+            match self.ask(ASK_DECISION, scripted).await?.to_lowercase().as_str() {
+                "y" | "yes" => return Ok((Decision::Approve, None)),
+                "n" | "no" => break,
+                _ => {}
+            }
+        }
+        let reason = self.ask(ASK_REASON, "We still need it when CI is down").await?;
+        Ok((Decision::Discard, Some(text::clip(&reason, MAX_REASON_CHARS - 1))))
+    }
+
+    async fn ask(&self, question: &str, scripted: &str) -> anyhow::Result<String> {
+        screen::question(question, self.plays_itself.then_some(scripted))?;
+        if self.plays_itself {
+            return Ok(scripted.to_owned());
+        }
+        let line = tokio::task::spawn_blocking(|| io::stdin().lines().next()).await?;
+        Ok(line.context("the input ended, so nothing more was approved")??.trim().to_owned())
+    }
+}

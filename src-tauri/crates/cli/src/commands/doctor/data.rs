@@ -1,0 +1,100 @@
+//! Checks of what a gate keeps on disk: its folder, settings, database and audit chain.
+
+use std::path::Path;
+use std::{fs, io};
+
+use countersign_client::home::Home;
+use countersign_gate::Settings;
+use countersign_gate::audit::Log;
+
+use super::{Finding, Report};
+
+const START_A_GATE: &str = "open the Countersign app, or start `countersign serve`";
+const RESTORE: &str = "stop the gate, keep a copy of its folder, and restore it from a backup";
+
+pub fn home(home: &Home) -> Finding {
+    let path = home.path().display();
+    match fs::read_dir(home.path()) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            Finding::warning(format!("{path} does not exist yet"), START_A_GATE)
+        }
+        Err(error) => Finding::problem(
+            format!("cannot open {path}: {error}"),
+            "set COUNTERSIGN_HOME to a folder that this account owns",
+        ),
+        Ok(_) => exposure(home).unwrap_or_else(|| Finding::Fine(path.to_string())),
+    }
+}
+
+#[cfg(unix)]
+fn exposure(home: &Home) -> Option<Finding> {
+    use std::os::unix::fs::PermissionsExt;
+
+    let is_open =
+        |path: &Path| fs::metadata(path).is_ok_and(|it| it.permissions().mode() & 0o077 != 0);
+    let secrets = [home.path().to_owned(), home.gate_key(), home.database()];
+    let open = secrets.iter().find(|path| is_open(path))?;
+    Some(Finding::problem(
+        format!("other accounts have access to {}", open.display()),
+        format!("chmod -R go-rwx {:?}", home.path()),
+    ))
+}
+
+#[cfg(not(unix))]
+fn exposure(_: &Home) -> Option<Finding> {
+    None
+}
+
+pub fn settings(home: &Home, config: Option<&Path>) -> Finding {
+    let (path, how_to_change) = match config {
+        Some(path) => (path.to_owned(), "edit the file; `countersign serve --help` shows its form"),
+        None if home.settings().exists() => (home.settings(), "change the settings in the app"),
+        None => {
+            let fix = "finish the set-up in the app, or name a `serve` gate's with --config";
+            return Finding::warning("there are none yet", fix);
+        }
+    };
+    let settings = match Settings::load(&path) {
+        Ok(settings) => settings,
+        Err(error) => return Finding::problem(error, how_to_change),
+    };
+    let counts = [
+        ("agents", settings.agents.len()),
+        ("operators", settings.operators.len()),
+        ("workspaces", settings.workspaces.len()),
+    ];
+    if let Some(gone) = settings.workspaces.iter().find(|folder| !folder.is_dir()) {
+        let what = format!("the workspace {} is not a folder", gone.display());
+        Finding::problem(what, format!("create it, or {how_to_change}"))
+    } else if let Some((missing, _)) = counts.iter().find(|(_, count)| *count == 0) {
+        Finding::warning(format!("{} names no {missing}", path.display()), how_to_change)
+    } else {
+        let counts = counts.map(|(name, count)| format!("{name}: {count}")).join(", ");
+        Finding::Fine(format!("{} ({counts})", path.display()))
+    }
+}
+
+pub async fn database(home: &Home, url: Option<&str>, report: &mut Report) -> io::Result<()> {
+    if url.is_none() && !home.database().exists() {
+        return report.add("database", Finding::warning("there is none yet", START_A_GATE));
+    }
+    let log = match Log::open(home, url).await {
+        Ok(log) => log,
+        Err(error) => {
+            let fix = format!("check its path and owner; if it is damaged, {RESTORE}");
+            return report.add("database", Finding::problem(error, fix));
+        }
+    };
+    let integrity = match log.check_integrity().await {
+        Ok(()) => Finding::Fine("passes its integrity check".to_owned()),
+        Err(error) => Finding::problem(error, RESTORE),
+    };
+    report.add("database", integrity)?;
+    let chain = match log.verify().await {
+        Ok(log) => {
+            Finding::Fine(format!("intact up to entry {} ({})", log.head.seq, log.head.hash))
+        }
+        Err(error) => Finding::problem(error, RESTORE),
+    };
+    report.add("audit chain", chain)
+}

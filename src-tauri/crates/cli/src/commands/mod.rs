@@ -1,0 +1,49 @@
+//! The commands. Each is one file with its `Args`, which hold its help, and its `run`.
+
+mod audit;
+mod completions;
+mod demo;
+mod doctor;
+mod list;
+mod run;
+mod serve;
+mod stage;
+mod status;
+mod token;
+mod withdraw;
+
+use std::process::ExitCode;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Stage(stage::Args),
+    Run(run::Args),
+    Status(status::Args),
+    List(list::Args),
+    Withdraw(withdraw::Args),
+    Serve(serve::Args),
+    Token(token::Args),
+    #[command(subcommand)]
+    Audit(audit::Args),
+    Doctor(doctor::Args),
+    Demo(demo::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub async fn run(self) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Stage(args) => stage::run(args).await,
+            Self::Run(args) => run::run(args).await,
+            Self::Status(args) => status::run(args).await,
+            Self::List(args) => list::run(args).await,
+            Self::Withdraw(args) => withdraw::run(args).await,
+            Self::Serve(args) => serve::run(args).await,
+            Self::Token(args) => token::run(args),
+            Self::Audit(args) => audit::run(args).await,
+            Self::Doctor(args) => doctor::run(args).await,
+            Self::Demo(args) => demo::run(args).await,
+            Self::Completions(args) => completions::run(args),
+        }
+    }
+}

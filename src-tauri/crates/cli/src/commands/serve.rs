@@ -1,0 +1,66 @@
+//! `countersign serve`: a gate with no window, from start-up to a clean stop.
+
+use std::io::{self, Write};
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use countersign_client::home::Home;
+use countersign_gate::http::{self, Routes};
+use countersign_gate::{Gate, Options, Source};
+
+use crate::signals::Stops;
+
+/// Run a gate without a window, with the agent API and the operator API
+///
+/// Its signing key and, by default, its database are kept under COUNTERSIGN_HOME. On SIGINT or
+/// SIGTERM it finishes what it is applying and exits with 0; what waits is still there next time.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  countersign serve --config settings.yaml --listen 127.0.0.1:7410
+
+Settings (`countersign token NAME` makes an agent's line):
+  agents:     [{name: builder, token_sha256: \"<hex>\"}]
+  operators:  [{name: ops, public_key: \"<base64url of 32 raw Ed25519 bytes>\"}]
+  workspaces: [/srv/site]")]
+pub struct Args {
+    /// The settings, in YAML; read once, at start-up
+    #[arg(long, value_name = "FILE")]
+    config: PathBuf,
+    /// A loopback address and port; port 0 picks a free one
+    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
+    listen: SocketAddr,
+    #[command(flatten)]
+    database: Database,
+}
+
+#[derive(clap::Args)]
+pub struct Database {
+    /// The database, as sqlite:PATH [default: gate.db under COUNTERSIGN_HOME]
+    #[arg(id = "database", long, value_name = "URL")]
+    pub url: Option<String>,
+}
+
+pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+    tracing_subscriber::fmt().with_writer(io::stderr).init();
+    let mut stops = Stops::catch()?;
+    let listener = http::bind(args.listen).await?;
+    let mut options = Options::new(Home::locate()?, Source::File(args.config));
+    options.database = args.database.url;
+    let gate = Gate::open(options).await?;
+
+    writeln!(io::stdout(), "listening on http://{}", listener.local_addr()?)?;
+    let stopped = async move {
+        stops.next().await;
+    };
+    let served = http::serve(gate.clone(), listener, Routes::AgentAndOperator, stopped).await;
+    gate.close().await;
+    served?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn parse_address(text: &str) -> Result<SocketAddr, String> {
+    let first = text.to_socket_addrs().ok().and_then(Iterator::min);
+    first.ok_or_else(|| "expected HOST:PORT, such as 127.0.0.1:7410".to_owned())
+}

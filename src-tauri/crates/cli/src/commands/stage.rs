@@ -1,0 +1,121 @@
+//! `countersign stage`: hands one action to the gate and prints the reply.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use countersign_client::agent::Agent;
+use countersign_core::api::{MAX_BODY_BYTES, StageRequest};
+use countersign_core::{Json, Performer, Reply};
+
+use crate::output;
+
+pub const EXIT_CODES: &str = "\
+Exit codes:
+  0  Applied, or approved for the agent to perform
+  1  It failed, its outcome is unknown, or the gate refused the request or was not reached
+  2  The command line is wrong
+  3  Still waiting; nothing is lost
+  4  Discarded, expired, stale or refused; nothing ran";
+
+const EXAMPLES: &str = r#"Examples:
+  echo '{"path": "notes.txt", "content": "hello\n"}' | countersign stage file.write --args -
+  countersign stage file.delete --args delete.json --note "No longer used" --wait 600
+
+Arguments of each kind:
+  file.write    {path, content} or {path, content_base64}
+  file.delete   {path}
+  command.run   {argv, cwd} or {script, cwd}
+  tool.NAME     The tool's own arguments
+A relative path starts at the agent's workspace, if it has just one."#;
+
+/// Ask for approval of an action, and print the gate's reply as JSON
+#[derive(clap::Args)]
+#[command(after_help = format!("{EXAMPLES}\n\n{EXIT_CODES}"))]
+pub struct Args {
+    /// What to do: file.write, file.delete, command.run or tool.NAME
+    kind: String,
+    /// A JSON file with the action's arguments, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    args: PathBuf,
+    /// Wait this long for the outcome
+    #[arg(long, value_name = "SECONDS", default_value_t = 0)]
+    wait: u64,
+    #[command(flatten)]
+    about: About,
+    /// Who performs it once approved [default: gate for files, otherwise agent]
+    #[arg(long, value_parser = PossibleValuesParser::new(["gate", "agent"])
+        .try_map(|name| name.parse::<Performer>()))]
+    performer: Option<Performer>,
+    /// Makes a retry safe: the same key returns the first action
+    #[arg(long, value_name = "KEY")]
+    idempotency_key: Option<String>,
+}
+
+// What any request can say about itself.
+#[derive(clap::Args)]
+pub struct About {
+    /// Why; the operator sees it as the agent's claim
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    note: Option<String>,
+    /// The piece of work that this belongs to
+    #[arg(long, value_name = "NAME")]
+    session: Option<String>,
+    /// Expire after this long without a decision [default and most: 24 hours]
+    #[arg(long, value_name = "SECONDS")]
+    ttl: Option<u64>,
+}
+
+impl About {
+    pub fn request(self, kind: String, args: Json, performer: Option<Performer>) -> StageRequest {
+        let Self { note, session, ttl } = self;
+        StageRequest { kind, args, session, note, ttl_seconds: ttl, performer }
+    }
+}
+
+pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let request = args.about.request(args.kind, read_args(&args.args)?, args.performer);
+    let agent = Agent::from_env()?;
+    let staged = match &args.idempotency_key {
+        Some(key) => agent.stage_once(&request, key).await,
+        None => agent.stage(&request).await,
+    };
+    print_outcome(&agent, staged, args.wait).await
+}
+
+/// Prints `latest`, or if that is pending, what has become of it within `seconds`.
+pub async fn print_outcome(
+    agent: &Agent,
+    latest: countersign_client::Result<Reply>,
+    seconds: u64,
+) -> anyhow::Result<ExitCode> {
+    let id = match &latest {
+        Ok(reply) if seconds > 0 && reply.action.state.is_pending() => &reply.action.id,
+        _ => return output::reply(latest),
+    };
+    if io::stderr().is_terminal() {
+        output::tell(&format!("waiting for the operator to decide {id}"));
+    }
+    output::reply(agent.get(id, Duration::from_secs(seconds)).await)
+        .with_context(|| format!("it is staged; ask again with `countersign status {id}`"))
+}
+
+fn read_args(path: &Path) -> anyhow::Result<Json> {
+    let read = |source: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        source.take(MAX_BODY_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let (name, bytes) = if path == "-" {
+        ("standard input".to_owned(), read(&mut io::stdin()))
+    } else {
+        (path.display().to_string(), File::open(path).and_then(|mut file| read(&mut file)))
+    };
+    let bytes = bytes.with_context(|| format!("cannot read the --args file {name}"))?;
+    ensure!(bytes.len() <= MAX_BODY_BYTES, "{name} is larger than {} MiB", MAX_BODY_BYTES >> 20);
+    let text = str::from_utf8(&bytes).with_context(|| format!("{name} must be UTF-8"))?;
+    Json::parse(text.as_bytes()).context(name)
+}

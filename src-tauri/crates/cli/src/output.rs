@@ -1,0 +1,70 @@
+//! What the commands print. No text from an agent or a gate reaches a terminal as a control.
+
+use std::fmt::Write as _;
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use countersign_core::api::Problem;
+use countersign_core::{Reply, text};
+use serde::Serialize;
+
+/// A line for the person, on standard error.
+pub fn tell(message: &str) {
+    // There is nowhere left to report a failure to write here.
+    let _ = writeln!(io::stderr(), "countersign: {}", text::plain(message));
+}
+
+/// Prints the gate's reply and gives its exit code. For a program that reads the output, a
+/// failure is JSON too.
+pub fn reply(answer: countersign_client::Result<Reply>) -> anyhow::Result<ExitCode> {
+    let mut out = io::stdout();
+    match answer {
+        Ok(reply) => {
+            let json = if out.is_terminal() { pretty_json(&reply) } else { json(&reply) };
+            writeln!(out, "{json}")?;
+            Ok(reply.exit_code().into())
+        }
+        Err(error) => {
+            let problem = Problem::from(error);
+            if !out.is_terminal() {
+                writeln!(out, "{}", json(&problem))?;
+            }
+            Err(problem.into())
+        }
+    }
+}
+
+pub fn json(value: &impl Serialize) -> String {
+    escape_hidden(&serde_json::to_string(value).expect("replies serialise"))
+}
+
+fn pretty_json(value: &impl Serialize) -> String {
+    escape_hidden(&serde_json::to_string_pretty(value).expect("replies serialise"))
+}
+
+/// JSON lets C1 controls and bidi marks stand raw in a string. Escaped, they parse the same.
+fn escape_hidden(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    let mut copied = 0;
+    for (at, character) in text::hidden(json) {
+        escaped.push_str(&json[copied..at]);
+        for unit in character.encode_utf16(&mut [0; 2]) {
+            let _ = write!(escaped, "\\u{unit:04x}");
+        }
+        copied = at + character.len_utf8();
+    }
+    escaped + &json[copied..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hidden_characters_are_escaped_and_parse_back() {
+        let text = "é \u{1b}[2J \u{9b}2J \u{202e} \\\u{7f} \u{e0041}";
+        let printed = json(&text);
+        assert_eq!(printed, r#""é \u001b[2J \u009b2J \u202e \\\u007f \udb40\udc41""#);
+        assert_eq!(serde_json::from_str::<String>(&printed).unwrap(), text);
+    }
+}
