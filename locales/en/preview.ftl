@@ -1,8 +1,8 @@
 ## Files
 
-preview-create = New file
-preview-change = Changed
-preview-delete = Deleted
+preview-create = Create
+preview-change = Change
+preview-delete = Delete
 preview-keep = No change
 preview-counts =
     { $added ->
@@ -35,8 +35,8 @@ preview-fields = Arguments of
 preview-rows-files = Changes, line by line
 preview-rows-command = The command's text
 preview-rows-fields = The call's arguments
-preview-line-added = Added:
-preview-line-removed = Removed:
+preview-line-added = Added
+preview-line-removed = Removed
 preview-no-newline = No line break at the end of the file
 preview-hidden-character = Hidden character { $name }
 preview-fold = Show { $count } unchanged lines

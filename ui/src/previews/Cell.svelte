@@ -14,7 +14,7 @@
 
   let { cell, numbers, side }: Props = $props();
 
-  const SIGNS = { same: "", added: "+", removed: "−" };
+  const SIGNS = { added: "+", removed: "−" };
 
   const starts = $derived(cell?.part === "start");
 
@@ -43,11 +43,12 @@
     {#each numbers as number (number)}
       <span class="number">{starts ? cell[number] : ""}</span>
     {/each}
-    <span class={["sign", { wrapped: !starts }]} aria-hidden="true">
-      {cell.part === "wrapped" ? "↪" : starts ? SIGNS[cell.change] : ""}
-    </span>
     {#if starts && cell.change !== "same"}
-      <span class="visually-hidden">{t(`preview-line-${cell.change}`)}</span>
+      <span class="sign" role="img" aria-label={t(`preview-line-${cell.change}`)}>
+        {SIGNS[cell.change]}
+      </span>
+    {:else}
+      <span class="sign wrapped" aria-hidden="true">{cell.part === "wrapped" ? "↪" : ""}</span>
     {/if}
     {#if cell.part === "no_newline"}
       <span class="note">{t("preview-no-newline")}</span>
@@ -68,12 +69,11 @@
 <style>
   .cell {
     --strong: transparent;
+    --blank: color-mix(in srgb, var(--ink) 60%, transparent);
     --ink: var(--text-muted);
     display: flex;
-    position: relative;
     flex: 1 1 0;
     min-width: 0;
-    overflow: clip;
   }
 
   .cell[data-side="after"] {
@@ -112,6 +112,10 @@
     width: 2ch;
   }
 
+  .sign:first-child {
+    margin-left: 2px;
+  }
+
   .wrapped,
   .note {
     color: var(--text-muted);
@@ -123,7 +127,6 @@
   }
 
   .text {
-    position: relative;
     flex: 1;
     min-width: 0;
     transform-origin: left;
@@ -145,6 +148,10 @@
     unicode-bidi: isolate;
   }
 
+  .quoted {
+    position: relative;
+  }
+
   .quoted::before {
     position: absolute;
     inset: 0 auto 0 -2ch;
@@ -158,13 +165,13 @@
   }
 
   .spaces {
-    background-image: radial-gradient(circle, var(--text-muted) 1px, transparent 1.3px);
+    background-image: radial-gradient(circle, var(--blank) 1.2px, transparent 1.5px);
     background-size: 1ch 100%;
   }
 
   .tab::before {
     position: absolute;
-    color: var(--text-muted);
+    color: var(--blank);
     content: "→";
   }
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { t } from "../lib/i18n";
+  import { locale, t } from "../lib/i18n";
 
   let { added, removed }: { added: number; removed: number } = $props();
   const label = $derived(t("preview-counts", { added, removed }));
@@ -7,8 +7,8 @@
 
 {#if added + removed > 0}
   <span class="counts mono" role="img" aria-label={label} title={label}>
-    {#if added > 0}<span class="added">+{added.toLocaleString()}</span>{/if}
-    {#if removed > 0}<span class="removed">−{removed.toLocaleString()}</span>{/if}
+    {#if added > 0}<span class="added">+{added.toLocaleString(locale)}</span>{/if}
+    {#if removed > 0}<span class="removed">−{removed.toLocaleString(locale)}</span>{/if}
   </span>
 {/if}
 

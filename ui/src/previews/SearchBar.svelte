@@ -13,7 +13,7 @@
 
   const status = $derived.by(() => {
     const { search, match } = pager;
-    if (!search) return "";
+    if (!search?.text) return "";
     if (!match) return t("preview-no-match");
     const place = { index: search.index + 1, count: match.count };
     return t(match.more ? "preview-match-more" : "preview-match", place);
@@ -46,7 +46,7 @@
     aria-label={t("preview-search-label")}
     data-testid="diff-search"
     bind:this={input}
-    oninput={() => pager.find(input.value ? { text: input.value, index: 0 } : null)}
+    oninput={() => pager.find({ text: input.value, index: 0 })}
     {onkeydown}
   />
   <span class="muted" role="status">{status}</span>

@@ -12,6 +12,8 @@
   /** Browsers cannot make an element much higher. Beyond it, a pixel scrolls more than a pixel. */
   const MAX_HEIGHT = 16_000_000;
   const RULER_COLUMNS = 100;
+  /** Rows drawn beyond each edge, because the browser scrolls before it says so. */
+  const EDGE_ROWS = 12;
 
   let scroller = $state<HTMLElement>();
   let width = $state(0);
@@ -26,7 +28,10 @@
   const scale = $derived(
     fullHeight > MAX_HEIGHT ? (fullHeight - height) / (MAX_HEIGHT - height) : 1,
   );
-  const offset = $derived((page?.first ?? 0) * ROW_HEIGHT - Math.round(scrollTop * (scale - 1)));
+  const first = $derived(Math.max(page?.first ?? 0, Math.floor(pager.top) - EDGE_ROWS));
+  const end = $derived(Math.max(first, Math.ceil(pager.top + pager.height) + EDGE_ROWS));
+  const rows = $derived(page?.rows.slice(first - page.first, end - page.first) ?? []);
+  const offset = $derived(first * ROW_HEIGHT - Math.round(scrollTop * (scale - 1)));
   const below = $derived(Math.ceil((page?.total ?? 0) - pager.top - pager.height - 0.25));
 
   $effect(() => {
@@ -50,7 +55,7 @@
   }
 </script>
 
-<div class="sheet" style:--row="{ROW_HEIGHT}px">
+<div class={["sheet", { listing: files.length === 0 }]} style:--row="{ROW_HEIGHT}px">
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must take the focus) -->
   <div
     class="scroller"
@@ -77,11 +82,11 @@
           style:top="{offset}px"
           style:--number="{page.frame.numberColumns}ch"
         >
-          {#each page.rows as row, index (page.first + index)}
+          {#each rows as row, index (first + index)}
             <Row
               {row}
               {files}
-              index={page.first + index}
+              index={first + index}
               numbers={page.frame.numbers}
               onunfold={(lines) => pager.unfold(lines)}
             />
@@ -91,7 +96,11 @@
     {/if}
   </div>
   {#if height > 0 && below > 0}
-    <button class="more" onclick={() => pager.scrollTo(pager.top + pager.height - 2)}>
+    <button
+      class="more"
+      data-testid="diff-more"
+      onclick={() => pager.scrollTo(pager.top + pager.height - 2)}
+    >
       <ArrowDown size={12} />
       {t("preview-more-below", { count: below })}
     </button>
@@ -104,6 +113,10 @@
     position: relative;
     flex: 1;
     min-height: 0;
+  }
+
+  .listing {
+    margin-top: 8px;
   }
 
   .scroller {

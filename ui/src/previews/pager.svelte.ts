@@ -10,7 +10,7 @@ import { asProblem, previewFind, previewLocate, previewRows } from "../lib/ipc";
 import { type Frame, frameOf, room, ROW_HEIGHT } from "./geometry.svelte";
 
 /** Rows fetched beyond each edge of the screen. More are fetched once half of them are used. */
-const SPARE_ROWS = 40;
+const SPARE_ROWS = 80;
 /** Rows left above a place that is gone to. */
 const LEAD_ROWS = 3;
 
@@ -47,7 +47,9 @@ export async function preload(actionId: string, preview: Preview): Promise<void>
   const frame = frameOf(preview);
   const wanted = { frame, view: viewOf(frame, []), search: null };
   // On failure the pager asks again, and shows why.
-  const page = await fetchPage(actionId, wanted, 0, screenRows()).catch(() => undefined);
+  const page = await fetchPage(actionId, wanted, 0, screenRows() + SPARE_ROWS / 2).catch(
+    () => undefined,
+  );
   preloaded = page && { actionId, page };
 }
 
@@ -65,6 +67,8 @@ export class Pager {
   readonly #actionId: string;
   readonly #preview: () => Preview;
   #unfolded = $state.raw<SheetLines[]>([]);
+  /** Unfolded only to show the present match, so that typing a search leaves no trail. */
+  #aroundMatch = $state.raw<SheetLines[]>([]);
   /** A row to scroll to once its rows are here. */
   #goal = $state<number>();
   #fetching = false;
@@ -104,13 +108,19 @@ export class Pager {
 
   async find(search: SheetSearch | null) {
     this.search = search;
-    const match =
-      search && (await this.#try(previewFind(this.#actionId, this.#wanted().view, search)));
+    if (!search) {
+      this.#unfolded = [...this.#unfolded, ...this.#aroundMatch];
+      this.#aroundMatch = [];
+      this.match = null;
+      return;
+    }
+    const view = viewOf(frameOf(this.#preview()), this.#unfolded);
+    const match = await this.#try(previewFind(this.#actionId, view, search));
     if (this.search !== search) return;
     this.match = match;
     if (!match) return;
-    if (match.unfold) this.unfold(match.unfold);
-    if (match.unfold || !this.#isOnScreen(match.row)) {
+    this.#aroundMatch = match.unfold ? [match.unfold] : [];
+    if (!this.#isOnScreen(match.row)) {
       this.#goal = Math.max(0, match.row - Math.floor(this.height / 3));
     }
   }
@@ -121,7 +131,11 @@ export class Pager {
 
   #wanted() {
     const frame = frameOf(this.#preview());
-    return { frame, view: viewOf(frame, this.#unfolded), search: this.search };
+    return {
+      frame,
+      view: viewOf(frame, [...this.#unfolded, ...this.#aroundMatch]),
+      search: this.search,
+    };
   }
 
   async #locate(place: SheetPlace) {
