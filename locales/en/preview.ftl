@@ -11,7 +11,7 @@ preview-counts =
     }, { $removed } removed
 preview-file-count = { $count } files
 preview-files = Files
-preview-requested = The agent wrote this path, which leads to the one above:
+preview-requested = Requested as
 preview-new-folders =
     { $count ->
         [one] Makes the folder

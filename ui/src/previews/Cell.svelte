@@ -18,8 +18,13 @@
 
   const starts = $derived(cell?.part === "start");
 
-  function classes({ token, glyph, changed, found }: SheetSpan) {
-    return [token, glyph, { changed, found: found !== undefined, current: found }];
+  function classes({ token, changed, found }: SheetSpan) {
+    return [token, { changed, found: found !== undefined, current: found }];
+  }
+
+  function blanks({ glyph, text }: SheetSpan) {
+    if (glyph === "tab") return "→";
+    return glyph === "spaces" ? "·".repeat(text.length) : undefined;
   }
 
   /** A font may draw a character wider than its columns. The row is then squeezed, not cut. */
@@ -58,7 +63,10 @@
         style:margin-left="{cell.indent}ch"
         {@attach fit(cell.spans)}
       >
-        {#each cell.spans as span, index (index)}<span class={classes(span)}>
+        {#each cell.spans as span, index (index)}<span
+            class={classes(span)}
+            data-blanks={blanks(span)}
+          >
             {#if span.glyph === "mark"}<Mark name={span.text} />{:else}{span.text}{/if}
           </span>{/each}
       </span>
@@ -69,7 +77,6 @@
 <style>
   .cell {
     --strong: transparent;
-    --blank: color-mix(in srgb, var(--ink) 60%, transparent);
     --ink: var(--text-muted);
     display: flex;
     flex: 1 1 0;
@@ -164,15 +171,11 @@
     background-color: var(--strong);
   }
 
-  .spaces {
-    background-image: radial-gradient(circle, var(--blank) 1.2px, transparent 1.5px);
-    background-size: 1ch 100%;
-  }
-
-  .tab::before {
+  /* Drawn over the blanks, so that a copy holds the blanks themselves. */
+  [data-blanks]::before {
     position: absolute;
-    color: var(--blank);
-    content: "→";
+    color: var(--ink);
+    content: attr(data-blanks);
   }
 
   .comment {
