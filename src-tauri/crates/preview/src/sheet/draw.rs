@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::layout::{Entry, Item, Layout, LineId};
+use super::entry::{Entry, Item};
+use super::layout::{Layout, LineId};
 use super::search::Matches;
 use super::{Cell, Glyph, LineChange, Lines, Part, Row, Span};
 use crate::diff::words::within;
@@ -20,7 +21,7 @@ pub struct Pen<'a> {
 
 impl Pen<'_> {
     pub fn row(&mut self, row: usize) -> Row {
-        let &Entry { row: top, section, item } = self.layout.entry(row);
+        let Entry { row: top, section, item, .. } = self.layout.entry(row);
         let split = self.layout.split;
         let form = &self.sections[section].form;
         let mut cell =

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::entry::{Entry, Item};
 use super::{LineChange, Lines, View, wrap};
 use crate::diff::Hunk;
 use crate::section::{CONTEXT, Section, Side, Stretch};
@@ -27,30 +28,6 @@ pub struct LineId {
     pub line: usize,
 }
 
-#[derive(Clone, Copy)]
-pub enum Item {
-    Heading,
-    Fold {
-        start: usize,
-        end: usize,
-    },
-    Same {
-        before: usize,
-        after: usize,
-    },
-    /// Both lines are there only in a split view.
-    Changed {
-        before: Option<usize>,
-        after: Option<usize>,
-    },
-}
-
-pub struct Entry {
-    pub row: usize,
-    pub section: usize,
-    pub item: Item,
-}
-
 pub struct Layout {
     pub split: bool,
     pub total: usize,
@@ -60,20 +37,6 @@ pub struct Layout {
     entries: Vec<Entry>,
     /// For the lines that wrap.
     breaks: HashMap<LineId, Vec<usize>>,
-}
-
-impl Item {
-    /// The lines of one side that it shows or stands for.
-    fn lines(self, side: Side) -> Option<Range<usize>> {
-        let line = match (self, side) {
-            (Self::Fold { start, end }, Side::After) => return Some(start..end),
-            (Self::Same { after, .. }, Side::After) => Some(after),
-            (Self::Changed { after, .. }, Side::After) => after,
-            (Self::Changed { before, .. }, Side::Before) => before,
-            _ => None,
-        };
-        line.map(|line| line..line + 1)
-    }
 }
 
 impl Layout {
@@ -104,7 +67,11 @@ impl Layout {
     }
 
     fn push(&mut self, section: usize, item: Item, height: usize) {
-        self.entries.push(Entry { row: self.total, section, item });
+        let entry = Entry { row: self.total, section, item, count: 1 };
+        match self.entries.last_mut() {
+            Some(run) if height == 1 && run.leads_to(&entry) => run.count += 1,
+            _ => self.entries.push(entry),
+        }
         self.total += height;
     }
 
@@ -182,8 +149,8 @@ impl Layout {
     }
 
     /// `row` must be below `total`.
-    pub fn entry(&self, row: usize) -> &Entry {
-        &self.entries[self.entries.partition_point(|entry| entry.row <= row) - 1]
+    pub fn entry(&self, row: usize) -> Entry {
+        self.entries[self.entries.partition_point(|entry| entry.row <= row) - 1].at_row(row)
     }
 
     pub fn section_start(&self, section: usize) -> Option<usize> {
@@ -197,7 +164,7 @@ impl Layout {
 
     /// The first byte on a row, or at the start of the section for its heading.
     pub fn spot(&self, sections: &[Section], row: usize) -> Option<Spot> {
-        let &Entry { row: top, section, item } = (row < self.total).then(|| self.entry(row))?;
+        let Entry { row: top, section, item, .. } = (row < self.total).then(|| self.entry(row))?;
         let on = |side| Some((side, item.lines(side)?.start));
         let Some((side, line)) = on(Side::Before).or(on(Side::After)) else {
             return Some(Spot { section, side: Side::After, offset: 0 });
@@ -208,10 +175,10 @@ impl Layout {
         Some(Spot { section, side, offset })
     }
 
-    fn holder(&self, sections: &[Section], spot: Spot) -> Option<(&Entry, usize)> {
+    fn holder(&self, sections: &[Section], spot: Spot) -> Option<(Entry, usize)> {
         let line = sections[spot.section].source(spot.side).line_at(spot.offset);
-        let holds = |it: &&Entry| it.item.lines(spot.side).is_some_and(|it| it.contains(&line));
-        Some((self.entries_of(spot.section).iter().find(holds)?, line))
+        let mut entries = self.entries_of(spot.section).iter();
+        Some((entries.find_map(|entry| entry.at_line(spot.side, line))?, line))
     }
 
     pub fn row_of(&self, sections: &[Section], spot: Spot) -> usize {

@@ -3,6 +3,7 @@
 //! Lines are wrapped here, at the width that the window measured, so a row's number is its place.
 
 mod draw;
+mod entry;
 mod layout;
 mod row;
 mod search;

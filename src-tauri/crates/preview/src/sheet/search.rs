@@ -10,13 +10,15 @@ use crate::section::{Section, Side, Stretch};
 
 const MAX_MATCHES: usize = 10_000;
 
+/// The bytes of a match, and its number.
+type Match = (Range<usize>, usize);
+
 #[derive(Default)]
 pub struct Matches {
     /// There are more than were kept.
     pub more: bool,
     spots: Vec<Spot>,
-    /// The bytes and the number of each match, by section and side.
-    ranges: HashMap<(usize, Side), Vec<(Range<usize>, usize)>>,
+    ranges: HashMap<(usize, Side), Vec<Match>>,
 }
 
 impl Matches {
@@ -54,7 +56,7 @@ impl Matches {
         self.spots.get(index).copied()
     }
 
-    pub fn on(&self, section: usize, side: Side) -> &[(Range<usize>, usize)] {
+    pub fn on(&self, section: usize, side: Side) -> &[Match] {
         self.ranges.get(&(section, side)).map_or(&[], Vec::as_slice)
     }
 }
