@@ -89,7 +89,8 @@ impl Gate {
             return Ok(());
         };
         if !operator.public_key.verifies(PURPOSE, &self.bound(&yaml), &signature) {
-            return Err(Code::Tampered.because("the stored settings are not signed by your key"));
+            // They were altered, or the operator has a new key. Either way they grant nothing.
+            return self.0.store.log(Actor::Gate.did("refuse_settings")).await;
         }
         let settings = Settings::from_yaml(&yaml).map_err(|cause| Code::Settings.because(cause))?;
         self.0.settings.send_replace(Arc::new(settings));

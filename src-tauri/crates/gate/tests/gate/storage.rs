@@ -64,7 +64,8 @@ async fn settings_that_the_operator_did_not_sign_grant_nothing() {
     f.reopen().await.unwrap();
     assert_eq!(f.gate.settings(), signed);
     f.tamper("UPDATE settings SET yaml = 'workspaces: [/]'").await;
-    assert_eq!(f.reopen().await.unwrap_err().code(), "tampered");
+    f.reopen().await.unwrap();
+    assert!(f.gate.settings().workspaces.is_empty() && f.gate.settings().agents.is_empty());
 }
 
 #[tokio::test]
