@@ -1,5 +1,7 @@
 //! A real `countersign serve` in a temporary folder, with an agent, an operator and a workspace.
 
+mod steps;
+
 use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
 use std::{env, fs};

@@ -1,0 +1,73 @@
+//! The steps that most tests of a `serve` gate are made of.
+
+use std::fs;
+use std::time::Duration;
+
+use countersign_core::audit::{self, Entry};
+use countersign_core::mark::{Decision, Subject};
+use countersign_core::{Action, Reply, State};
+use sqlx::{Connection, SqliteConnection};
+
+use super::Serve;
+use crate::{file_write, wait_for};
+
+impl Serve {
+    pub async fn stage_write(&self, path: &str, content: &str) -> Action {
+        self.agent.stage(&file_write(path, content)).await.unwrap().action
+    }
+
+    /// The oldest action that waits, once there is one.
+    pub async fn waiting(&self) -> Action {
+        let oldest = async || {
+            self.operator.list(&[State::Staged], None).await.unwrap().actions.into_iter().next()
+        };
+        wait_for("an action to be staged", oldest).await
+    }
+
+    pub fn approval(&self, action: &Action) -> String {
+        let subject =
+            Subject { gate: &self.operator.gate().id, action: &action.id, hash: action.hash };
+        self.signer.mark(subject, Decision::Approve, None)
+    }
+
+    pub async fn approve(&self, action: &Action) -> Reply {
+        self.operator.decide(&action.id, action.hash, Decision::Approve, None).await.unwrap()
+    }
+
+    pub async fn discard(&self, action: &Action, reason: &str) -> Reply {
+        self.operator
+            .decide(&action.id, action.hash, Decision::Discard, Some(reason))
+            .await
+            .unwrap()
+    }
+
+    /// The action as its agent now sees it.
+    pub async fn latest(&self, action: &Action) -> Action {
+        self.agent.get(&action.id, Duration::ZERO).await.unwrap().action
+    }
+
+    /// A file of the workspace, if it exists.
+    pub fn read(&self, path: &str) -> Option<String> {
+        fs::read_to_string(self.workspace().join(path)).ok()
+    }
+
+    pub fn write(&self, path: &str, content: &str) {
+        fs::write(self.workspace().join(path), content).unwrap();
+    }
+
+    /// The log's entries. `audit export` succeeds only if they verify.
+    pub async fn audit(&self) -> Vec<Entry> {
+        let export = self.command(&["audit", "export"]).output().await.unwrap();
+        assert!(export.status.success(), "{export:?}");
+        let lines = String::from_utf8(export.stdout).unwrap();
+        lines.lines().map(|line| audit::read_line(line).unwrap().0).collect()
+    }
+
+    /// Changes the stored data behind the gate's back.
+    pub async fn alter_database(&self, sql: &'static str) {
+        let url = format!("sqlite:{}", self.home().join("gate.db").display());
+        let mut database = SqliteConnection::connect(&url).await.unwrap();
+        assert!(sqlx::query(sql).execute(&mut database).await.unwrap().rows_affected() > 0);
+        database.close().await.unwrap();
+    }
+}

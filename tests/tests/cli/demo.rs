@@ -1,0 +1,43 @@
+//! `demo`, playing itself and at a terminal.
+
+use std::fs;
+
+use countersign_tests::serve::Sandbox;
+
+use crate::support::{Ended, run, run_with_input};
+
+fn outcomes(ended: &Ended) -> Vec<&str> {
+    ended.out.split("Outcome: ").skip(1).filter_map(|rest| rest.split_whitespace().next()).collect()
+}
+
+/// `script` gives the demo a real terminal, and types `keys` into it.
+async fn at_a_terminal(keys: &str) -> Ended {
+    let sandbox = Sandbox::default();
+    let wrapper = ["sh", "-c", r#"NO_COLOR=1 DEMO="$0" script -qec '"$DEMO" demo' typescript"#];
+    run_with_input(sandbox.command_under(&wrapper, &[]), keys).await
+}
+
+#[tokio::test]
+async fn without_a_terminal_it_plays_itself_and_leaves_nothing_behind() {
+    let sandbox = Sandbox::default();
+    let ended = run(sandbox.command(&["demo"])).await.with_code(0).printing("plays itself");
+    assert_eq!(
+        outcomes(&ended),
+        ["applied", "applied", "discarded", "stale", "applied", "applied"]
+    );
+    ended.printing("You said “We still need it when CI is down”").printing("log verifies");
+    assert_eq!(fs::read_dir(sandbox.path()).unwrap().count(), 1, "only the workspace was there");
+}
+
+#[tokio::test]
+async fn at_a_terminal_only_an_explicit_yes_approves() {
+    let ended = at_a_terminal("\nok\nyes please\nno\ntoo risky\nn\nyes\nn\n\nY\nn\n\n").await;
+    let ended = ended.with_code(0).printing("You said “too risky”");
+    assert_eq!(outcomes(&ended), ["discarded", "discarded", "discarded", "stale", "discarded"]);
+}
+
+#[tokio::test]
+async fn the_end_of_input_approves_nothing() {
+    let ended = at_a_terminal("\u{4}").await.with_code(1).printing("nothing more was approved");
+    assert!(outcomes(&ended).is_empty());
+}

@@ -1,0 +1,11 @@
+//! The `countersign` command, as agents and administrators run it.
+#![cfg(target_os = "linux")]
+
+mod audit;
+mod demo;
+mod doctor;
+mod help;
+mod run;
+mod serve;
+mod stage;
+mod support;

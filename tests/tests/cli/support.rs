@@ -1,0 +1,64 @@
+//! Runs a command to its end and checks how it ended.
+
+use std::process::Stdio;
+
+use countersign_tests::PATIENCE;
+use serde_json::Value;
+use tokio::io::AsyncWriteExt;
+use tokio::process::{Child, Command};
+
+#[derive(Debug)]
+pub struct Ended {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ended {
+    #[track_caller]
+    pub fn with_code(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn printing(self, text: &str) -> Self {
+        assert!(self.out.contains(text), "no {text:?} on standard output: {self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn saying(self, text: &str) -> Self {
+        assert!(self.err.contains(text), "no {text:?} on standard error: {self:#?}");
+        self
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+}
+
+pub fn start(mut command: Command) -> Child {
+    command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+pub async fn start_with_input(mut command: Command, input: &str) -> Child {
+    command.stdin(Stdio::piped());
+    let mut child = start(command);
+    child.stdin.take().unwrap().write_all(input.as_bytes()).await.unwrap();
+    child
+}
+
+pub async fn end(child: Child) -> Ended {
+    let output = tokio::time::timeout(PATIENCE, child.wait_with_output()).await.unwrap().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ended { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+pub async fn run(command: Command) -> Ended {
+    end(start(command)).await
+}
+
+pub async fn run_with_input(command: Command, input: &str) -> Ended {
+    end(start_with_input(command, input).await).await
+}
