@@ -35,9 +35,10 @@ impl Reviewer<'_> {
             hash: detail.canonical.hash(),
         };
         let mark = self.signer.mark(subject, decision, reason.as_deref());
-        screen::outcome(&self.gate.decide(&action.id, &mark).await?.action)?;
+        let state = self.gate.decide(&action.id, &mark).await?.action.state;
+        screen::outcome(state)?;
         for target in detail.canonical.read()?.files() {
-            screen::on_disk(target)?;
+            screen::on_disk(target, state)?;
         }
         Ok(())
     }

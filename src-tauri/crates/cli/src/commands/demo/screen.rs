@@ -77,13 +77,13 @@ pub fn question(question: &str, scripted_answer: Option<&str>) -> io::Result<()>
     out.flush()
 }
 
-pub fn outcome(action: &Action) -> io::Result<()> {
-    let style = if action.state == State::Applied { GREEN } else { YELLOW };
-    writeln!(stdout(), "  Outcome: {style}{}{style:#}", action.state)
+pub fn outcome(state: State) -> io::Result<()> {
+    let style = if state == State::Applied { GREEN } else { YELLOW };
+    writeln!(stdout(), "  Outcome: {style}{state}{style:#}")
 }
 
 /// Reads the file itself, so that the reader need not take the gate's word.
-pub fn on_disk(target: &FileTarget) -> io::Result<()> {
+pub fn on_disk(target: &FileTarget, state: State) -> io::Result<()> {
     let now = match std::fs::read(&target.path) {
         Ok(bytes) => Some((Digest::of(&bytes), bytes.len() as u64)),
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
@@ -96,6 +96,8 @@ pub fn on_disk(target: &FileTarget) -> io::Result<()> {
     };
     if now == before {
         writeln!(stdout(), "  On disk: unchanged ({})", describe(now))
+    } else if state == State::Stale {
+        writeln!(stdout(), "  On disk: the other edit is kept ({})", describe(now))
     } else {
         writeln!(stdout(), "  On disk: {} (when staged: {})", describe(now), describe(before))
     }
