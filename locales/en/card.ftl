@@ -24,10 +24,10 @@ target-moved-about = This preview is out of date. Stage it afresh to see what it
 overlap =
     { $count ->
         [one] Another waiting request touches the same target.
-       *[other] { $count } other waiting requests touch the same target.
+       *[other] Other waiting requests touch the same target.
     }
 overlap-about = Approving one makes the rest stale.
-overlap-open = Open the one from { $agent }
+overlap-open = Open one from { $agent }
 
 approve = Approve
 discard = Discard

@@ -1,5 +1,8 @@
 # Start-up, the first run and settings.
 
+starting = Starting
+starting-lead = If your system keyring asks to be unlocked, answer it to go on.
+
 setup-steps = Set-up steps
 step-key = Key
 step-workspace = Workspace

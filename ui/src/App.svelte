@@ -3,12 +3,18 @@
   import type { Launch } from "./bindings/Launch";
   import Inbox from "./inbox/Inbox.svelte";
   import { Call } from "./lib/call.svelte";
+  import { t } from "./lib/i18n";
   import * as ipc from "./lib/ipc";
   import FirstRun from "./setup/FirstRun.svelte";
   import Halted from "./setup/Halted.svelte";
   import NewKey from "./setup/NewKey.svelte";
+  import Page from "./setup/Page.svelte";
   import Unlock from "./setup/Unlock.svelte";
 
+  /** A usual start is over sooner, and should not flash a screen of its own. */
+  const SLOW_START_MS = 1500;
+
+  let slow = $state(false);
   let launch = $state<Launch>();
   let firstRun = $state(false);
   /** A notification that was clicked before the inbox was on screen. */
@@ -21,6 +27,7 @@
   }
 
   onMount(() => {
+    setTimeout(() => (slow = true), SLOW_START_MS);
     void starting.run(() => ipc.listening.then(ipc.launch).then(onlaunch));
     return ipc.onEvent((event) => {
       if (event.type !== "open" || !firstRun) return;
@@ -53,4 +60,6 @@
   <Halted at={launch.step} problem={launch.problem} {onlaunch} />
 {:else if starting.problem}
   <Halted at="gate_failed" problem={starting.problem} {onlaunch} />
+{:else if slow}
+  <Page title={t("starting")} lead={t("starting-lead")} />
 {/if}

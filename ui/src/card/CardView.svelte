@@ -34,7 +34,9 @@
   {#if card.note?.length}
     <aside aria-labelledby="claim" data-testid="note">
       <h2 id="claim" class="muted">{t("note-label", { agent: card.entry.agent })}</h2>
-      <blockquote class="selectable"><Revealed pieces={card.note} /></blockquote>
+      <!-- A long note scrolls, and the keyboard has to be able to reach it. -->
+      <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+      <blockquote class="selectable" tabindex="0"><Revealed pieces={card.note} /></blockquote>
     </aside>
   {/if}
   <DecisionBar {card} {inbox} />

@@ -11,7 +11,7 @@
     title: string;
     lead: string;
     step?: (typeof STEPS)[number];
-    children: Snippet;
+    children?: Snippet;
   }
 
   let { title, lead, step, children }: Props = $props();
@@ -39,7 +39,7 @@
       {/if}
       <h1>{title}</h1>
       <p class="muted">{lead}</p>
-      {@render children()}
+      {@render children?.()}
     </section>
   </div>
 </main>
