@@ -16,8 +16,8 @@ mod strings;
 mod window;
 
 use std::error::Error;
-use std::io;
 use std::process::ExitCode;
+use std::{env, io};
 
 use clap::Parser;
 use countersign_client::home::Home;
@@ -50,6 +50,11 @@ fn main() -> ExitCode {
 }
 
 fn run(Arguments { demo }: Arguments) -> Result<(), Box<dyn Error>> {
+    // The toolkit would panic.
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
+        return Err("there is no display; try `countersign serve` or `countersign demo`".into());
+    }
     let home = Home::locate()?;
     home.create().map_err(|error| format!("cannot create {}: {error}", home.path().display()))?;
     let app = tauri::Builder::default()
