@@ -59,7 +59,12 @@
       <span class="grow">{t("app-name")}</span>
       <Settings bind:setup bind:open={settingsOpen} />
     </header>
-    <Tabs.Root class="lists" bind:value={() => inbox.tab, (tab) => inbox.showTab(tab as Tab)}>
+    <!-- Or a tab that gets its focus back with the window would undo a notification click. -->
+    <Tabs.Root
+      class="lists"
+      activationMode="manual"
+      bind:value={() => inbox.tab, (tab) => inbox.showTab(tab as Tab)}
+    >
       <Tabs.List class="tabs">
         <Tabs.Trigger value="waiting" data-testid="tab-waiting">
           {t("tab-waiting")}
