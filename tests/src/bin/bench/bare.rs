@@ -1,0 +1,53 @@
+//! The gate's durable writes with nothing around them: no HTTP, signature, hash or recheck.
+
+use std::fs::{self, File};
+use std::io::Write;
+
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
+use sqlx::{ConnectOptions, SqliteConnection};
+use tempfile::TempDir;
+
+pub struct Bare {
+    database: SqliteConnection,
+    folder: TempDir,
+}
+
+impl Bare {
+    pub async fn new() -> Self {
+        let folder = TempDir::new().unwrap();
+        let options = SqliteConnectOptions::new()
+            .filename(folder.path().join("bare.db"))
+            .create_if_missing(true)
+            .journal_mode(SqliteJournalMode::Wal)
+            .synchronous(SqliteSynchronous::Full)
+            .pragma("fullfsync", "on");
+        let mut database = options.connect().await.unwrap();
+        sqlx::query("CREATE TABLE log (entry BLOB)").execute(&mut database).await.unwrap();
+        Self { database, folder }
+    }
+
+    /// One row of about the size of an audit entry.
+    pub async fn commit(&mut self) {
+        let insert = sqlx::query("INSERT INTO log VALUES (zeroblob(512))");
+        insert.execute(&mut self.database).await.unwrap();
+    }
+
+    /// Records the intent, replaces a file atomically, and records the outcome.
+    pub async fn apply(&mut self, content: &str) {
+        self.commit().await;
+        let folder = self.folder.path();
+        let mut file = File::create(folder.join("next")).unwrap();
+        file.write_all(content.as_bytes()).unwrap();
+        file.sync_all().unwrap();
+        fs::rename(folder.join("next"), folder.join("target")).unwrap();
+        if cfg!(unix) {
+            File::open(folder).unwrap().sync_all().unwrap();
+        }
+        self.commit().await;
+    }
+}
+
+/// Lines of text that differ from one round to the next.
+pub fn content(round: usize, bytes: usize) -> String {
+    format!("{round:>63}\n").repeat(bytes / 64)
+}

@@ -1,0 +1,53 @@
+//! Measures the built programs. Each figure is printed beside a baseline from the same run.
+
+mod approve;
+mod bare;
+mod command;
+mod figures;
+mod throughput;
+#[cfg(target_os = "linux")]
+mod window;
+
+use std::{env, thread};
+
+use clap::{Parser, ValueEnum};
+
+/// Measures Countersign at full durability, in the folder that TMPDIR names.
+#[derive(Parser)]
+struct Arguments {
+    /// What to measure [default: everything]
+    sections: Vec<Section>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Section {
+    /// Approve to effect over HTTP, against the same writes done bare
+    Approve,
+    /// Durable stagings a second from concurrent agents
+    Throughput,
+    /// A whole `countersign stage` process
+    Command,
+    /// Stage to a visible row, and approve to effect, in the real window
+    #[cfg(target_os = "linux")]
+    Window,
+}
+
+#[tokio::main]
+async fn main() {
+    let chosen = Arguments::parse().sections;
+    println!(
+        "{} build, {} cores, files in {}",
+        if cfg!(debug_assertions) { "Debug" } else { "Release" },
+        thread::available_parallelism().unwrap(),
+        env::temp_dir().display()
+    );
+    for section in if chosen.is_empty() { Section::value_variants() } else { &chosen } {
+        match section {
+            Section::Approve => approve::run().await,
+            Section::Throughput => throughput::run().await,
+            Section::Command => command::run().await,
+            #[cfg(target_os = "linux")]
+            Section::Window => window::run().await,
+        }
+    }
+}

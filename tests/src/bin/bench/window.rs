@@ -1,0 +1,76 @@
+//! The real window: how soon a request is on screen, and how soon a click has its effect.
+
+use std::fs;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use countersign_core::State;
+use countersign_tests::desktop::{Desktop, Keyring, Window, hook, row};
+use countersign_tests::{PATIENCE, file_write};
+use serde_json::{Value, json};
+
+use crate::bare::{Bare, content};
+use crate::figures::{Timings, WARM_UP, print_table};
+
+const ROUNDS: usize = 100;
+
+/// A task queued from an animation frame runs once that frame has been painted.
+const WATCH_FOR_ROW: &str = "window.rowPainted = new Promise((resolve) => {
+    new MutationObserver((_, observer) => {
+        const rows = [...document.querySelectorAll(arguments[0])];
+        if (!rows.some((row) => row.textContent.includes(arguments[1]))) return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => resolve(Date.now())));
+    }).observe(document.body, { childList: true, characterData: true, subtree: true });
+})";
+
+const WATCH_FOR_CLICK: &str =
+    "addEventListener('click', () => (window.clickedAt = Date.now()), { capture: true })";
+
+pub async fn run() {
+    let desktop = Desktop::start().await;
+    let _keyring = Keyring::start(&desktop).await;
+    let window = Window::open(&desktop).await;
+    let agent = window.set_up().await.agent();
+    window.script(WATCH_FOR_CLICK, &[]).await;
+    let mut bare = Bare::new().await;
+    let [mut answers, mut rows, mut bare_writes, mut approvals] = <[Timings; 4]>::default();
+
+    for round in 0..WARM_UP + ROUNDS {
+        let (name, content) = (format!("round-{round}.txt"), content(round, 1 << 10));
+        let target = desktop.workspace().join(&name);
+        window.script(WATCH_FOR_ROW, &[json!(hook("row")), json!(name)]).await;
+        let staged_at = SystemTime::now();
+        let id = answers.time(agent.stage(&file_write(&name, &content))).await.unwrap().action.id;
+        let painted_at = page_time(window.script("return rowPainted", &[]).await);
+        rows.add(painted_at.duration_since(staged_at).unwrap());
+
+        window.review(&id).await;
+        bare_writes.time(bare.apply(&content)).await;
+        let outcome = async { (agent.get(&id, PATIENCE).await.unwrap(), SystemTime::now()) };
+        let approve = hook("approve");
+        let ((reply, heard_at), ()) = tokio::join!(outcome, window.click(&approve));
+        let clicked_at = page_time(window.script("return clickedAt", &[]).await);
+        approvals.add(heard_at.duration_since(clicked_at).unwrap());
+
+        assert_eq!(reply.action.state, State::Applied);
+        assert_eq!(fs::read_to_string(target).unwrap(), content);
+        window.see_no(&row(&id)).await;
+    }
+
+    print_table(
+        "Stage to a visible row",
+        &[("until the agent has its answer", &answers), ("until the row is painted", &rows)],
+    );
+    print_table(
+        "Approve in the window, 1 KiB file",
+        &[
+            ("the same durable writes, bare", &bare_writes),
+            ("from the click until the agent hears", &approvals),
+        ],
+    );
+}
+
+/// The page and this program read the same clock, the page in whole milliseconds.
+fn page_time(millis: Value) -> SystemTime {
+    UNIX_EPOCH + Duration::from_millis(millis.as_u64().unwrap())
+}
