@@ -62,6 +62,7 @@ outcome-stale = The target changed after this preview, so nothing ran.
 outcome-superseded = A newer request took its place.
 outcome-answered_elsewhere = The gate ran nothing.
 outcome-replacement = Open it
+outcome-reason = Reason:
 outcome-by = Decided by { $operator } · { $time }
 result-gate = Result
 result-agent = The agent's report, not checked

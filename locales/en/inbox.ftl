@@ -7,6 +7,7 @@ count = { $count }
 keys-move = move
 gate-url = Where agents reach the gate
 gate-moved = Another program is using { $from }, so the gate is now at { $to }. Update COUNTERSIGN_URL wherever you set it.
+dismiss = Dismiss
 last-decided = { $state }: { $title }
 last-show = Show
 

@@ -19,6 +19,7 @@
   const call = new Call();
   let armed = $state(false);
   let discarding = $state(false);
+  const standing = $derived(card.entry.state);
   const choices = $derived(card.choices);
   const current = $derived(inbox.selected === card.entry.id);
   const ready = $derived(current && !call.busy);
@@ -26,7 +27,7 @@
   const hasChoice = $derived(Object.values(choices).includes(true));
 
   $effect(() => {
-    void inbox.raised;
+    void [inbox.raised, standing];
     armed = false;
     if (!current) return;
     const timer = setTimeout(() => (armed = true), ARMING_MS);

@@ -21,7 +21,10 @@
       <button class="link" onclick={() => onopen(replacement)}>{t("outcome-replacement")}</button>
     {/if}
   </p>
-  {#if card.reason}<p class="text selectable"><Revealed pieces={card.reason} /></p>{/if}
+  {#if card.reason}<p class="selectable">
+      <span class="muted">{t("outcome-reason")}</span>
+      <Revealed pieces={card.reason} />
+    </p>{/if}
   <p class="muted when">
     {card.decided_by
       ? t("outcome-by", { operator: card.decided_by, time: moment(updated_at) })

@@ -31,6 +31,8 @@
   const inbox = new InboxState();
   const problem = $derived(inbox.listing.problem ?? inbox.opening.problem ?? inbox.lateProblem);
   let settingsOpen = $state(false);
+  let moveSeen = $state(false);
+  const movedFrom = $derived(moveSeen ? null : setup.moved_from);
 
   onMount(() => {
     if (opened) inbox.select(opened);
@@ -81,11 +83,12 @@
     <StatusLine {inbox} url={setup.url} />
   </nav>
   <main>
-    {#if setup.moved_from || problem}
+    {#if movedFrom || problem}
       <div class="alerts stack">
-        {#if setup.moved_from}
+        {#if movedFrom}
           <Callout tone="warning" icon={TriangleAlert} data-testid="gate-moved">
-            <p class="selectable">{t("gate-moved", { from: setup.moved_from, to: setup.url })}</p>
+            <p class="selectable">{t("gate-moved", { from: movedFrom, to: setup.url })}</p>
+            <button class="link" onclick={() => (moveSeen = true)}>{t("dismiss")}</button>
           </Callout>
         {/if}
         <ErrorNote {problem} />
