@@ -8,5 +8,6 @@ mod inbox;
 mod keyboard;
 mod keys;
 mod notifications;
+mod previews;
 mod scene;
 mod untrusted;
