@@ -95,7 +95,8 @@ async fn list_reads_every_page_and_withdraw_takes_one_back() {
 #[tokio::test]
 async fn bad_input_gives_1_and_names_the_cause() {
     let serve = Serve::start().await;
-    run_with_input(serve.command(&STAGE), "{\n\"path\": }").await.with_code(1).saying("line 2");
+    let malformed = run_with_input(serve.command(&STAGE), "{\n\"path\": }").await;
+    assert_eq!(malformed.with_code(1).saying("line 2").json()["code"], "bad_request");
     let absent = serve.command(&["stage", "file.write", "--args", "absent.json"]);
     run(absent).await.with_code(1).saying("absent.json");
 

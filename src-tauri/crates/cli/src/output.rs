@@ -14,24 +14,22 @@ pub fn tell(message: &str) {
     let _ = writeln!(io::stderr(), "countersign: {}", text::plain(message));
 }
 
-/// Prints the gate's reply and gives its exit code. For a program that reads the output, a
-/// failure is JSON too.
+/// Prints the gate's reply and gives its exit code.
 pub fn reply(answer: countersign_client::Result<Reply>) -> anyhow::Result<ExitCode> {
+    let reply = answer.map_err(problem)?;
     let mut out = io::stdout();
-    match answer {
-        Ok(reply) => {
-            let json = if out.is_terminal() { pretty_json(&reply) } else { json(&reply) };
-            writeln!(out, "{json}")?;
-            Ok(reply.exit_code().into())
-        }
-        Err(error) => {
-            let problem = Problem::from(error);
-            if !out.is_terminal() {
-                writeln!(out, "{}", json(&problem))?;
-            }
-            Err(problem.into())
-        }
+    writeln!(out, "{}", if out.is_terminal() { pretty_json(&reply) } else { json(&reply) })?;
+    Ok(reply.exit_code().into())
+}
+
+/// A program that expects a reply on standard output gets JSON there when there is none, too.
+pub fn problem(problem: impl Into<Problem>) -> anyhow::Error {
+    let (problem, mut out) = (problem.into(), io::stdout());
+    if !out.is_terminal() {
+        // The problem itself is the more useful of two errors.
+        let _ = writeln!(out, "{}", json(&problem));
     }
+    problem.into()
 }
 
 pub fn json(value: &impl Serialize) -> String {

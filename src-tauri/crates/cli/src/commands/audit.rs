@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
@@ -38,22 +38,25 @@ Examples:
 Exit codes:
   0  The log is intact
   1  It is not, and the message names the first bad line; or it could not be read")]
-    Verify {
-        /// The exported log, or - for standard input
-        file: PathBuf,
-        /// The gate's public key. Without it, the log vouches for itself
-        #[arg(long, allow_hyphen_values = true)]
-        key: Option<PublicKey>,
-        /// A hash that the log must reach. Without it, a cut tail goes unnoticed
-        #[arg(long, value_name = "HASH")]
-        head: Option<Digest>,
-    },
+    Verify(Box<Verify>),
+}
+
+#[derive(clap::Args)]
+pub struct Verify {
+    /// The exported log, or - for standard input
+    file: PathBuf,
+    /// The gate's public key. Without it, the log vouches for itself
+    #[arg(long, allow_hyphen_values = true)]
+    key: Option<PublicKey>,
+    /// A hash that the log must reach. Without it, a cut tail goes unnoticed
+    #[arg(long, value_name = "HASH")]
+    head: Option<Digest>,
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     match args {
         Args::Export(database) => export(database).await?,
-        Args::Verify { file, key, head } => verify(&file, key, head)?,
+        Args::Verify(args) => verify(*args)?,
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -69,12 +72,12 @@ async fn export(database: Database) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn verify(path: &Path, key: Option<PublicKey>, head: Option<Digest>) -> anyhow::Result<()> {
+fn verify(Verify { file: path, key, head }: Verify) -> anyhow::Result<()> {
     let verifier = Verifier::new(key, head);
-    let verified = if path == "-" {
+    let verified = if path.as_os_str() == "-" {
         check(io::stdin().lock(), verifier)?
     } else {
-        let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let file = File::open(&path).with_context(|| format!("cannot read {}", path.display()))?;
         check(BufReader::new(file), verifier).with_context(|| path.display().to_string())?
     };
     writeln!(

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use countersign_client::agent::Agent;
-use countersign_core::api::{MAX_BODY_BYTES, StageRequest};
+use countersign_core::api::{MAX_BODY_BYTES, Problem, StageRequest};
 use countersign_core::{Json, Performer, Reply};
 
 use crate::output;
@@ -78,8 +78,11 @@ impl About {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let request = args.about.request(args.kind, read_args(&args.args)?, args.performer);
-    let agent = Agent::from_env()?;
+    let json = read_args(&args.args).map_err(|error| {
+        output::problem(Problem { code: "bad_request".into(), message: format!("{error:#}") })
+    })?;
+    let request = args.about.request(args.kind, json, args.performer);
+    let agent = Agent::from_env().map_err(output::problem)?;
     let staged = match &args.idempotency_key {
         Some(key) => agent.stage_once(&request, key).await,
         None => agent.stage(&request).await,

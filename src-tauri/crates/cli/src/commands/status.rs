@@ -6,6 +6,7 @@ use std::time::Duration;
 use countersign_client::agent::Agent;
 
 use super::stage::{EXIT_CODES, print_outcome};
+use crate::output;
 
 /// Print what has become of an action, as JSON
 #[derive(clap::Args)]
@@ -19,7 +20,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let agent = Agent::from_env()?;
+    let agent = Agent::from_env().map_err(output::problem)?;
     // Asking once first reports a wrong address now, not when the wait is over.
     let latest = agent.get(&args.id, Duration::ZERO).await;
     print_outcome(&agent, latest, args.wait.map_or(0, |seconds| seconds.unwrap_or(u64::MAX))).await

@@ -21,6 +21,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let agent = Agent::from_env().map_err(output::problem)?;
     // The reply's own code says "nothing ran", which here is what was asked for.
-    output::reply(Agent::from_env()?.withdraw(&args.id).await).map(|_| ExitCode::SUCCESS)
+    output::reply(agent.withdraw(&args.id).await).map(|_| ExitCode::SUCCESS)
 }
