@@ -3,10 +3,17 @@
   import type { Preview } from "../bindings/Preview";
   import Viewer from "./Viewer.svelte";
 
-  let { actionId, preview }: { actionId: string; preview: Preview } = $props();
+  interface Props {
+    actionId: string;
+    preview: Preview;
+    /** False until every row of a command has been on screen. True for anything else. */
+    seen?: boolean;
+  }
+
+  let { actionId, preview, seen = $bindable() }: Props = $props();
 </script>
 
 <!-- No row, fold or search outlives its action, even for a frame. -->
 {#key actionId}
-  <Viewer {actionId} {preview} />
+  <Viewer {actionId} {preview} bind:seen />
 {/key}

@@ -19,7 +19,13 @@
   import Tool from "./Tool.svelte";
   import "./colours.css";
 
-  let { actionId, preview }: { actionId: string; preview: Preview } = $props();
+  interface Props {
+    actionId: string;
+    preview: Preview;
+    seen?: boolean;
+  }
+
+  let { actionId, preview, seen = $bindable() }: Props = $props();
 
   const pager = new Pager(
     untrack(() => actionId),
@@ -32,6 +38,10 @@
   const files = $derived(body.type === "files" ? body.files : []);
   const split = $derived(frameOf(preview).split);
   const total = (count: "added" | "removed") => files.reduce((sum, file) => sum + file[count], 0);
+
+  $effect(() => {
+    seen = body.type !== "command" || pager.allSeen;
+  });
 
   async function openSearch() {
     searching = true;

@@ -64,6 +64,10 @@ export class Pager {
   /** Set anew whenever the sheet should scroll. */
   destination = $state.raw<{ row: number }>();
 
+  /** Every row above this one has been drawn on screen. */
+  seenTo = $state(0);
+  allSeen = $state(false);
+
   readonly #actionId: string;
   readonly #preview: () => Preview;
   #unfolded = $state.raw<SheetLines[]>([]);
@@ -81,6 +85,7 @@ export class Pager {
     this.#preview = preview;
     if (preloaded?.actionId === actionId) this.page = preloaded.page;
     $effect(() => void this.#keepFetched());
+    $effect(() => this.#noteSeen());
   }
 
   unfold(lines: SheetLines) {
@@ -125,6 +130,16 @@ export class Pager {
     }
   }
 
+  /** Rows that were jumped over, or that scrolled by before they arrived, do not count. */
+  #noteSeen() {
+    const { page, top, height } = this;
+    if (!page || height === 0 || !same(page.frame, this.#wanted().frame)) return;
+    if (Math.max(page.first, Math.floor(top)) > this.seenTo) return;
+    const bottom = Math.min(page.first + page.rows.length, Math.floor(top + height + 0.25));
+    this.seenTo = Math.max(this.seenTo, bottom);
+    this.allSeen ||= this.seenTo >= page.total;
+  }
+
   #isOnScreen(row: number) {
     return row >= Math.floor(this.top) && row < this.top + this.height - 1;
   }
@@ -164,10 +179,12 @@ export class Pager {
 
     this.#fetching = true;
     let row = goal;
-    const rewrapped = page && !same(page.frame, wanted.frame) && this.top > 0;
-    if (rewrapped && goal === undefined) {
-      const place = { type: "same_as", view: page.view, row: Math.floor(this.top) } as const;
-      row = (await this.#locate(place)) ?? 0;
+    let seenTo: number | undefined;
+    if (page && !same(page.frame, wanted.frame)) {
+      const moved = async (row: number) =>
+        row > 0 ? ((await this.#locate({ type: "same_as", view: page.view, row })) ?? 0) : 0;
+      if (goal === undefined && this.top > 0) row = await moved(Math.floor(this.top));
+      seenTo = await moved(this.seenTo);
     }
     const first = Math.max(0, Math.floor(row ?? this.top) - SPARE_ROWS);
     const count = screenRows() + 2 * SPARE_ROWS;
@@ -175,6 +192,7 @@ export class Pager {
     this.#fetching = false;
     if (!fetched) return;
     this.page = fetched;
+    if (seenTo !== undefined) this.seenTo = seenTo;
     if (this.#goal === goal) this.#goal = undefined;
     if (row !== undefined || this.top >= fetched.total) this.scrollTo(row ?? this.top);
   }
