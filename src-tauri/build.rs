@@ -15,6 +15,8 @@ const COMMANDS: &[&str] = &[
     "retry_launch",
     "create_key",
     "unlock",
+    "kept",
+    "keep",
     "list",
     "card",
     "preview_rows",

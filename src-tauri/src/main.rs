@@ -59,6 +59,7 @@ fn run(Arguments { demo }: Arguments) -> Result<(), Box<dyn Error>> {
     home.create().map_err(|error| format!("cannot create {}: {error}", home.path().display()))?;
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
+        .manage(commands::Kept::default())
         .invoke_handler(commands::handler())
         .build(tauri::generate_context!())?;
     let handle = app.handle().clone();

@@ -3,5 +3,6 @@ import "./styles/tokens.css";
 import "./styles/base.css";
 import "./styles/controls.css";
 import App from "./App.svelte";
+import { loadKept } from "./lib/kept";
 
-mount(App, { target: document.body });
+void loadKept().finally(() => mount(App, { target: document.body }));

@@ -4,11 +4,13 @@
 //! `capabilities/main.json`, and give it a typed line in `ui/src/lib/ipc.ts`.
 
 mod card;
+mod kept;
 mod launch;
 mod list;
 mod preview;
 mod settings;
 
+pub use kept::Kept;
 use tauri::ipc::Invoke;
 
 pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
@@ -17,6 +19,8 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         launch::retry_launch,
         launch::create_key,
         launch::unlock,
+        kept::kept,
+        kept::keep,
         launch::demo_story,
         launch::reset_demo,
         list::list,

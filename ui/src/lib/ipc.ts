@@ -42,6 +42,8 @@ export const retryLaunch = () => invoke<Launch>("retry_launch");
 export const createKey = (passphrase: string | null) =>
   invoke<Launch>("create_key", { passphrase });
 export const unlock = (passphrase: string) => invoke<Launch>("unlock", { passphrase });
+export const kept = () => invoke<Record<string, string>>("kept");
+export const keep = (key: string, json: string | null) => invoke<null>("keep", { key, json });
 export const demoStory = () => invoke<string[]>("demo_story");
 export const resetDemo = () => invoke<Launch>("reset_demo");
 

@@ -1,0 +1,29 @@
+//! What the pages keep for the next time the window opens. It is never written to disk.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard};
+
+use tauri::State;
+
+/// JSON text by key, which only the pages read.
+#[derive(Default)]
+pub struct Kept(Mutex<HashMap<String, String>>);
+
+impl Kept {
+    fn entries(&self) -> MutexGuard<'_, HashMap<String, String>> {
+        self.0.lock().expect("no holder panics")
+    }
+}
+
+#[tauri::command]
+pub fn kept(kept: State<'_, Kept>) -> HashMap<String, String> {
+    kept.entries().clone()
+}
+
+#[tauri::command]
+pub fn keep(kept: State<'_, Kept>, key: String, json: Option<String>) {
+    match json {
+        Some(json) => kept.entries().insert(key, json),
+        None => kept.entries().remove(&key),
+    };
+}
