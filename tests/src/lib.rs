@@ -5,6 +5,7 @@
 #[cfg(target_os = "linux")]
 pub mod desktop;
 pub mod serve;
+pub mod servers;
 
 use std::env;
 use std::path::PathBuf;
@@ -12,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use countersign_core::Json;
 use countersign_core::api::StageRequest;
-use serde_json::json;
+use serde_json::{Value, json};
 
 /// How long anything may take. Only a failing test waits this long, so it suits a loaded machine.
 pub const PATIENCE: Duration = Duration::from_secs(90);
@@ -41,8 +42,12 @@ fn built(name: &str) -> PathBuf {
     path
 }
 
+pub fn request(kind: &str, args: Value) -> StageRequest {
+    StageRequest::new(kind, Json::of(&args))
+}
+
 pub fn file_write(path: &str, content: &str) -> StageRequest {
-    StageRequest::new("file.write", Json::of(&json!({ "path": path, "content": content })))
+    request("file.write", json!({ "path": path, "content": content }))
 }
 
 /// Asks `probe` until it finds something. `what` completes "timed out waiting for ...".

@@ -42,16 +42,22 @@ pub struct Desktop {
     // Declared first, so that they end before their folder is removed.
     daemons: Vec<Process>,
     display: String,
+    variables: Vec<(&'static str, String)>,
     root: TempDir,
 }
 
 impl Desktop {
     pub async fn start() -> Rc<Self> {
+        Self::start_with(Vec::new()).await
+    }
+
+    /// `variables` are in the environment of everything that runs on it.
+    pub async fn start_with(variables: Vec<(&'static str, String)>) -> Rc<Self> {
         let root = TempDir::with_prefix("desktop-").unwrap();
         for folder in ["home/countersign", "home/project", "run", "logs"] {
             Home::at(root.path().join(folder)).create().unwrap();
         }
-        let mut desktop = Self { daemons: Vec::new(), display: String::new(), root };
+        let mut desktop = Self { daemons: Vec::new(), display: String::new(), variables, root };
         // Or the gate would take its usual port, which the user's own app may want.
         fs::write(desktop.home().gate_url(), format!("http://{}", ports::free_address())).unwrap();
         desktop.start_display().await;
@@ -76,6 +82,7 @@ impl Desktop {
         let mut command = Command::new(program);
         command
             .env_clear()
+            .envs(self.variables.iter().cloned())
             .env("PATH", env::var_os("PATH").unwrap_or_default())
             .env("LANG", "C.UTF-8")
             .env("HOME", self.path("home"))

@@ -10,4 +10,5 @@ mod keys;
 mod notifications;
 mod previews;
 mod scene;
+mod services;
 mod untrusted;
