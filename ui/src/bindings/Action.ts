@@ -18,4 +18,12 @@ decided_by: string | null,
 /**
  * Why it was discarded, refused, stale or failed.
  */
-reason: string | null, result: unknown, replaces: string | null, replaced_by: string | null, };
+reason: string | null, result: unknown, replaces: string | null, replaced_by: string | null, 
+/**
+ * The operator whose edit this is.
+ */
+edited_by: string | null, 
+/**
+ * Its payload, subject, note, reason and result were removed by the retention setting.
+ */
+purged: boolean, };

@@ -1,16 +1,15 @@
-//! HTTP to one gate: its address, the transport's settings, and answers turned into results.
+//! HTTP to one gate: its address, and answers turned into results.
 
-use std::net::IpAddr;
 use std::time::Duration;
 
 use countersign_core::State;
 use countersign_core::api::GateInfo;
-use reqwest::{Client, Method, RequestBuilder, Response, Url, redirect};
+use reqwest::{Client, Method, RequestBuilder, Response, Url};
 use serde::de::DeserializeOwned;
 
+use crate::transport::{self, CONNECT_TIMEOUT, parse_url, root_cause};
 use crate::{Error, Result};
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// For an answer that waits on no person and no effect.
 pub const ANSWER_TIMEOUT: Duration = Duration::from_secs(120);
 
@@ -22,20 +21,8 @@ pub struct Connection {
 
 impl Connection {
     pub fn new(url: &str) -> Result<Self> {
-        let base = parse(url).map_err(|cause| Error::BadUrl { url: url.to_owned(), cause })?;
-        // An error only means that the process has a provider already.
-        #[expect(deprecated, reason = "the post-quantum provider is a long C build")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let mut builder =
-            Client::builder().redirect(redirect::Policy::none()).connect_timeout(CONNECT_TIMEOUT);
-        if is_loopback(&base) {
-            builder = builder.no_proxy();
-        }
-        if base.scheme() == "http" {
-            // Reading the system's certificates would take longer than the rest of a command.
-            builder = builder.tls_certs_only([]);
-        }
-        let http = builder.build().map_err(|error| Error::Setup(root_cause(&error)))?;
+        let base = parse_url(url).map_err(|cause| Error::BadUrl { url: url.to_owned(), cause })?;
+        let http = transport::client(&base).map_err(|error| Error::Setup(root_cause(&error)))?;
         Ok(Self { http, base })
     }
 
@@ -103,25 +90,6 @@ pub fn listing(states: &[State], after: Option<&str>) -> [(&'static str, Option<
     [("state", names), ("after", after.map(str::to_owned))]
 }
 
-fn parse(text: &str) -> Result<Url, &'static str> {
-    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    match url.ok_or("expected http://HOST:PORT or https://HOST")? {
-        url if url.scheme() == "http" && !is_loopback(&url) => {
-            Err("plain http would expose the token beyond this machine; use https or a tunnel")
-        }
-        url => Ok(url),
-    }
-}
-
-fn is_loopback(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
-}
-
-fn root_cause(error: &dyn std::error::Error) -> String {
-    error.source().map_or_else(|| error.to_string(), root_cause)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -130,10 +98,10 @@ mod tests {
     fn plain_http_is_for_loopback_only() {
         for url in ["http://127.0.0.1:1", "http://[::1]:1", "http://localhost:1", "https://a.test"]
         {
-            assert!(parse(url).is_ok(), "{url}");
+            assert!(parse_url(url).is_ok(), "{url}");
         }
         for url in ["http://a.test", "http://localhost.a.test", "localhost:1", "127.0.0.1:1", ""] {
-            assert!(parse(url).is_err(), "{url}");
+            assert!(parse_url(url).is_err(), "{url}");
         }
     }
 

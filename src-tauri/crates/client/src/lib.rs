@@ -6,7 +6,9 @@ mod error;
 pub mod home;
 pub mod keystore;
 pub mod operator;
+pub mod secrets;
 pub mod signer;
 pub mod system;
+pub mod transport;
 
 pub use error::{Error, Result};

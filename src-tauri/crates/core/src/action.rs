@@ -33,6 +33,14 @@ pub struct Action {
     pub result: Option<Json>,
     pub replaces: Option<String>,
     pub replaced_by: Option<String>,
+    /// The operator whose edit this is.
+    pub edited_by: Option<String>,
+    /// The arguments of an edit, so that its agent learns what really ran. Only in agents' replies.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    pub args: Option<Json>,
+    /// Its payload, subject, note, reason and result were removed by the retention setting.
+    pub purged: bool,
 }
 
 #[derive(
@@ -91,6 +99,9 @@ pub enum Verb {
     Delete,
     Run,
     Call,
+    Mail,
+    Request,
+    Undo,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -99,12 +110,26 @@ pub enum Verb {
 pub enum Flag {
     /// The same request was lately applied or edited, or its outcome is unknown.
     AlreadyHandled,
-    /// Another waiting action touches the same target. Only operators see this.
+    /// Another waiting action touches the same target.
     Overlap,
+    /// Invisible, direction-changing or look-alike characters.
     HiddenCharacters,
+    /// The gate would run a command with all the rights of its own account.
+    Unconfined,
+    /// A command that its headline cannot show at a glance.
+    LongCommand,
+    /// Credentials, settings, or a file that is later run or obeyed.
+    Sensitive,
+    NewRecipient,
 }
 
 impl Action {
+    /// Without the flags that would tell an agent about other agents' work.
+    pub fn for_agent(mut self) -> Self {
+        self.flags.retain(|flag| !matches!(flag, Flag::Overlap | Flag::NewRecipient));
+        self
+    }
+
     pub fn standing(&self) -> Standing {
         Standing { state: self.state, performer: self.performer, expires_at: self.expires_at }
     }

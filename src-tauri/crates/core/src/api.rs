@@ -64,6 +64,13 @@ pub struct DecisionRequest {
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+pub struct EditRequest {
+    pub hash: Digest,
+    pub args: Json,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct SettleRequest {
     pub outcome: Verdict,
 }

@@ -12,7 +12,7 @@ pub struct Proposal {
     pub kind: String,
     pub args: Json,
     pub performer: Performer,
-    /// `None` when the card can show the request only.
+    /// `None` when the gate has looked at nothing, and adds nothing from its settings.
     pub target: Option<Target>,
 }
 
@@ -21,6 +21,17 @@ pub struct Proposal {
 pub enum Target {
     /// One for each path that the request names, in its order.
     Files(Vec<FileTarget>),
+    /// Where a command runs, resolved.
+    Folder {
+        path: String,
+    },
+    Mail {
+        from: String,
+        new_recipients: Vec<String>,
+    },
+    Endpoint {
+        url: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,7 +74,7 @@ impl Proposal {
     pub fn files(&self) -> &[FileTarget] {
         match &self.target {
             Some(Target::Files(files)) => files,
-            None => &[],
+            _ => &[],
         }
     }
 }

@@ -90,8 +90,9 @@ fn guidance(action: &Action) -> String {
         State::Superseded => ("Another action took its place".into(), "Follow `replaced_by`."),
         State::AnsweredElsewhere => ("It was answered elsewhere".into(), "The gate ran nothing."),
     };
-    match &action.reason {
-        Some(reason) => format!("{what}: {}. {advice}", reason.trim_end_matches('.')),
-        None => format!("{what}. {advice}"),
-    }
+    let reason = action.reason.as_ref().map(|reason| format!(": {}", reason.trim_end_matches('.')));
+    let edit = action.edited_by.as_ref().map(|name| {
+        format!(" The operator ({name}) edited your request: `action.args` holds the version that counts.")
+    });
+    format!("{what}{}.{} {advice}", reason.unwrap_or_default(), edit.unwrap_or_default())
 }

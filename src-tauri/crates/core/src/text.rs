@@ -21,7 +21,8 @@ pub struct Piece {
     pub hidden: bool,
 }
 
-/// Each character that draws as nothing, as a space, or moves other text, with its byte offset.
+/// Each character that draws as nothing, a space or another letter, or that moves other text,
+/// with its byte offset.
 /// Tabs, line feeds, the CR of a CRLF and the joiners inside an emoji are not among them.
 pub fn hidden(text: &str) -> impl Iterator<Item = (usize, char)> + '_ {
     text.char_indices().filter(|&(at, character)| {
@@ -38,7 +39,7 @@ pub fn hidden(text: &str) -> impl Iterator<Item = (usize, char)> + '_ {
                     |last: char| last == EMOJI_STYLE || !last.is_ascii() && is_emoji(last);
                 !(before().is_some_and(ends_emoji) && after().is_some_and(is_pictograph))
             }
-            _ => is_invisible(character),
+            _ => is_invisible(character) || poses_as_ascii(text, at, character),
         }
     })
 }
@@ -59,6 +60,27 @@ fn is_invisible(character: char) -> bool {
     matches!(category, Control | Format | SpaceSeparator | LineSeparator | ParagraphSeparator)
         || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(character)
         || character == BLANK_BRAILLE
+}
+
+/// A look-alike in a word or address that seems all ASCII, such as a Cyrillic `а` in `pаy.example`.
+fn poses_as_ascii(text: &str, at: usize, character: char) -> bool {
+    const REACH: usize = 64;
+    let in_word = |other: &char| other.is_alphanumeric() || matches!(other, '.' | '@' | '-' | '_');
+    let word = || {
+        let before = text[..at].chars().rev().take(REACH).take_while(in_word);
+        before.chain(text[at..].chars().take(REACH).take_while(in_word))
+    };
+    looks_like_ascii(character)
+        && word().all(|other| other.is_ascii() || looks_like_ascii(other))
+        && word().any(|other| other.is_ascii_alphabetic())
+}
+
+fn looks_like_ascii(character: char) -> bool {
+    // Below Greek lie the letters that languages written in Latin script use every day.
+    character >= '\u{370}'
+        && character.is_alphabetic()
+        && unicode_security::skeleton(character.encode_utf8(&mut [0; 4]))
+            .all(|like| like.is_ascii_alphanumeric())
 }
 
 pub fn has_hidden(text: &str) -> bool {
@@ -122,6 +144,17 @@ mod tests {
         assert_eq!(plain("a\u{202e}b\u{200b}c\u{e0041}"), "a⟨U+202E⟩b⟨U+200B⟩c⟨U+E0041⟩");
         assert_eq!(plain("\x1b[2Jok\rno\u{9b}"), "⟨U+001B⟩[2Jok⟨U+000D⟩no⟨U+009B⟩");
         assert_eq!(plain("rm\u{a0}x a\u{200d}b 1\u{fe0f}"), "rm⟨U+00A0⟩x a⟨U+200D⟩b 1⟨U+FE0F⟩");
+    }
+
+    #[test]
+    fn look_alikes_are_named_only_where_they_pose_as_ascii() {
+        assert_eq!(plain("ops@p\u{430}y.example"), "ops@p⟨U+0430⟩y.example");
+        assert!(has_hidden("\u{430}\u{441}\u{435}.example") && has_hidden("is_\u{3bf}wner"));
+        for text in
+            ["Привет, сор и роса", "\\nПривет", "5 μs", "Işık ılık", "Tiếng Việt", "API接口"]
+        {
+            assert!(!has_hidden(text), "{text}");
+        }
     }
 
     #[test]

@@ -41,6 +41,10 @@ pub enum Code {
     AlreadyRedeemed,
     HashMismatch,
     WrongState,
+    /// The operator has paused all applying.
+    Paused,
+    /// The retention setting has removed the payload.
+    Purged,
     TargetUnreachable,
     Settings,
     AlreadyRunning,

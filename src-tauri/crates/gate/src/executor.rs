@@ -92,6 +92,9 @@ impl Gate {
         action: &Action,
         canonical: String,
     ) -> Result<Recheck> {
+        if self.settings().paused {
+            return Err(Code::Paused.because("the operator has paused all applying; nothing ran"));
+        }
         let (scope, performer) = (self.scope(&action.agent), action.performer);
         blocking(move || {
             let permit = mark.permit(Canonical::from_text(canonical))?;

@@ -1,14 +1,16 @@
 //! Opening and closing a gate, and the state that its modules share.
 
+use std::collections::HashMap;
 use std::io::ErrorKind;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use countersign_client::home::{self, Home};
+use countersign_client::signer::Signer;
 use countersign_client::system;
-use countersign_core::SigningKey;
 use countersign_core::api::GateInfo;
 use countersign_core::audit::{GENESIS, Head, Record};
+use countersign_core::{SigningKey, Time};
 use tokio::sync::{RwLock, watch};
 
 use crate::anchor::{Anchor, SavedHead};
@@ -41,7 +43,11 @@ pub(crate) struct Shared {
     pub anchor: Anchor,
     pub source: Source,
     pub settings: watch::Sender<Arc<Settings>>,
+    /// Signs an approved edit of the settings file.
+    pub settings_signer: OnceLock<Signer>,
     pub protected: Vec<PathBuf>,
+    /// When each agent last called, since the gate opened.
+    pub seen: Mutex<HashMap<String, Time>>,
     /// Each decision under way holds it for reading; closing takes it for writing.
     pub deciding: RwLock<()>,
     pub closing: watch::Sender<bool>,
@@ -81,6 +87,8 @@ impl Gate {
             info: GateInfo { id, public_key: key.public(), version },
             store: database.start(key.clone()).await?,
             settings: watch::Sender::new(Arc::new(settings)),
+            settings_signer: OnceLock::new(),
+            seen: Mutex::default(),
             deciding: RwLock::new(()),
             closing: watch::Sender::new(false),
             home,
@@ -109,6 +117,11 @@ impl Gate {
         }
         self.adopt_settings().await?;
         self.recover().await
+    }
+
+    /// For background tasks, which hold the gate weakly so that dropping the last handle ends it.
+    pub(crate) fn while_open(shared: &Weak<Shared>) -> Option<Self> {
+        shared.upgrade().map(Self).filter(|gate| !*gate.0.closing.borrow())
     }
 
     pub fn info(&self) -> &GateInfo {

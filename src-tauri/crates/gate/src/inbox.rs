@@ -2,12 +2,12 @@
 
 use countersign_client::system;
 use countersign_core::api::{ActionPage, Change, Detail};
-use countersign_core::audit::Head;
+use countersign_core::audit::{Entry, Head};
 use countersign_core::{Action, Canonical, Flag, State};
 use tokio::sync::watch;
 
 use crate::store::actions::{self, Stored};
-use crate::{Code, Gate, Query, Result, blocking, effects};
+use crate::{Code, Gate, Group, Query, Result, blocking, effects, store};
 
 impl Gate {
     pub async fn list(&self, query: &Query) -> Result<ActionPage> {
@@ -16,6 +16,15 @@ impl Gate {
 
     pub async fn count(&self, query: &Query) -> Result<u64> {
         self.0.store.count(query).await
+    }
+
+    /// How the actions of `query` divide by agent and session, in [`crate::Order::Grouped`].
+    pub async fn groups(&self, query: &Query) -> Result<Vec<Group>> {
+        self.0.store.groups(query).await
+    }
+
+    pub async fn timeline(&self, id: &str) -> Result<Vec<Entry>> {
+        store::log::timeline(self.0.store.readers(), id).await
     }
 
     pub async fn action(&self, id: &str) -> Result<Action> {

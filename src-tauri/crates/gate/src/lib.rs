@@ -11,6 +11,7 @@ mod gate;
 pub mod http;
 mod inbox;
 mod release;
+mod revision;
 mod scope;
 mod settings;
 mod staging;
@@ -20,8 +21,11 @@ mod upkeep;
 pub use error::{Code, Error, Result};
 pub use gate::{Gate, Options};
 pub use inbox::Changes;
-pub use settings::{AgentSettings, OperatorSettings, Settings, Source};
-pub use store::{Order, Query};
+pub use scope::OWN_AGENT;
+pub use settings::{
+    AgentSettings, EndpointSettings, MailSettings, OperatorSettings, Secret, Settings, Source,
+};
+pub use store::{Group, Order, Query};
 
 /// Runs file work and the hashing of large payloads off the async threads.
 async fn blocking<T: Send + 'static>(

@@ -1,16 +1,18 @@
 //! What an agent can do with its own actions: wait, withdraw, redeem and report.
 
+use std::sync::PoisonError;
 use std::time::Duration;
 
+use countersign_client::system;
 use countersign_core::api::{ActionPage, ReportRequest};
 use countersign_core::lifecycle::Event;
-use countersign_core::{Action, Digest, Flag, Performer, Reply, State};
+use countersign_core::{Action, Canonical, Digest, Performer, Reply, State, Time};
 use tokio::time::{Instant, timeout_at};
 
 use crate::effects::Recheck;
 use crate::store::actions::{self, Stored};
 use crate::store::{self, Actor, Step};
-use crate::{Code, Gate, Query, Result};
+use crate::{Code, Gate, Query, Result, blocking};
 
 const MAX_RESULT_BYTES: usize = 1024 * 1024;
 
@@ -22,6 +24,28 @@ impl Gate {
             action = self.action(next).await?;
         }
         Ok(action)
+    }
+
+    /// The action as its agent is told of it: with the arguments, if the operator edited them.
+    pub async fn reply(&self, action: Action) -> Result<Reply> {
+        let mut action = action.for_agent();
+        if action.edited_by.is_some() && !action.purged {
+            let stored = actions::stored(self.0.store.readers(), &action.id).await?;
+            let read = move || Ok(Canonical::from_text(stored.canonical).read()?.args);
+            action.args = Some(blocking(read).await?);
+        }
+        Ok(action.into())
+    }
+
+    pub(crate) fn saw(&self, agent: &str) {
+        let mut seen = self.0.seen.lock().unwrap_or_else(PoisonError::into_inner);
+        seen.insert(agent.to_owned(), system::now());
+    }
+
+    /// The agent's last call since the gate opened, or else when it last staged something.
+    pub async fn last_seen(&self, agent: &str) -> Result<Option<Time>> {
+        let call = self.0.seen.lock().unwrap_or_else(PoisonError::into_inner).get(agent).copied();
+        Ok(call.max(self.0.store.last_staged(agent).await?))
     }
 
     /// Returns as soon as the action is decided and no longer applying, or after `patience`.
@@ -43,10 +67,7 @@ impl Gate {
 
     pub async fn list_own(&self, agent: &str, query: Query) -> Result<ActionPage> {
         let mut page = self.list(&Query { agent: Some(agent.to_owned()), ..query }).await?;
-        // An overlap would tell one agent what another is doing.
-        for action in &mut page.actions {
-            action.flags.retain(|flag| *flag != Flag::Overlap);
-        }
+        page.actions = page.actions.into_iter().map(Action::for_agent).collect();
         Ok(page)
     }
 

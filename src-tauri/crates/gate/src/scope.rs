@@ -3,22 +3,29 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use countersign_preview::kinds::{SETTINGS, file_restore};
 use wildmatch::WildMatch;
 
 use crate::{AgentSettings, Code, Gate, Result, Settings};
+
+/// Stands as the agent of undos and settings changes, which no real agent can stage.
+pub const OWN_AGENT: &str = "Countersign";
+const OWN_KINDS: [&str; 2] = [file_restore::KIND, SETTINGS];
 
 #[derive(Clone)]
 pub struct Scope {
     pub agent: AgentSettings,
     pub settings: Arc<Settings>,
-    gate: Gate,
+    pub gate: Gate,
 }
 
 impl Gate {
     pub(crate) fn scope(&self, agent: &str) -> Result<Scope> {
         let settings = self.settings();
         let found = settings.agents.iter().find(|known| known.name == agent).cloned();
-        let agent = found.ok_or_else(|| {
+        // Tokens are looked up in the settings, so none leads here.
+        let own = || (agent == OWN_AGENT).then(|| AgentSettings::new(OWN_AGENT, ""));
+        let agent = found.or_else(own).ok_or_else(|| {
             Code::OutOfScope.because(format!("the agent {agent} is no longer in the settings"))
         })?;
         Ok(Scope { agent, settings, gate: self.clone() })
@@ -28,6 +35,9 @@ impl Gate {
 impl Scope {
     pub fn allow_kind(&self, kind: &str) -> Result<()> {
         match &self.agent.kinds {
+            _ if OWN_KINDS.contains(&kind) && self.agent.name != OWN_AGENT => {
+                Err(Code::OutOfScope.because(format!("only the gate itself stages {kind}")))
+            }
             Some(globs) if !globs.iter().any(|glob| WildMatch::new(glob).matches(kind)) => {
                 Err(Code::OutOfScope.because(format!(
                     "the agent {} may not stage {kind}; its kinds are [{}]",

@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use countersign_client::system;
 use countersign_core::api::StageRequest;
-use countersign_core::lifecycle::Event;
-use countersign_core::{Action, Digest, Flag, Json, Performer, Proposal, State, text};
+use countersign_core::{Action, Digest, Flag, Json, Performer, Proposal, State};
 use countersign_preview::Request;
+use countersign_preview::flags::flags;
 
 use crate::effects::{self, Inspection};
 use crate::scope::Scope;
+use crate::store::Actor;
 use crate::store::actions::NewAction;
 use crate::store::repeats::{self, Admission, Arrival, Identity};
-use crate::store::{self, Actor, Step};
 use crate::{Code, Gate, Result, blocking};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
@@ -20,7 +20,7 @@ const MAX_NOTE_CHARS: usize = 10_000;
 const MAX_LABEL_CHARS: usize = 255;
 
 /// A request that is well formed and within its agent's kinds. Its target has not been read.
-struct Draft {
+pub struct Draft {
     scope: Scope,
     request: Request,
     proposal: Proposal,
@@ -34,6 +34,16 @@ impl Gate {
     /// `key` is the agent's Idempotency-Key. A repeat gives the first action as it now stands.
     pub async fn stage(
         &self,
+        agent: &str,
+        request: StageRequest,
+        key: Option<String>,
+    ) -> Result<Action> {
+        self.stage_as(Actor::Agent(agent.to_owned()), agent, request, key).await
+    }
+
+    pub(crate) async fn stage_as(
+        &self,
+        actor: Actor,
         agent: &str,
         request: StageRequest,
         key: Option<String>,
@@ -61,52 +71,16 @@ impl Gate {
                     let mut new = inspected?;
                     new.action.flags.extend(already_handled.then_some(Flag::AlreadyHandled));
                     tx.remember(&arrival, &new.action.id).await?;
-                    tx.insert(new, &Actor::Agent(arrival.agent)).await
+                    tx.insert(new, &actor).await
                 })
             })
             .await?;
-        Ok(action)
-    }
-
-    /// Stages a stale action afresh against today's target.
-    pub async fn refresh(&self, id: &str, operator: &str) -> Result<Action> {
-        let detail = self.detail(id).await?;
-        let old = detail.action;
-        if old.state != State::Stale && !detail.target_moved {
-            return Err(Code::WrongState.because(format!(
-                "only a stale action can be refreshed; this one is {}",
-                old.state
-            )));
-        }
-        let args = blocking(move || Ok(detail.canonical.read()?.args)).await?;
-        self.replace(old, args, Actor::Operator(operator.to_owned())).await
-    }
-
-    /// Stages `args` in the place of `old`, for the same agent, which is led on to the new action.
-    async fn replace(&self, old: Action, args: Json, actor: Actor) -> Result<Action> {
-        let scope = self.scope(&old.agent)?;
-        let request = StageRequest {
-            session: old.session,
-            note: old.note,
-            ttl_seconds: u64::try_from(old.expires_at.seconds() - old.created_at.seconds()).ok(),
-            performer: Some(old.performer),
-            ..StageRequest::new(old.kind, args)
-        };
-        let mut new = blocking(move || Draft::new(scope, request)?.inspect()).await?;
-        new.action.replaces = Some(old.id.clone());
-        new.action.flags.extend(old.flags.iter().filter(|flag| **flag == Flag::AlreadyHandled));
-        let replaced_by = Some(new.action.id.clone());
-        let step = Step { replaced_by, ..Step::new(Event::Supersede, actor.clone()) };
-        let job = async move |tx: &mut store::Tx| {
-            tx.advance(&old.id, step).await?;
-            tx.insert(new, &actor).await
-        };
-        self.0.store.write(|tx| Box::pin(job(tx))).await
+        if action.replaced_by.is_some() { self.follow(agent, &action.id).await } else { Ok(action) }
     }
 }
 
 impl Draft {
-    fn new(scope: Scope, staged: StageRequest) -> Result<Self> {
+    pub fn new(scope: Scope, staged: StageRequest) -> Result<Self> {
         let StageRequest { kind, args, session, note, ttl_seconds, performer } = staged;
         limit("session", session.as_deref(), MAX_LABEL_CHARS)?;
         limit("note", note.as_deref(), MAX_NOTE_CHARS)?;
@@ -139,27 +113,26 @@ impl Draft {
         Arrival { agent, max_waiting, fingerprint: self.fingerprint, identity }
     }
 
-    fn inspect(self) -> Result<NewAction> {
+    pub fn inspect(self) -> Result<NewAction> {
         let Self { scope, request, mut proposal, fingerprint, session, note, wait } = self;
-        let Inspection { target, before } = effects::inspect(&request, proposal.performer, &scope)?;
+        let Inspection { target, before } = effects::inspect(&request, &proposal, &scope)?;
         proposal.target = target;
         let canonical = proposal.seal();
         let targets: Vec<_> = proposal.files().iter().map(|file| file.path.clone()).collect();
-        let hides = proposal.args.any_text(&text::has_hidden)
-            || targets.iter().any(|path| text::has_hidden(path));
+        let headline = request.headline(&proposal);
 
         let now = system::now();
         let action = Action {
             id: system::new_id(),
             state: State::Staged,
             hash: canonical.hash(),
-            headline: request.headline(&proposal),
+            flags: flags(&request, &proposal, &headline),
+            headline,
             kind: proposal.kind,
             performer: proposal.performer,
             agent: scope.agent.name,
             session,
             note,
-            flags: Vec::from_iter(hides.then_some(Flag::HiddenCharacters)),
             created_at: now,
             updated_at: now,
             expires_at: now.plus(wait),
@@ -168,6 +141,9 @@ impl Draft {
             result: None,
             replaces: None,
             replaced_by: None,
+            edited_by: None,
+            args: None,
+            purged: false,
         };
         Ok(NewAction { action, canonical, before, fingerprint, targets })
     }

@@ -1,11 +1,12 @@
-//! What the gate does unasked: recovery at start-up, then expiry and saving the audit head.
+//! What the gate does unasked: recovery at start-up, then expiry, the audit head, search and retention.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use countersign_client::system;
+use countersign_core::audit::Head;
 use countersign_core::lifecycle::{Ending, Event, Verdict};
-use countersign_core::{Canonical, State};
+use countersign_core::{Canonical, State, Time};
 
 use crate::effects::{self, Outcome};
 use crate::store::{Actor, Step, Tx, actions};
@@ -13,15 +14,13 @@ use crate::{Code, Gate, Query, Result, blocking};
 
 /// Deadlines are compared with the clock at each tick, because a timer set for one would miss sleep.
 const TICK: Duration = Duration::from_secs(1);
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 impl Gate {
     pub(crate) fn start_upkeep(&self) {
-        // Weak, so that dropping the last handle ends the gate.
         let shared = Arc::downgrade(&self.0);
         tokio::spawn(async move {
-            while let Some(gate) =
-                shared.upgrade().map(Gate).filter(|gate| !*gate.0.closing.borrow())
-            {
+            while let Some(gate) = Gate::while_open(&shared) {
                 if let Err(error) = gate.expire_overdue().await {
                     tracing::warn!("overdue actions were not expired: {error}");
                 }
@@ -30,6 +29,44 @@ impl Gate {
                 tokio::time::sleep(TICK).await;
             }
         });
+
+        let shared = Arc::downgrade(&self.0);
+        tokio::spawn(async move {
+            let (mut last_head, mut last_purge) = (None, None);
+            while let Some(gate) = Gate::while_open(&shared) {
+                let head = gate.head();
+                let is_quiet = last_head.replace(head) == Some(head);
+                if is_quiet && let Err(error) = gate.index_while_at(head).await {
+                    tracing::warn!("the search index was not updated: {error}");
+                }
+                // Once a day, and whenever the setting changes.
+                let due = (
+                    gate.settings().retention_days,
+                    system::now().seconds() / DAY.as_secs().cast_signed(),
+                );
+                if last_purge.replace(due) != Some(due)
+                    && let Err(error) = gate.purge(system::now()).await
+                {
+                    tracing::warn!("old payloads were not purged: {error}");
+                }
+                drop(gate);
+                tokio::time::sleep(TICK).await;
+            }
+        });
+    }
+
+    /// Gives way as soon as there is other work.
+    async fn index_while_at(&self, head: Head) -> Result<()> {
+        while self.head() == head && self.0.store.index_some().await? {}
+        Ok(())
+    }
+
+    /// Removes the payloads that the retention setting no longer keeps at `now`, and counts them.
+    pub async fn purge(&self, now: Time) -> Result<usize> {
+        match self.settings().retention_days {
+            Some(days) => self.0.store.purge(now.minus(DAY * days.get())).await,
+            None => Ok(0),
+        }
     }
 
     async fn expire_overdue(&self) -> Result<()> {

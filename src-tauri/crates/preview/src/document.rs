@@ -38,10 +38,12 @@ impl Document {
                 Body::Command { folder: overview::reveal_path(&command.cwd) },
                 Section::script(&command.line()),
             ),
-            Request::Files(_) | Request::Tool(_) => Self::request_only(
-                Body::Fields { kind: proposal.kind },
-                fields::section(&proposal.args),
-            ),
+            Request::Files(_) | Request::Email(_) | Request::Http(_) | Request::Tool(_) => {
+                Self::request_only(
+                    Body::Fields { kind: proposal.kind },
+                    fields::section(&proposal.args),
+                )
+            }
         })
     }
 

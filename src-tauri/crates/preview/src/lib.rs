@@ -7,6 +7,7 @@
 mod diff;
 mod document;
 mod fields;
+pub mod flags;
 pub mod kinds;
 mod overview;
 pub mod plan;

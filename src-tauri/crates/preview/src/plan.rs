@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use countersign_core::canonical::FileTarget;
-use countersign_core::{Blobs, Headline};
+use countersign_core::{Blobs, Headline, Proposal};
 
 use crate::RequestError;
 
@@ -52,6 +52,11 @@ pub fn plan(
         targets.iter().map(|target| unchanged(target, contents)).collect::<Result<Vec<_>, _>>()?;
     request.change(&mut files)?;
     Ok(files)
+}
+
+/// Whether the gate keeps what it needs to take the action back once it is applied.
+pub fn is_undoable(proposal: &Proposal) -> bool {
+    !proposal.files().is_empty() && proposal.kind != crate::kinds::SETTINGS
 }
 
 fn unchanged(target: &FileTarget, contents: &Blobs) -> Result<FileChange, RequestError> {

@@ -168,13 +168,8 @@ impl Keystore {
         }
     }
 
-    /// Each home folder has its own entry, however its path is spelled.
     fn entry(&self) -> Result<keyring::Entry, KeyError> {
-        let path = self.home.path();
-        let real =
-            path.canonicalize().map_err(|cause| KeyError::Io { path: path.into(), cause })?;
-        let account = format!("operator-{}", Digest::of(real.as_os_str().as_encoded_bytes()));
-        Ok(keyring::Entry::new(SERVICE, &account)?)
+        entry(&self.home, "operator")
     }
 
     fn lost(&self, place: Place) -> KeyError {
@@ -195,6 +190,14 @@ impl Keystore {
     fn key_file(&self) -> PathBuf {
         self.home.path().join("operator.key.age")
     }
+}
+
+/// Each home folder has its own entries, however its path is spelled.
+pub(crate) fn entry(home: &Home, label: &str) -> Result<keyring::Entry, KeyError> {
+    let path = home.path();
+    let real = path.canonicalize().map_err(|cause| KeyError::Io { path: path.into(), cause })?;
+    let account = format!("{label}-{}", Digest::of(real.as_os_str().as_encoded_bytes()));
+    Ok(keyring::Entry::new(SERVICE, &account)?)
 }
 
 fn read(path: &Path) -> Result<Option<Vec<u8>>, KeyError> {

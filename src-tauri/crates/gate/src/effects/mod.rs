@@ -1,12 +1,17 @@
 //! Everything that reads or changes a target. A new effect is one module and a line in [`effect`].
 
+mod command;
 mod files;
+mod http;
+mod mail;
+mod redact;
+mod settings;
 
 use countersign_core::canonical::Target;
 use countersign_core::lifecycle::{Ending, Event};
 use countersign_core::mark::Permit;
 use countersign_core::{Blobs, Canonical, Json, Performer, Proposal};
-use countersign_preview::Request;
+use countersign_preview::{Request, kinds};
 use futures_util::future::BoxFuture;
 
 use crate::scope::Scope;
@@ -14,10 +19,14 @@ use crate::store::{Actor, Spent, Step};
 use crate::{Code, Result};
 
 /// `None` for a request that only the agent's runtime can perform.
-fn effect(request: &Request) -> Option<&dyn Effect> {
+fn effect<'a>(request: &'a Request, proposal: &Proposal) -> Option<&'a dyn Effect> {
     match request {
+        _ if proposal.kind == kinds::SETTINGS => Some(&settings::Adopt),
         Request::Files(files) => Some(files),
-        Request::Command(_) | Request::Tool(_) => None,
+        Request::Command(command) => Some(command),
+        Request::Email(email) => Some(email.as_ref()),
+        Request::Http(request) => Some(request.as_ref()),
+        Request::Tool(_) => None,
     }
 }
 
@@ -27,7 +36,14 @@ trait Effect: Sync {
     fn inspect(&self, performer: Performer, scope: &Scope) -> Result<Inspection>;
 
     /// Whether the target is still as `proposal` shows it. An `OutOfScope` error refuses the action.
-    fn compare(&self, proposal: &Proposal, scope: &Scope) -> Result<Comparison>;
+    fn compare(&self, proposal: &Proposal, scope: &Scope) -> Result<Comparison> {
+        match self.inspect(proposal.performer, scope) {
+            Ok(now) if now.target == proposal.target => Ok(Comparison::Same(now.before)),
+            Ok(_) => Ok(Comparison::Moved("it would now go to another place".into())),
+            Err(error) if error.code == Code::BadTarget => Ok(Comparison::Moved(error.to_string())),
+            Err(error) => Err(error),
+        }
+    }
 
     fn apply(&self, run: Run) -> BoxFuture<'_, Outcome>;
 
@@ -41,6 +57,12 @@ trait Effect: Sync {
 pub struct Inspection {
     pub target: Option<Target>,
     pub before: Blobs,
+}
+
+impl From<Target> for Inspection {
+    fn from(target: Target) -> Self {
+        Self { target: Some(target), before: Blobs::default() }
+    }
 }
 
 enum Comparison {
@@ -64,6 +86,10 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    fn applied(result: Json) -> Self {
+        Self { ending: Ending::Applied, reason: None, result: Some(result) }
+    }
+
     fn new(ending: Ending, reason: impl ToString) -> Self {
         Self { ending, reason: Some(reason.to_string()), result: None }
     }
@@ -87,9 +113,9 @@ pub struct Ready {
     run: Run,
 }
 
-pub fn inspect(request: &Request, performer: Performer, scope: &Scope) -> Result<Inspection> {
-    match (effect(request), performer) {
-        (Some(effect), _) => effect.inspect(performer, scope),
+pub fn inspect(request: &Request, proposal: &Proposal, scope: &Scope) -> Result<Inspection> {
+    match (effect(request, proposal), proposal.performer) {
+        (Some(effect), performer) => effect.inspect(performer, scope),
         (None, Performer::Agent) => Ok(Inspection::default()),
         (None, Performer::Gate) => {
             Err(Code::BadRequest
@@ -129,7 +155,7 @@ pub fn has_moved(canonical: &Canonical, scope: &Scope) -> bool {
 pub fn evidence(permit: Permit, before: Blobs, scope: Scope) -> Result<Option<Outcome>> {
     let (request, proposal) = read(permit.canonical())?;
     let run = Run { permit, proposal, before, scope };
-    effect(&request).map_or(Ok(None), |effect| effect.evidence(run))
+    effect(&request, &run.proposal).map_or(Ok(None), |effect| effect.evidence(run))
 }
 
 impl Ready {
@@ -138,7 +164,7 @@ impl Ready {
         assert_eq!(spent.action().id, self.run.permit.action());
         // A task of its own turns a panic into an outcome.
         let applying = tokio::spawn(async move {
-            match effect(&self.request) {
+            match effect(&self.request, &self.run.proposal) {
                 Some(effect) => effect.apply(self.run).await,
                 None => Outcome::new(Ending::Failed, "the gate cannot perform this kind"),
             }
@@ -154,7 +180,7 @@ fn read(canonical: &Canonical) -> Result<(Request, Proposal)> {
 
 fn compare(request: &Request, proposal: &Proposal, scope: &Scope) -> Result<Comparison> {
     scope.allow_kind(&proposal.kind)?;
-    match effect(request) {
+    match effect(request, proposal) {
         Some(effect) => effect.compare(proposal, scope),
         None => Ok(Comparison::Same(Blobs::default())),
     }

@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 use super::Front;
 use super::extract::{Agent, Body, Id, Listing, Params};
-use crate::{Code, Result};
+use crate::{Code, Gate, Result};
 
 pub fn routes() -> Router<Front> {
     Router::new()
@@ -24,8 +24,8 @@ pub fn routes() -> Router<Front> {
         .route("/v1/actions/{id}/report", post(report))
 }
 
-pub fn reply(action: Action) -> Json<Reply> {
-    Json(action.into())
+async fn reply(gate: &Gate, action: Result<Action>) -> Result<Json<Reply>> {
+    gate.reply(action?).await.map(Json)
 }
 
 async fn stage(
@@ -40,7 +40,7 @@ async fn stage(
             Err(Code::BadRequest.because("Idempotency-Key must be printable ASCII, and not empty"))
         }
     });
-    front.gate.stage(&agent, request, key.transpose()?).await.map(reply)
+    reply(&front.gate, front.gate.stage(&agent, request, key.transpose()?).await).await
 }
 
 async fn list(
@@ -68,10 +68,11 @@ async fn wait(
         .map_err(|_| Code::BadRequest.because("`wait` must be a number of seconds"))?
         .min(Duration::from_secs(MAX_WAIT_SECONDS));
     let gate = front.gate.clone();
-    tokio::select! {
-        action = gate.wait(&agent, &id, patience) => action.map(reply),
-        () = front.stopped() => gate.follow(&agent, &id).await.map(reply),
-    }
+    let action = tokio::select! {
+        action = gate.wait(&agent, &id, patience) => action,
+        () = front.stopped() => gate.follow(&agent, &id).await,
+    };
+    reply(&gate, action).await
 }
 
 async fn withdraw(
@@ -79,7 +80,7 @@ async fn withdraw(
     Agent(agent): Agent,
     Id(id): Id,
 ) -> Result<Json<Reply>> {
-    front.gate.withdraw(&agent, &id).await.map(reply)
+    reply(&front.gate, front.gate.withdraw(&agent, &id).await).await
 }
 
 async fn redeem(
@@ -88,7 +89,7 @@ async fn redeem(
     Id(id): Id,
     Body(RedeemRequest { hash }): Body<RedeemRequest>,
 ) -> Result<Json<Reply>> {
-    front.gate.redeem(&agent, &id, hash).await.map(reply)
+    reply(&front.gate, front.gate.redeem(&agent, &id, hash).await).await
 }
 
 async fn report(
@@ -97,5 +98,5 @@ async fn report(
     Id(id): Id,
     Body(report): Body<ReportRequest>,
 ) -> Result<Json<Reply>> {
-    front.gate.report(&agent, &id, report).await.map(reply)
+    reply(&front.gate, front.gate.report(&agent, &id, report).await).await
 }

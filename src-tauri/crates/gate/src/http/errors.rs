@@ -18,7 +18,8 @@ impl IntoResponse for Error {
             NotFound => StatusCode::NOT_FOUND,
             MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             IdempotencyConflict | MarkLate | MarkSpent | AlreadyDecided | AlreadyRedeemed
-            | HashMismatch | WrongState | Tampered => StatusCode::CONFLICT,
+            | HashMismatch | WrongState | Paused | Tampered => StatusCode::CONFLICT,
+            Purged => StatusCode::GONE,
             TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             BadTarget => StatusCode::UNPROCESSABLE_ENTITY,
             TargetUnreachable => StatusCode::FAILED_DEPENDENCY,

@@ -42,7 +42,10 @@ impl FromRequestParts<Front> for Agent {
 
     async fn from_request_parts(parts: &mut Parts, front: &Front) -> Result<Self> {
         match front.gate.settings().agent_with_token(bearer(parts)?) {
-            Some(agent) => Ok(Self(agent.name.clone())),
+            Some(agent) => {
+                front.gate.saw(&agent.name);
+                Ok(Self(agent.name.clone()))
+            }
             None => Err(Code::Unauthorized.because("the token belongs to no agent of this gate")),
         }
     }

@@ -9,14 +9,15 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use countersign_client::system;
-use countersign_core::Reply;
-use countersign_core::api::{ActionPage, Change, DecisionRequest, Detail, SettleRequest};
+use countersign_core::api::{
+    ActionPage, Change, DecisionRequest, Detail, EditRequest, SettleRequest,
+};
+use countersign_core::{Action, Reply};
 use countersign_preview::Document;
 use futures_util::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
 
 use super::Front;
-use super::agent::reply;
 use super::extract::{Body, Id, Listing, Operator, Params};
 use crate::{Result, blocking};
 
@@ -26,6 +27,8 @@ pub fn routes() -> Router<Front> {
         .route("/v1/operator/actions", get(list))
         .route("/v1/operator/actions/{id}", get(detail))
         .route("/v1/operator/actions/{id}/decision", post(decide))
+        .route("/v1/operator/actions/{id}/edit", post(edit))
+        .route("/v1/operator/actions/{id}/undo", post(undo))
         .route("/v1/operator/actions/{id}/refresh", post(refresh))
         .route("/v1/operator/actions/{id}/settle", post(settle))
 }
@@ -61,6 +64,23 @@ async fn decide(
     Body(DecisionRequest { mark }): Body<DecisionRequest>,
 ) -> Result<Json<Reply>> {
     front.gate.decide(&id, &mark).await.map(Json)
+}
+
+fn reply(action: Action) -> Json<Reply> {
+    Json(action.into())
+}
+
+async fn edit(
+    State(front): State<Front>,
+    operator: Operator,
+    Id(id): Id,
+    Body(EditRequest { hash, args }): Body<EditRequest>,
+) -> Result<Json<Reply>> {
+    front.gate.edit(&id, hash, args, &operator.name).await.map(reply)
+}
+
+async fn undo(State(front): State<Front>, operator: Operator, Id(id): Id) -> Result<Json<Reply>> {
+    front.gate.undo(&id, &operator.name).await.map(reply)
 }
 
 async fn refresh(

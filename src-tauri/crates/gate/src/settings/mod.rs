@@ -1,15 +1,20 @@
-//! Who may stage, who may decide, and where file effects may reach.
+//! Who may stage, who may decide, and what effects may reach.
 
+mod file_watch;
+mod services;
 mod source;
 
 use std::collections::HashSet;
 use std::hash::Hash;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use countersign_core::{Digest, PublicKey, text};
 use serde::{Deserialize, Serialize};
+pub use services::{EndpointSettings, MailSettings, Secret, Security};
 pub use source::Source;
 
+use crate::scope::OWN_AGENT;
 use crate::{Code, Result};
 
 const DEFAULT_MAX_WAITING: u32 = 1000;
@@ -21,6 +26,16 @@ pub struct Settings {
     pub agents: Vec<AgentSettings>,
     pub operators: Vec<OperatorSettings>,
     pub workspaces: Vec<PathBuf>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub endpoints: Vec<EndpointSettings>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mail: Option<MailSettings>,
+    /// How long the payloads of ended actions are kept. For ever by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retention_days: Option<NonZeroU32>,
+    /// No approval is taken and none is redeemed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub paused: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,6 +51,9 @@ pub struct AgentSettings {
     pub workspaces: Option<Vec<PathBuf>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_waiting: Option<u32>,
+    /// Whether the gate itself may run commands for it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub commands: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,7 +75,14 @@ where
 impl AgentSettings {
     pub fn new(name: impl Into<String>, token: &str) -> Self {
         let token_sha256 = Digest::of(token);
-        Self { name: name.into(), token_sha256, kinds: None, workspaces: None, max_waiting: None }
+        Self {
+            name: name.into(),
+            token_sha256,
+            kinds: None,
+            workspaces: None,
+            max_waiting: None,
+            commands: false,
+        }
     }
 
     pub(crate) fn waiting_limit(&self) -> u32 {
@@ -67,15 +92,19 @@ impl AgentSettings {
 
 impl Settings {
     pub fn load(path: &Path) -> Result<Self> {
+        Self::load_over(path, &Self::default())
+    }
+
+    fn load_over(path: &Path, current: &Self) -> Result<Self> {
         let read = || {
             let yaml = std::fs::read_to_string(path).map_err(|error| error.to_string())?;
             let path = std::path::absolute(path).map_err(|error| error.to_string())?;
-            Self::from_yaml(&yaml)?.checked(path.parent().unwrap_or(&path), &Self::default())
+            Self::from_yaml(&yaml)?.checked(path.parent().unwrap_or(&path), current)
         };
         read().map_err(|cause| Code::Settings.because(format!("{}: {cause}", path.display())))
     }
 
-    fn from_yaml(yaml: &str) -> Result<Self, String> {
+    pub(crate) fn from_yaml(yaml: &str) -> Result<Self, String> {
         // A snippet could quote a secret that was pasted here by mistake.
         let parsed = serde_saphyr::from_str::<Option<Self>>(yaml);
         parsed.map(Option::unwrap_or_default).map_err(|error| error.without_snippet().to_string())
@@ -87,7 +116,7 @@ impl Settings {
 
     /// Resolves folders from `base`. One that `current` already has is kept as it was resolved
     /// then: it may be gone for now, or have been swapped for a link.
-    fn checked(mut self, base: &Path, current: &Self) -> Result<Self, String> {
+    pub(crate) fn checked(mut self, base: &Path, current: &Self) -> Result<Self, String> {
         let resolve = |folder: &mut PathBuf| {
             if !current.folders().any(|known| known == folder) {
                 *folder = existing_folder(&base.join(&*folder))?;
@@ -100,6 +129,9 @@ impl Settings {
 
         for agent in &mut self.agents {
             check_name(&agent.name)?;
+            if agent.name.eq_ignore_ascii_case(OWN_AGENT) {
+                return Err(format!("the name {OWN_AGENT} is kept for the gate's own actions"));
+            }
             for folder in agent.workspaces.iter_mut().flatten() {
                 resolve(folder)?;
                 if !self.workspaces.iter().any(|workspace| folder.starts_with(workspace)) {
@@ -110,6 +142,15 @@ impl Settings {
         }
         self.operators.iter().try_for_each(|operator| check_name(&operator.name))?;
 
+        for endpoint in &self.endpoints {
+            check_name(&endpoint.name)?;
+            endpoint.check()?;
+        }
+        self.mail.iter().try_for_each(MailSettings::check)?;
+
+        if let Some(endpoint) = repeated(&self.endpoints, |endpoint| &endpoint.name) {
+            return Err(format!("two endpoints are named {}", endpoint.name));
+        }
         if let Some(agent) = repeated(&self.agents, |agent| &agent.name) {
             return Err(format!("two agents are named {}", agent.name));
         }
@@ -125,6 +166,11 @@ impl Settings {
     fn folders(&self) -> impl Iterator<Item = &PathBuf> {
         let of_agents = self.agents.iter().flat_map(|agent| agent.workspaces.iter().flatten());
         self.workspaces.iter().chain(of_agents)
+    }
+
+    pub fn secrets(&self) -> impl Iterator<Item = &Secret> {
+        let bearers = self.endpoints.iter().filter_map(|endpoint| endpoint.bearer.as_ref());
+        bearers.chain(self.mail.as_ref().and_then(|mail| mail.password.as_ref()))
     }
 
     pub(crate) fn agent_with_token(&self, token: &str) -> Option<&AgentSettings> {
@@ -194,6 +240,13 @@ mod tests {
             ("agents: []\nworkspace: [site]", "line 2"),
             ("agents: []\nagents: []", "line 2"),
             ("agents:\n  - name: a\n    token_sha256: secret", "64 hex digits"),
+            (
+                "endpoints: [{name: a, url: 'https://a.test', bearer: secret}]",
+                "never write it here",
+            ),
+            ("endpoints: [{name: a, url: 'https://u:secret@a.test'}]", "cannot have a user"),
+            ("endpoints: [{name: a, url: 'http://a.test'}]", "plain http"),
+            ("mail: {url: 'smtp://a.test?tls=off', from: a@a.test}", "on this machine only"),
             ("workspaces: [stie]", "stie cannot be used"),
             ("agents: [{name: '', token_sha256: HASH}]", "visible characters"),
             ("agents: [{name: a, token_sha256: HASH, workspaces: [site]}]", "is in no workspace"),

@@ -7,8 +7,9 @@ use countersign_client::home;
 use countersign_client::signer::Signer;
 use countersign_core::Digest;
 use countersign_core::audit::Record;
+use secrecy::SecretString;
 
-use super::{OperatorSettings, Settings};
+use super::{OperatorSettings, Secret, Settings};
 use crate::store::{self, Actor};
 use crate::{Code, Error, Gate, Result, blocking};
 
@@ -60,16 +61,20 @@ impl Gate {
         let yaml = settings.to_yaml();
         let signature = signer.key.sign(PURPOSE, &self.bound(&yaml));
         let record = settings_record(&Actor::Operator(operator.name.clone()), &yaml);
-        let stored = yaml.clone();
         self.0
             .store
-            .write(|tx| {
-                Box::pin(async move { tx.save_settings(record, &stored, &signature).await })
-            })
+            .write(|tx| Box::pin(async move { tx.save_settings(record, &yaml, &signature).await }))
             .await?;
         self.0.settings.send_replace(Arc::new(settings));
+        // They are in force whether or not the copy can be written.
+        if let Err(error) = self.mirror_settings().await {
+            tracing::warn!("{error}");
+        }
+        Ok(())
+    }
 
-        let path = self.0.home.settings();
+    pub(super) async fn mirror_settings(&self) -> Result<()> {
+        let (path, yaml) = (self.0.home.settings(), self.settings().to_yaml());
         blocking(move || {
             home::write_private(&path, yaml.as_bytes()).map_err(Error::own_file(&path))
         })
@@ -95,6 +100,12 @@ impl Gate {
         let settings = Settings::from_yaml(&yaml).map_err(|cause| Code::Settings.because(cause))?;
         self.0.settings.send_replace(Arc::new(settings));
         Ok(())
+    }
+
+    pub(crate) async fn secret(&self, secret: Option<Secret>) -> Result<Option<SecretString>> {
+        let home = self.0.home.clone();
+        let read = move || secret.map(|secret| secret.read(&home)).transpose();
+        blocking(move || read().map_err(|cause| Code::Settings.because(cause))).await
     }
 
     fn bound(&self, yaml: &str) -> Vec<u8> {

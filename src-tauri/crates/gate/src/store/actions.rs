@@ -43,8 +43,10 @@ impl Tx {
              INSERT INTO payloads VALUES ($1, $3);
              INSERT OR IGNORE INTO claims SELECT $1, value FROM json_each($4);
              INSERT INTO actions (seq, changed_seq, id, kind, state, hash, performer, agent, session,
-                 verb, subject, flags, created_at, updated_at, expires_at, fingerprint, replaces, note)
-             VALUES ($1, $1, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $15, $16, $17, $18, $19)",
+                 verb, subject, flags, created_at, updated_at, expires_at, fingerprint, replaces, note,
+                 edited_by)
+             VALUES ($1, $1, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $15, $16, $17, $18, $19,
+                 $20)",
         )
         .bind(seq)
         .bind(line)
@@ -65,6 +67,7 @@ impl Tx {
         .bind(fingerprint.to_string())
         .bind(&action.replaces)
         .bind(&action.note)
+.bind(&action.edited_by)
         .execute(&mut self.connection)
         .await?;
 
@@ -104,12 +107,14 @@ pub async fn find(database: impl SqliteExecutor<'_>, id: &str) -> Result<Action>
 }
 
 pub async fn stored(readers: &SqlitePool, id: &str) -> Result<Stored> {
-    let select = sqlx::query("SELECT * FROM actions JOIN payloads ON action = seq WHERE id = $1");
+    let select =
+        sqlx::query("SELECT * FROM actions LEFT JOIN payloads ON action = seq WHERE id = $1");
     let row = select.bind(id).fetch_optional(readers).await?.ok_or_else(not_found)?;
     let marked_at = row.try_get::<Option<i64>, _>("marked_at")?.map(Time::from_millis);
+    let purged = || Code::Purged.because("this action has ended, and its payload was purged");
     Ok(Stored {
         action: from_row(&row)?,
-        canonical: row.try_get("canonical")?,
+        canonical: row.try_get::<Option<String>, _>("canonical")?.ok_or_else(purged)?,
         mark: row.try_get::<Option<String>, _>("mark")?.zip(marked_at),
     })
 }
@@ -153,6 +158,9 @@ pub(super) fn from_row(row: &SqliteRow) -> sqlx::Result<Action> {
         result: result.map(|text| Json::parse(text.as_bytes())).transpose().map_err(undecodable)?,
         replaces: row.try_get("replaces")?,
         replaced_by: row.try_get("replaced_by")?,
+        edited_by: row.try_get("edited_by")?,
+        args: None,
+        purged: row.try_get("purged")?,
     })
 }
 

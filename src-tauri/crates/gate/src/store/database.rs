@@ -65,6 +65,8 @@ impl Database {
             .synchronous(SqliteSynchronous::Full)
             .pragma("fullfsync", "ON")
             .pragma("temp_store", "MEMORY")
+            // Purged payloads are overwritten, not only unlinked.
+            .pragma("secure_delete", "ON")
             .disable_statement_logging()
             .connect()
             .await?;

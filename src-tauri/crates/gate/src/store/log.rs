@@ -72,3 +72,12 @@ pub async fn last_head(database: &mut SqliteConnection) -> Result<Head> {
 pub fn lines(readers: &SqlitePool) -> BoxStream<'_, sqlx::Result<String>> {
     sqlx::query_scalar("SELECT line FROM audit ORDER BY seq").fetch(readers)
 }
+
+/// The entries that changed an action's state, oldest first.
+pub async fn timeline(readers: &SqlitePool, id: &str) -> Result<Vec<Entry>> {
+    let select = sqlx::query_scalar(
+        "SELECT line FROM actions JOIN audit ON action = actions.seq WHERE id = $1 ORDER BY audit.seq",
+    );
+    let lines: Vec<String> = select.bind(id).fetch_all(readers).await?;
+    lines.iter().map(|line| Ok(audit::read_line(line).map_err(unreadable)?.0)).collect()
+}

@@ -4,14 +4,17 @@
 pub mod actions;
 mod database;
 pub mod log;
+mod purge;
 mod query;
+mod recipients;
 pub mod repeats;
+mod search;
 pub mod settings;
 mod steps;
 mod writer;
 
 pub use database::{Database, locate, readers};
 pub use log::Actor;
-pub use query::{Order, Query};
+pub use query::{Group, Order, Query};
 pub use steps::{Offer, Spent, Step, conflict};
 pub use writer::{Store, Tx};

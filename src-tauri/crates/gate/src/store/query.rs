@@ -5,24 +5,34 @@ use countersign_core::{Action, Flag, State, Time};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{QueryBuilder, Row, Sqlite};
 
-use super::Store;
 use super::actions::from_row;
+use super::{Store, search};
 use crate::{Code, Result};
 
 const DEFAULT_PAGE: u32 = 100;
 const MAX_PAGE: u32 = 1000;
 const MAX_OVERLAPS: u32 = 20;
 
-/// Selects actions as an operator sees them, for [`with_overlap`].
-const SELECT: &str = "SELECT actions.*, EXISTS (
+const OVERLAPS: &str = "EXISTS (
     SELECT 1 FROM claims AS own JOIN claims AS other USING (target)
-    WHERE own.action = actions.seq AND other.action <> actions.seq) AS overlaps";
+    WHERE own.action = actions.seq AND other.action <> actions.seq)";
+
+/// Selects actions as an operator sees them, for [`with_overlap`].
+fn select() -> QueryBuilder<Sqlite> {
+    QueryBuilder::new(format!("SELECT actions.*, {OVERLAPS} AS overlaps"))
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Query {
     pub agent: Option<String>,
     /// Empty for every state.
     pub states: Vec<State>,
+    /// A glob over the kind.
+    pub kind: Option<String>,
+    /// Words to find in the subject, arguments, note, reason and result.
+    pub text: Option<String>,
+    pub flagged_only: bool,
+    pub changed_since: Option<Time>,
     pub order: Order,
     /// The `next` of the page before.
     pub after: Option<String>,
@@ -36,11 +46,37 @@ pub enum Order {
     #[default]
     Oldest,
     LatestChange,
+    /// By agent and session, then oldest first. Paged by `offset` only.
+    Grouped,
+}
+
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub agent: String,
+    pub session: Option<String>,
+    pub count: u64,
 }
 
 impl Query {
-    fn push_filter(&self, sql: &mut QueryBuilder<Sqlite>) {
-        sql.push(" FROM actions WHERE true");
+    async fn push_filter(&self, sql: &mut QueryBuilder<Sqlite>, store: &Store) -> Result<()> {
+        if let Some(expression) = self.text.as_deref().and_then(search::expression) {
+            store.index_all().await?;
+            // The matches lead, so that the time follows their number and not the history's size.
+            sql.push(" FROM (SELECT rowid AS found FROM search WHERE search MATCH ")
+                .push_bind(expression);
+            sql.push(") CROSS JOIN actions ON changed_seq = found WHERE true");
+        } else {
+            sql.push(" FROM actions WHERE true");
+        }
+        if let Some(kind) = &self.kind {
+            sql.push(" AND kind GLOB ").push_bind(kind);
+        }
+        if let Some(since) = self.changed_since {
+            sql.push(" AND updated_at >= ").push_bind(since.millis());
+        }
+        if self.flagged_only {
+            sql.push(format!(" AND (flags <> '[]' OR {OVERLAPS})"));
+        }
         if let Some(agent) = &self.agent {
             sql.push(" AND agent = ").push_bind(agent);
         }
@@ -51,31 +87,31 @@ impl Query {
             }
             sql.push(")");
         }
+        Ok(())
     }
 }
 
 impl Store {
     pub async fn list(&self, query: &Query) -> Result<ActionPage> {
-        let (column, past, direction) = match query.order {
-            Order::Oldest => ("seq", ">", "ASC"),
-            Order::LatestChange => ("changed_seq", "<", "DESC"),
+        let (column, past, order) = match query.order {
+            Order::Oldest => ("seq", ">", "seq"),
+            Order::LatestChange => ("changed_seq", "<", "changed_seq DESC"),
+            Order::Grouped => ("seq", ">", "agent, session, seq"),
         };
         let limit = if query.limit == 0 { DEFAULT_PAGE } else { query.limit.min(MAX_PAGE) };
 
         // The inner query sorts and skips within an index; only the page's rows are read whole.
-        let mut sql = QueryBuilder::new(SELECT);
+        let mut sql = select();
         sql.push(" FROM actions WHERE seq IN (SELECT seq");
-        query.push_filter(&mut sql);
+        query.push_filter(&mut sql, self).await?;
         if let Some(after) = &query.after {
             let after: i64 = after.parse().map_err(|_| {
                 Code::BadRequest.because("`after` must be the `next` of an earlier page")
             })?;
             sql.push(format!(" AND {column} {past} ")).push_bind(after);
         }
-        sql.push(format!(" ORDER BY {column} {direction} LIMIT ")).push_bind(limit + 1);
-        sql.push(" OFFSET ")
-            .push_bind(query.offset)
-            .push(format!(") ORDER BY {column} {direction}"));
+        sql.push(format!(" ORDER BY {order} LIMIT ")).push_bind(limit + 1);
+        sql.push(" OFFSET ").push_bind(query.offset).push(format!(") ORDER BY {order}"));
 
         let mut rows = sql.build().fetch_all(self.readers()).await?;
         let has_more = rows.len() > limit as usize;
@@ -89,8 +125,26 @@ impl Store {
 
     pub async fn count(&self, query: &Query) -> Result<u64> {
         let mut sql = QueryBuilder::new("SELECT count(*)");
-        query.push_filter(&mut sql);
+        query.push_filter(&mut sql, self).await?;
         Ok(sql.build_query_scalar().fetch_one(self.readers()).await?)
+    }
+
+    pub async fn groups(&self, query: &Query) -> Result<Vec<Group>> {
+        let mut sql = QueryBuilder::new("SELECT agent, session, count(*)");
+        query.push_filter(&mut sql, self).await?;
+        sql.push(" GROUP BY agent, session ORDER BY agent, session");
+        let rows = sql.build_query_as().fetch_all(self.readers()).await?;
+        Ok(rows
+            .into_iter()
+            .map(|(agent, session, count)| Group { agent, session, count })
+            .collect())
+    }
+
+    pub async fn last_staged(&self, agent: &str) -> Result<Option<Time>> {
+        let select = sqlx::query_scalar(
+            "SELECT created_at FROM actions WHERE agent = $1 AND replaces IS NULL ORDER BY seq DESC LIMIT 1",
+        );
+        Ok(select.bind(agent).fetch_optional(self.readers()).await?.map(Time::from_millis))
     }
 
     /// The first few other staged actions that touch one of this action's targets.
@@ -106,7 +160,7 @@ impl Store {
     }
 
     pub async fn changes(&self, after: u64) -> Result<Vec<Change>> {
-        let mut sql = QueryBuilder::new(SELECT);
+        let mut sql = select();
         sql.push(
             ", audit.seq AS entry FROM audit CROSS JOIN actions ON actions.seq = audit.action",
         );

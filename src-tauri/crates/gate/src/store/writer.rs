@@ -24,6 +24,8 @@ pub struct Tx {
     pub(super) head: Head,
     /// The ids of actions whose waiters must hear of this commit.
     pub(super) changed: Vec<String>,
+    /// Set when the write-ahead log holds content that must not outlive this commit.
+    pub(super) empty_wal: bool,
 }
 
 /// Tells a job's caller how the commit went.
@@ -43,6 +45,7 @@ pub struct Store {
     readers: SqlitePool,
     heads: watch::Receiver<Head>,
     waiters: Waiters,
+    pub(super) indexing: tokio::sync::Mutex<()>,
 }
 
 impl Store {
@@ -56,9 +59,10 @@ impl Store {
         let (messages, inbox) = mpsc::unbounded_channel();
         let (published, heads) = watch::channel(head);
         let waiters = Waiters::default();
-        let tx = Tx { now: system::now(), connection, key, head, changed: Vec::new() };
+        let tx =
+            Tx { now: system::now(), connection, key, head, changed: Vec::new(), empty_wal: false };
         tokio::spawn(Writer { tx, inbox, published, waiters: waiters.clone() }.run(lock));
-        Ok(Self { messages, readers, heads, waiters })
+        Ok(Self { messages, readers, heads, waiters, indexing: Default::default() })
     }
 
     pub fn readers(&self) -> &SqlitePool {
@@ -130,6 +134,12 @@ impl Writer {
             match &commit {
                 Ok(()) => self.publish(),
                 Err(error) => self.roll_back(error).await,
+            }
+            if std::mem::take(&mut self.tx.empty_wal) {
+                // A long read can prevent this; the log is then overwritten in the usual course.
+                let _ = sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)")
+                    .execute(&mut self.tx.connection)
+                    .await;
             }
             answers.into_iter().for_each(|answer| answer(commit.clone()));
         }

@@ -4,5 +4,8 @@
 mod confinement;
 mod files;
 mod fixture;
+mod history;
 mod orders;
+mod revisions;
+mod settings;
 mod storage;

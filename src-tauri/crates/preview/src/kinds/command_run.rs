@@ -1,9 +1,14 @@
 //! `command.run`: a program with its arguments, or a shell script, and the folder it runs in.
 
+use std::time::Duration;
+
 use countersign_core::Json;
 use serde::Deserialize;
 
 use super::{Request, RequestError};
+
+const DEFAULT_SECONDS: u64 = 300;
+const MAX_SECONDS: u64 = 3600;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -11,11 +16,14 @@ struct Args {
     argv: Option<Vec<String>>,
     script: Option<String>,
     cwd: String,
+    timeout_seconds: Option<u64>,
 }
 
 pub struct CommandRun {
     pub program: Program,
     pub cwd: String,
+    /// Holds when the gate runs it.
+    pub time_limit: Duration,
 }
 
 pub enum Program {
@@ -27,13 +35,17 @@ pub fn parse(args: &Json) -> Result<Request, RequestError> {
     if args.any_text(&|text| text.contains('\0')) {
         return Err(RequestError::Args("a command cannot hold a NUL character".into()));
     }
-    let Args { argv, script, cwd } = args.decode()?;
+    let Args { argv, script, cwd, timeout_seconds } = args.decode()?;
+    let time_limit = match timeout_seconds.unwrap_or(DEFAULT_SECONDS) {
+        seconds @ 1..=MAX_SECONDS => Duration::from_secs(seconds),
+        _ => return Err(RequestError::Args(format!("timeout_seconds must be 1 to {MAX_SECONDS}"))),
+    };
     let program = match (argv, script) {
         (Some(argv), None) if !argv.is_empty() => Program::Argv(argv),
         (None, Some(script)) => Program::Script(script),
         _ => return Err(RequestError::Args("give either `script` or a non-empty `argv`".into())),
     };
-    Ok(Request::Command(CommandRun { program, cwd }))
+    Ok(Request::Command(CommandRun { program, cwd, time_limit }))
 }
 
 impl CommandRun {

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use countersign_core::canonical::FileTarget;
 use countersign_core::{Headline, Json, Verb};
 use serde::Deserialize;
 
-use super::{Request, RequestError};
+use super::{Request, RequestError, content};
 use crate::plan::{FileChange, FileRequest, Version};
 
 #[derive(Deserialize)]
@@ -25,17 +24,7 @@ struct FileWrite {
 
 pub fn parse(args: &Json) -> Result<Request, RequestError> {
     let Args { path, content, content_base64 } = args.decode()?;
-    let bytes = match (content, content_base64) {
-        (Some(text), None) => text.into_bytes(),
-        (None, Some(mut encoded)) => {
-            // The `base64` command wraps its lines.
-            encoded.retain(|character| !character.is_ascii_whitespace());
-            BASE64_STANDARD
-                .decode(encoded)
-                .map_err(|error| RequestError::Args(format!("content_base64: {error}")))?
-        }
-        _ => return Err(RequestError::Args("give one of `content` and `content_base64`".into())),
-    };
+    let bytes = content::bytes(content, content_base64)?;
     Ok(Request::Files(Arc::new(FileWrite { path, bytes: bytes.into() })))
 }
 

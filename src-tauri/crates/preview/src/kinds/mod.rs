@@ -1,8 +1,12 @@
 //! Each kind's arguments, checked. A new kind is one file here and one line in [`Request::parse`].
 
 pub mod command_run;
+mod content;
+pub mod email_send;
 mod file_delete;
+pub mod file_restore;
 mod file_write;
+pub mod http_request;
 
 use std::sync::Arc;
 
@@ -10,14 +14,21 @@ use command_run::CommandRun;
 use countersign_core::json::JsonError;
 use countersign_core::{Headline, Json, Performer, Proposal, Verb, text};
 
+use self::email_send::Email;
+use self::http_request::HttpRequest;
 use crate::plan::FileRequest;
 
-const KINDS: &str = "file.write, file.delete, command.run and tool.<name>";
+/// An edit of the desktop's settings file. Only the gate stages it.
+pub const SETTINGS: &str = "settings.adopt";
+const KINDS: &str =
+    "file.write, file.delete, command.run, email.send, http.request and tool.<name>";
 const MAX_TOOL_NAME_BYTES: usize = 200;
 
 pub enum Request {
     Files(Arc<dyn FileRequest>),
     Command(CommandRun),
+    Email(Box<Email>),
+    Http(Box<HttpRequest>),
     /// A tool that only the agent's runtime knows, by name.
     Tool(String),
 }
@@ -47,6 +58,10 @@ impl Request {
             "file.write" => file_write::parse,
             "file.delete" => file_delete::parse,
             "command.run" => command_run::parse,
+            "email.send" => email_send::parse,
+            "http.request" => http_request::parse,
+            file_restore::KIND => file_restore::parse,
+            SETTINGS => file_write::parse,
             _ => return tool(kind),
         };
         match args {
@@ -57,7 +72,7 @@ impl Request {
 
     pub fn default_performer(&self) -> Performer {
         match self {
-            Self::Files(_) => Performer::Gate,
+            Self::Files(_) | Self::Email(_) | Self::Http(_) => Performer::Gate,
             Self::Command(_) | Self::Tool(_) => Performer::Agent,
         }
     }
@@ -66,6 +81,8 @@ impl Request {
         match self {
             Self::Files(request) => request.headline(proposal.files()),
             Self::Command(command) => Headline::new(Verb::Run, &command.line()),
+            Self::Email(email) => Headline::new(Verb::Mail, &email.line()),
+            Self::Http(request) => Headline::new(Verb::Request, &request.line()),
             Self::Tool(name) => Headline::new(Verb::Call, name),
         }
     }

@@ -44,6 +44,7 @@ pub async fn run(_: Args) -> anyhow::Result<ExitCode> {
         agents: vec![AgentSettings::new(AGENT_NAME, &token)],
         operators: vec![operator],
         workspaces: vec![project.clone()],
+        ..Settings::default()
     };
     gate.save_settings(settings, &signer).await?;
 

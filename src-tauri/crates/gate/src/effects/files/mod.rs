@@ -15,6 +15,7 @@ use countersign_core::{Blobs, Performer, Proposal};
 use countersign_preview::plan::{self, FileChange, FileRequest};
 use futures_util::future::BoxFuture;
 use place::Place;
+pub use resolve::resolve_folder;
 use resolve::{Resolved, resolve};
 
 use super::{Comparison, Effect, Inspection, Outcome, Run};

@@ -23,12 +23,27 @@ enum Stop {
 }
 
 pub fn resolve(given: &str, follow_last: bool, scope: &Scope) -> Result<Resolved> {
+    let resolved = locate(given, follow_last, scope)?;
+    if matches!(given.rsplit(std::path::is_separator).next(), Some("" | "." | "..")) {
+        return Err(Code::BadTarget.because(format!("{given} names a folder, not a file")));
+    }
+    Ok(resolved)
+}
+
+pub fn resolve_folder(given: &str, scope: &Scope) -> Result<String> {
+    match locate(given, true, scope)? {
+        Resolved::Inside(path) if Path::new(&path).is_dir() => Ok(path),
+        Resolved::Inside(path) => {
+            Err(Code::BadTarget.because(format!("there is no folder {path}")))
+        }
+        Resolved::Outside(error) => Err(error),
+    }
+}
+
+fn locate(given: &str, follow_last: bool, scope: &Scope) -> Result<Resolved> {
     if given.is_empty() || given.len() > MAX_PATH_BYTES || given.contains('\0') {
         let rule = format!("a path must be 1 to {MAX_PATH_BYTES} bytes long, without NUL");
         return Err(Code::BadRequest.because(rule));
-    }
-    if matches!(given.rsplit(std::path::is_separator).next(), Some("" | "." | "..")) {
-        return Err(Code::BadTarget.because(format!("{given} names a folder, not a file")));
     }
     if given.split(std::path::is_separator).any(|name| name.len() > MAX_NAME_BYTES) {
         let rule = format!("{given} has a name longer than {MAX_NAME_BYTES} bytes");

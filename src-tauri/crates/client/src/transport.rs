@@ -1,0 +1,49 @@
+//! How Countersign speaks HTTP, to a gate or to an endpoint: no redirects, retries or cleartext.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use reqwest::{Client, Url, redirect, retry};
+
+pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+
+pub fn parse_url(text: &str) -> Result<Url, &'static str> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    match url.ok_or("expected http://HOST:PORT or https://HOST")? {
+        url if url.scheme() == "http" && !is_loopback(&url) => {
+            Err("plain http would expose the token beyond this machine; use https or a tunnel")
+        }
+        url => Ok(url),
+    }
+}
+
+pub fn client(url: &Url) -> reqwest::Result<Client> {
+    install_tls();
+    let mut builder = Client::builder()
+        .redirect(redirect::Policy::none())
+        .retry(retry::never())
+        .connect_timeout(CONNECT_TIMEOUT);
+    if is_loopback(url) {
+        builder = builder.no_proxy();
+    }
+    if url.scheme() == "http" {
+        // Reading the system's certificates would take longer than the rest of a command.
+        builder = builder.tls_certs_only([]);
+    }
+    builder.build()
+}
+
+pub fn install_tls() {
+    // An error only means that the process has a provider already.
+    #[expect(deprecated, reason = "the post-quantum provider is a long C build")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+}
+
+pub fn root_cause(error: &dyn std::error::Error) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
+}

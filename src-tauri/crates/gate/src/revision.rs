@@ -1,0 +1,98 @@
+//! What an operator can stage: a refresh, an edit or an undo. Each is a new action to review.
+
+use countersign_core::api::StageRequest;
+use countersign_core::lifecycle::Event;
+use countersign_core::{Action, Digest, Flag, Json, State};
+use countersign_preview::kinds::file_restore;
+use countersign_preview::{Request, plan};
+
+use crate::scope::OWN_AGENT;
+use crate::staging::Draft;
+use crate::store::{Actor, Step, Tx};
+use crate::{Code, Gate, Result, blocking};
+
+impl Gate {
+    /// Stages a stale action afresh against today's target.
+    pub async fn refresh(&self, id: &str, operator: &str) -> Result<Action> {
+        let detail = self.detail(id).await?;
+        let old = detail.action;
+        if old.state != State::Stale && !detail.target_moved {
+            return Err(Code::WrongState.because(format!(
+                "only a stale action can be refreshed; this one is {}",
+                old.state
+            )));
+        }
+        let args = blocking(move || Ok(detail.canonical.read()?.args)).await?;
+        self.replace(old, args, operator).await
+    }
+
+    /// Stages the operator's `args` in the place of the action whose hash is `hash`.
+    pub async fn edit(&self, id: &str, hash: Digest, args: Json, operator: &str) -> Result<Action> {
+        let detail = self.detail(id).await?;
+        let old = detail.action;
+        if old.hash != hash {
+            return Err(
+                Code::HashMismatch.because("this is not the hash of the action that was edited")
+            );
+        }
+        if old.agent == OWN_AGENT {
+            return Err(Code::WrongState.because("an undo or a settings change cannot be edited"));
+        }
+        let args = blocking(move || match detail.canonical.read()?.args == args {
+            true => Err(Code::BadRequest.because("the edit changes nothing")),
+            false => Ok(args),
+        })
+        .await?;
+        self.replace(Action { edited_by: Some(operator.to_owned()), ..old }, args, operator).await
+    }
+
+    /// Stages the reverse of an applied file action, unless its files have changed since.
+    pub async fn undo(&self, id: &str, operator: &str) -> Result<Action> {
+        let detail = self.detail(id).await?;
+        let request = blocking(move || {
+            let (action, proposal) = (&detail.action, detail.canonical.read()?);
+            let files = match Request::parse(&proposal.kind, &proposal.args)? {
+                Request::Files(files)
+                    if action.state == State::Applied && plan::is_undoable(&proposal) =>
+                {
+                    files
+                }
+                _ => {
+                    return Err(
+                        Code::WrongState.because("only an applied change to files can be undone")
+                    );
+                }
+            };
+            let changes = plan::plan(files.as_ref(), proposal.files(), &detail.before)?;
+            let args = file_restore::args(&action.id, &action.headline.subject, &changes);
+            Ok(StageRequest::new(file_restore::KIND, args))
+        })
+        .await?;
+        self.stage_as(Actor::Operator(operator.to_owned()), OWN_AGENT, request, None).await
+    }
+
+    /// The new action is the same agent's, and whoever follows the old one is led on to it.
+    async fn replace(&self, old: Action, args: Json, operator: &str) -> Result<Action> {
+        let scope = self.scope(&old.agent)?;
+        let request = StageRequest {
+            session: old.session,
+            note: old.note,
+            ttl_seconds: u64::try_from(old.expires_at.seconds() - old.created_at.seconds()).ok(),
+            performer: Some(old.performer),
+            ..StageRequest::new(old.kind, args)
+        };
+        let mut new = blocking(move || Draft::new(scope, request)?.inspect()).await?;
+        new.action.replaces = Some(old.id.clone());
+        new.action.edited_by = old.edited_by;
+        new.action.flags.extend(old.flags.iter().filter(|flag| **flag == Flag::AlreadyHandled));
+
+        let actor = Actor::Operator(operator.to_owned());
+        let replaced_by = Some(new.action.id.clone());
+        let step = Step { replaced_by, ..Step::new(Event::Supersede, actor.clone()) };
+        let job = async move |tx: &mut Tx| {
+            tx.advance(&old.id, step).await?;
+            tx.insert(new, &actor).await
+        };
+        self.0.store.write(|tx| Box::pin(job(tx))).await
+    }
+}

@@ -1,0 +1,90 @@
+use std::time::Duration;
+
+use countersign_client::system;
+use countersign_core::State;
+use countersign_core::mark::Decision;
+use countersign_gate::{Order, Query};
+use serde_json::json;
+
+use crate::fixture::Fixture;
+
+async fn search(f: &Fixture, text: &str) -> Vec<String> {
+    let query = Query { text: Some(text.into()), order: Order::LatestChange, ..Query::default() };
+    let found = f.gate.list(&query).await.unwrap().actions;
+    assert_eq!(f.gate.count(&query).await.unwrap(), found.len() as u64);
+    found.into_iter().map(|action| action.id).collect()
+}
+
+#[tokio::test]
+async fn search_finds_paths_contents_and_reasons_as_soon_as_they_are_stored() {
+    let f = Fixture::new().await;
+    let prices =
+        f.stage_write("site/shop/prices.csv", "Crème brûlée,19.90\nteapot,7").await.unwrap();
+    let call = f.stage("tool.refund", json!({"lines": [{"item": "teapot"}]})).await.unwrap();
+    let (prices_id, call_id) = (prices.id.as_str(), call.id.as_str());
+    assert_eq!(search(&f, "TEAPOT").await, [call_id, prices_id]);
+    for text in ["shop/prices.csv", "creme 19.90", "teapot bru"] {
+        assert_eq!(search(&f, text).await, [prices_id], "{text}");
+    }
+    for syntax in ["teapot OR x", "\"teapot\" NOT", "text:teapot", "teapot) AND (x*"] {
+        assert!(search(&f, syntax).await.is_empty(), "{syntax}");
+    }
+
+    let subject = countersign_core::mark::Subject {
+        gate: &f.gate.info().id,
+        action: prices_id,
+        hash: prices.hash,
+    };
+    let mark = f.signer.mark(subject, Decision::Discard, Some("wrong currency"));
+    f.gate.decide(prices_id, &mark).await.unwrap();
+    assert_eq!(search(&f, "currency teapot").await, [prices_id]);
+    assert_eq!(search(&f, "teapot").await, [prices_id, call_id]);
+}
+
+#[tokio::test]
+async fn the_timeline_says_who_did_what() {
+    let f = Fixture::new().await;
+    let action = f.approve(&f.stage_write("site/a", "new").await.unwrap()).await;
+    let timeline = f.gate.timeline(&action.id).await.unwrap();
+    let steps: Vec<_> =
+        timeline.iter().map(|it| (it.record.actor.as_str(), it.record.state.unwrap())).collect();
+    assert_eq!(
+        steps,
+        [
+            ("agent:builder", State::Staged),
+            ("operator:ops", State::Applying),
+            ("gate", State::Applied)
+        ]
+    );
+}
+
+#[tokio::test]
+async fn a_purge_leaves_no_trace_of_old_payloads_and_a_valid_chain() {
+    let f = Fixture::new().await;
+    f.put("site/zyxwvuname", "zyxwvubefore");
+    f.put("site/kept", "shared");
+    f.put("site/other", "shared");
+    let old = f.approve(&f.stage_write("site/zyxwvuname", "zyxwvuafter").await.unwrap()).await;
+    f.approve(&f.stage_write("site/other", "new").await.unwrap()).await;
+    let waiting = f.stage_write("site/kept", "new").await.unwrap();
+    assert_eq!(search(&f, "zyxwvuafter").await.len(), 1);
+
+    let days = |days: u64| system::now().plus(Duration::from_secs(days * 24 * 60 * 60));
+    assert_eq!(f.gate.purge(days(9999)).await.unwrap(), 0);
+    f.configure(|settings| settings.retention_days = 30.try_into().ok()).await;
+    assert_eq!(f.gate.purge(days(29)).await.unwrap(), 0);
+    assert_eq!(f.gate.purge(days(31)).await.unwrap(), 2);
+
+    let purged = f.gate.action(&old.id).await.unwrap();
+    assert_eq!((purged.purged, purged.state, purged.hash), (true, State::Applied, old.hash));
+    assert_eq!(f.gate.detail(&old.id).await.unwrap_err().code(), "purged");
+    assert!(search(&f, "zyxwvuafter").await.is_empty());
+    assert_eq!(f.gate.detail(&waiting.id).await.unwrap().before.iter().count(), 1);
+    f.gate.log().verify().await.unwrap();
+
+    f.gate.close().await;
+    for name in f.names_in("home") {
+        let bytes = std::fs::read(f.at("home").join(&name)).unwrap_or_default();
+        assert!(!bytes.windows(6).any(|window| window == b"zyxwvu"), "{name}");
+    }
+}
