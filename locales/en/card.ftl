@@ -18,7 +18,11 @@ note-label = What { $agent } claims, not checked
 
 flag-lead = { $flag }.
 flag-already_handled-about = The same request was lately approved, so this may be a retry.
-flag-hidden_characters-about = It holds characters that draw as nothing or reorder text. Each is shown as a mark.
+flag-hidden_characters-about = It holds characters that draw as nothing, reorder text or pose as other letters. Each is shown as a mark.
+flag-unconfined-about = It runs as you, and can reach anything that you can.
+flag-long_command-about = The headline shows only its start.
+flag-sensitive-about = It holds credentials or settings, or something that is later run.
+flag-new_recipient-about = Countersign has never sent mail to one of these addresses.
 target-moved = The target has changed since this was staged.
 target-moved-about = This preview is out of date. Stage it afresh to see what it would do now.
 overlap =

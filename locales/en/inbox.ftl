@@ -28,10 +28,17 @@ verb-write = Write
 verb-delete = Delete
 verb-run = Run
 verb-call = Call
+verb-mail = Mail
+verb-request = Send
+verb-undo = Undo
 
 flag-already_handled = Already handled
 flag-overlap = Overlaps another request
 flag-hidden_characters = Hidden characters
+flag-unconfined = Runs unconfined
+flag-long_command = Long command
+flag-sensitive = Sensitive file
+flag-new_recipient = First-time recipient
 
 state-applying = Applying
 state-approved = Approved

@@ -11,6 +11,9 @@ notification-title =
         [change] change a file
         [write] write a file
         [delete] delete a file
+        [mail] send mail
+        [request] send a request
+        [undo] undo a change
         [run] run a command
        *[call] call a tool
     }

@@ -74,7 +74,7 @@ impl InboxEntry {
     pub fn new(action: Action, workspaces: &[PathBuf]) -> Self {
         let Action { id, state, agent, headline, flags, created_at, updated_at, .. } = action;
         let (title, folder) = match headline.verb {
-            Verb::Run | Verb::Call => (headline.subject, None),
+            Verb::Run | Verb::Call | Verb::Mail | Verb::Request => (headline.subject, None),
             _ => name_and_folder(&headline.subject, workspaces),
         };
         Self { id, state, agent, verb: headline.verb, title, folder, flags, created_at, updated_at }

@@ -118,6 +118,9 @@ mod tests {
             result: None,
             replaces: None,
             replaced_by: None,
+            edited_by: None,
+            args: None,
+            purged: false,
         }
     }
 

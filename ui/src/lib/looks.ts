@@ -7,12 +7,19 @@ import Clock from "@lucide/svelte/icons/clock";
 import EyeOff from "@lucide/svelte/icons/eye-off";
 import FilePen from "@lucide/svelte/icons/file-pen";
 import FilePlus from "@lucide/svelte/icons/file-plus";
+import Globe from "@lucide/svelte/icons/globe";
+import KeyRound from "@lucide/svelte/icons/key-round";
 import Layers from "@lucide/svelte/icons/layers";
+import Mail from "@lucide/svelte/icons/mail";
 import RefreshCw from "@lucide/svelte/icons/refresh-cw";
 import Repeat from "@lucide/svelte/icons/repeat";
+import ScrollText from "@lucide/svelte/icons/scroll-text";
+import ShieldAlert from "@lucide/svelte/icons/shield-alert";
 import Terminal from "@lucide/svelte/icons/terminal";
 import Trash from "@lucide/svelte/icons/trash";
 import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+import Undo2 from "@lucide/svelte/icons/undo-2";
+import UserPlus from "@lucide/svelte/icons/user-plus";
 import Wrench from "@lucide/svelte/icons/wrench";
 import type { Flag } from "../bindings/Flag";
 import type { State } from "../bindings/State";
@@ -29,12 +36,19 @@ export const verbs: Record<Verb, Look> = {
   delete: { icon: Trash, tone: "danger" },
   run: { icon: Terminal, tone: "warning" },
   call: { icon: Wrench, tone: "warning" },
+  mail: { icon: Mail, tone: "warning" },
+  request: { icon: Globe, tone: "warning" },
+  undo: { icon: Undo2, tone: "good" },
 };
 
 export const flags: Record<Flag, Icon> = {
   already_handled: Repeat,
   overlap: Layers,
   hidden_characters: EyeOff,
+  unconfined: ShieldAlert,
+  long_command: ScrollText,
+  sensitive: KeyRound,
+  new_recipient: UserPlus,
 };
 
 export const states: Record<State, Look> = {

@@ -42,7 +42,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 fn row(action: &Action) -> String {
     let Headline { verb, subject } = &action.headline;
-    text::one_line(&format!("{}  {:<10}  {verb:<6}  {subject}", action.id, action.state))
+    text::one_line(&format!("{}  {:<10}  {verb:<7}  {subject}", action.id, action.state))
 }
 
 /// Serde's error lists the states.
