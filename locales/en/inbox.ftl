@@ -26,6 +26,7 @@ verb-create = Create
 verb-change = Change
 verb-write = Write
 verb-delete = Delete
+verb-patch = Patch
 verb-run = Run
 verb-call = Call
 verb-mail = Mail

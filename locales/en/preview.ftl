@@ -3,6 +3,7 @@
 preview-create = Create
 preview-change = Change
 preview-delete = Delete
+preview-rename = Renamed
 preview-keep = No change
 preview-counts =
     { $added ->
@@ -11,6 +12,8 @@ preview-counts =
     }, { $removed } removed
 preview-file-count = { $count } files
 preview-files = Files
+preview-renamed-from = Renamed from
+preview-copied-from = Copied from
 preview-requested = Requested as
 preview-new-folders =
     { $count ->

@@ -14,6 +14,7 @@ notification-title =
         [mail] send mail
         [request] send a request
         [undo] undo a change
+        [patch] change several files
         [run] run a command
        *[call] call a tool
     }

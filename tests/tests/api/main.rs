@@ -7,6 +7,7 @@ mod full_disk;
 mod marks;
 mod operator;
 mod outsiders;
+mod patches;
 mod redeeming;
 mod repeats;
 mod scope;

@@ -7,7 +7,11 @@ export type FileSummary = { path: Array<Piece>,
 /**
  * The path as the agent wrote it, if a link or `..` took it somewhere else.
  */
-requested: Array<Piece> | null, operation: FileOperation, added: number, removed: number, 
+requested: Array<Piece> | null, operation: FileOperation, 
+/**
+ * The file that it is renamed from, or else copied from.
+ */
+source: Array<Piece> | null, added: number, removed: number, 
 /**
  * The sides differ in spaces, tabs and line endings alone.
  */

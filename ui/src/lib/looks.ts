@@ -5,6 +5,7 @@ import CircleQuestionMark from "@lucide/svelte/icons/circle-question-mark";
 import CircleX from "@lucide/svelte/icons/circle-x";
 import Clock from "@lucide/svelte/icons/clock";
 import EyeOff from "@lucide/svelte/icons/eye-off";
+import FileDiff from "@lucide/svelte/icons/file-diff";
 import FilePen from "@lucide/svelte/icons/file-pen";
 import FilePlus from "@lucide/svelte/icons/file-plus";
 import Globe from "@lucide/svelte/icons/globe";
@@ -34,6 +35,7 @@ export const verbs: Record<Verb, Look> = {
   change: { icon: FilePen, tone: "good" },
   write: { icon: FilePen, tone: "good" },
   delete: { icon: Trash, tone: "danger" },
+  patch: { icon: FileDiff, tone: "good" },
   run: { icon: Terminal, tone: "warning" },
   call: { icon: Wrench, tone: "warning" },
   mail: { icon: Mail, tone: "warning" },

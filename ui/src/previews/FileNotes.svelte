@@ -12,6 +12,12 @@
 </script>
 
 <ul class="selectable">
+  {#if file.source}
+    <li>
+      {t(file.operation === "rename" ? "preview-renamed-from" : "preview-copied-from")}
+      <code><Revealed pieces={file.source} /></code>
+    </li>
+  {/if}
   {#if file.requested}
     <li class="warning">
       {t("preview-requested")} <code><Revealed pieces={file.requested} /></code>

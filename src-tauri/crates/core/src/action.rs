@@ -97,6 +97,8 @@ pub enum Verb {
     /// Create or change: the gate could not look.
     Write,
     Delete,
+    /// Several files below one folder.
+    Patch,
     Run,
     Call,
     Mail,

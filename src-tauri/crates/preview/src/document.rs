@@ -49,8 +49,8 @@ impl Document {
 
     /// `requested` has the path of each change as the agent wrote it.
     pub(crate) fn of_files(requested: &[String], changes: &[plan::FileChange]) -> Self {
-        let files = requested.iter().zip(changes);
-        let (files, sections) = files.map(|(path, change)| overview::file(path, change)).unzip();
+        let file = |entry: plan::Entry| overview::file(&requested[entry.file], entry, changes);
+        let (files, sections) = plan::entries(changes).into_iter().map(file).unzip();
         Self::new(true, Body::Files { files }, sections)
     }
 

@@ -6,10 +6,12 @@
 
 mod diff;
 mod document;
+pub mod edit;
 mod fields;
 pub mod flags;
 pub mod kinds;
 mod overview;
+mod patch;
 pub mod plan;
 mod print;
 mod section;

@@ -7,7 +7,7 @@ use countersign_core::text::{self, Piece};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::plan::{FileChange, Version};
+use crate::plan::{Entry, FileChange, Version};
 use crate::section::{Section, Side};
 use crate::source::{self, Source};
 
@@ -37,6 +37,8 @@ pub struct FileSummary {
     /// The path as the agent wrote it, if a link or `..` took it somewhere else.
     pub requested: Option<Vec<Piece>>,
     pub operation: Operation,
+    /// The file that it is renamed from, or else copied from.
+    pub source: Option<Vec<Piece>>,
     pub added: usize,
     pub removed: usize,
     /// The sides differ in spaces, tabs and line endings alone.
@@ -54,6 +56,7 @@ pub enum Operation {
     Create,
     Change,
     Delete,
+    Rename,
     /// The file already is what it would become.
     Keep,
 }
@@ -68,12 +71,13 @@ pub struct Content {
     pub binary: Option<Digest>,
 }
 
-pub fn file(requested: &str, change: &FileChange) -> (FileSummary, Section) {
+pub fn file(requested: &str, entry: Entry, changes: &[FileChange]) -> (FileSummary, Section) {
+    let change = &changes[entry.file];
     let path = &change.target.path;
-    let (before, old) = read(change.before.as_ref());
-    let (after, new) = read(change.after.as_ref());
+    let [(before, old), (after, new)] = entry.sides(changes).map(read);
     let section = Section::diff(path, old, new);
     let operation = match (&change.before, &change.after) {
+        _ if entry.is_rename => Operation::Rename,
         (old, new) if old == new => Operation::Keep,
         (None, _) => Operation::Create,
         (_, None) => Operation::Delete,
@@ -87,6 +91,7 @@ pub fn file(requested: &str, change: &FileChange) -> (FileSummary, Section) {
         path: reveal_path(path),
         requested: (!as_written).then(|| reveal_path(requested)),
         operation,
+        source: entry.source.map(|source| reveal_path(&changes[source].target.path)),
         added: section.hunks.iter().map(|hunk| hunk.after.len()).sum(),
         removed: section.hunks.iter().map(|hunk| hunk.before.len()).sum(),
         whitespace_only: is_text(&before)

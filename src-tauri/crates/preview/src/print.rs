@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use countersign_core::text::Piece;
 
-use crate::diff::Hunk;
+use crate::diff::unified;
 use crate::overview::{Body, Content, FileSummary, Operation};
-use crate::section::{CONTEXT, LineChange, Section, Side};
+use crate::section::{LineChange, Section, Side};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
@@ -48,39 +48,20 @@ impl Printer {
     }
 
     fn file(&mut self, file: &FileSummary, section: &Section) {
-        let name = |side: &Option<Content>| match side {
-            Some(_) => plain(&file.path),
+        let name = |side: &Option<Content>, path| match side {
+            Some(_) => plain(path),
             None => "/dev/null".into(),
         };
         notes(file).into_iter().for_each(|note| self.heading(note));
-        self.heading(format!("--- {}", name(&file.before)));
-        self.heading(format!("+++ {}", name(&file.after)));
-        let is_near = |above: &Hunk, hunk: &Hunk| hunk.after.start - above.after.end <= 2 * CONTEXT;
-        section.hunks.chunk_by(is_near).for_each(|hunks| self.hunks(section, hunks));
-    }
-
-    /// Hunks that are near enough to share their context.
-    fn hunks(&mut self, section: &Section, hunks: &[Hunk]) {
-        let (first, last) = (&hunks[0], &hunks[hunks.len() - 1]);
-        let lead = CONTEXT.min(first.after.start);
-        let trail = CONTEXT.min(section.source(Side::After).line_count() - last.after.end);
-        let extent = |start: usize, end: usize| {
-            let count = end + trail - (start - lead);
-            format!("{},{count}", start - lead + usize::from(count > 0))
-        };
         self.heading(format!(
-            "@@ -{} +{} @@",
-            extent(first.before.start, last.before.end),
-            extent(first.after.start, last.after.end)
+            "--- {}",
+            name(&file.before, file.source.as_ref().unwrap_or(&file.path))
         ));
-        let mut next = first.after.start - lead;
-        for hunk in hunks {
-            self.lines(section, next..hunk.after.start, LineChange::Same);
-            self.lines(section, hunk.before.clone(), LineChange::Removed);
-            self.lines(section, hunk.after.clone(), LineChange::Added);
-            next = hunk.after.end;
+        self.heading(format!("+++ {}", name(&file.after, &file.path)));
+        for block in unified::blocks(&section.hunks, section.source(Side::After).line_count()) {
+            self.heading(block.header);
+            block.runs.into_iter().for_each(|(change, lines)| self.lines(section, lines, change));
         }
-        self.lines(section, next..next + trail, LineChange::Same);
     }
 
     fn lines(&mut self, section: &Section, lines: Range<usize>, change: LineChange) {
@@ -115,6 +96,8 @@ impl Printer {
 /// What the lines of a diff cannot show.
 fn notes(file: &FileSummary) -> Vec<String> {
     let mut notes = Vec::new();
+    let verb = if file.operation == Operation::Rename { "renamed" } else { "copied" };
+    notes.extend(file.source.iter().map(|path| format!("{verb} from {}", plain(path))));
     notes.extend(file.requested.iter().map(|path| format!("requested as {}", plain(path))));
     notes.extend(file.new_folders.iter().map(|path| format!("new folder {}", plain(path))));
     let mode = |side: &Option<Content>| side.as_ref().and_then(|content| content.mode.clone());

@@ -29,6 +29,7 @@ const EXAMPLES: &str = r#"Examples:
 Arguments of each kind:
   file.write    {path, content} or {path, content_base64}
   file.delete   {path}
+  file.patch    {root, patch}
   command.run   {argv, cwd} or {script, cwd}
   tool.NAME     The tool's own arguments
 A relative path starts at the agent's workspace, if it has just one."#;
@@ -37,7 +38,7 @@ A relative path starts at the agent's workspace, if it has just one."#;
 #[derive(clap::Args)]
 #[command(after_help = format!("{EXAMPLES}\n\n{EXIT_CODES}"))]
 pub struct Args {
-    /// What to do: file.write, file.delete, command.run or tool.NAME
+    /// What to do: file.write, file.delete, file.patch, command.run or tool.NAME
     kind: String,
     /// A JSON file with the action's arguments, or - for standard input
     #[arg(long, value_name = "FILE")]

@@ -1,11 +1,15 @@
 //! The gate in process, against real files and a real database.
 #![cfg(unix)]
 
+mod against_git;
 mod confinement;
+mod edits;
 mod files;
 mod fixture;
+mod git;
 mod history;
 mod orders;
+mod patches;
 mod revisions;
 mod settings;
 mod storage;

@@ -3,6 +3,7 @@
 //! Every diff algorithm has inputs that make it quadratic, and an agent chooses the input. So long
 //! sequences are first cut into pieces of bounded size, where possible at items that both share.
 
+pub mod unified;
 pub mod words;
 
 use std::ops::Range;

@@ -5,7 +5,7 @@ use lettre::message::Mailbox;
 use lettre::message::header::ContentType;
 use serde::Deserialize;
 
-use super::{Request, RequestError, content};
+use super::{Request, RequestError, payload};
 
 /// As many as every SMTP server must take (RFC 5321, 4.5.3.1.8).
 const MAX_RECIPIENTS: usize = 100;
@@ -130,6 +130,6 @@ fn attachment(args: AttachmentArgs) -> Result<Attachment, RequestError> {
     Ok(Attachment {
         filename: header("filename", args.filename)?,
         content_type,
-        bytes: content::bytes(args.content, args.content_base64)?,
+        bytes: payload::read("content", args.content, args.content_base64)?,
     })
 }

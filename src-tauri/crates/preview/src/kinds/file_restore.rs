@@ -7,7 +7,7 @@ use countersign_core::canonical::FileTarget;
 use countersign_core::{Digest, Headline, Json, Verb};
 use serde::{Deserialize, Serialize};
 
-use super::{Request, RequestError, content};
+use super::{Request, RequestError, payload};
 use crate::plan::{FileChange, FileRequest, Version};
 
 pub const KIND: &str = "file.restore";
@@ -78,8 +78,10 @@ impl FileRequest for FileRestore {
                     restored.path
                 )));
             }
-            let bytes =
-                restored.content_base64.clone().map(|encoded| content::bytes(None, Some(encoded)));
+            let bytes = restored
+                .content_base64
+                .clone()
+                .map(|encoded| payload::read("content", None, Some(encoded)));
             file.after = bytes
                 .transpose()?
                 .map(|bytes| Version { bytes: bytes.into(), mode: restored.mode });

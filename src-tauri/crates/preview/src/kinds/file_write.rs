@@ -6,7 +6,7 @@ use countersign_core::canonical::FileTarget;
 use countersign_core::{Headline, Json, Verb};
 use serde::Deserialize;
 
-use super::{Request, RequestError, content};
+use super::{Request, RequestError, payload};
 use crate::plan::{FileChange, FileRequest, Version};
 
 #[derive(Deserialize)]
@@ -24,7 +24,7 @@ struct FileWrite {
 
 pub fn parse(args: &Json) -> Result<Request, RequestError> {
     let Args { path, content, content_base64 } = args.decode()?;
-    let bytes = content::bytes(content, content_base64)?;
+    let bytes = payload::read("content", content, content_base64)?;
     Ok(Request::Files(Arc::new(FileWrite { path, bytes: bytes.into() })))
 }
 
@@ -46,5 +46,9 @@ impl FileRequest for FileWrite {
         let mode = file.before.as_ref().and_then(|before| before.mode);
         file.after = Some(Version { bytes: self.bytes.clone(), mode });
         Ok(())
+    }
+
+    fn args_for(&self, files: &[FileChange]) -> Option<Json> {
+        Some(payload::args(("path", &self.path), "content", &files[0].after.as_ref()?.bytes))
     }
 }

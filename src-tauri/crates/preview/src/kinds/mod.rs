@@ -1,12 +1,13 @@
 //! Each kind's arguments, checked. A new kind is one file here and one line in [`Request::parse`].
 
 pub mod command_run;
-mod content;
 pub mod email_send;
 mod file_delete;
+mod file_patch;
 pub mod file_restore;
 mod file_write;
 pub mod http_request;
+mod payload;
 
 use std::sync::Arc;
 
@@ -21,7 +22,7 @@ use crate::plan::FileRequest;
 /// An edit of the desktop's settings file. Only the gate stages it.
 pub const SETTINGS: &str = "settings.adopt";
 const KINDS: &str =
-    "file.write, file.delete, command.run, email.send, http.request and tool.<name>";
+    "file.write, file.delete, file.patch, command.run, email.send, http.request and tool.<name>";
 const MAX_TOOL_NAME_BYTES: usize = 200;
 
 pub enum Request {
@@ -57,6 +58,7 @@ impl Request {
         let request = match kind {
             "file.write" => file_write::parse,
             "file.delete" => file_delete::parse,
+            "file.patch" => file_patch::parse,
             "command.run" => command_run::parse,
             "email.send" => email_send::parse,
             "http.request" => http_request::parse,

@@ -36,7 +36,7 @@ fn existing(path: &str, content: &[u8]) -> (FileTarget, Blobs) {
 fn change(path: &str, before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> FileChange {
     let version = |bytes: &[u8]| Some(Version { bytes: bytes.into(), mode: Some(0o644) });
     let (target, _) = existing(path, before.as_ref());
-    FileChange { target, before: version(before.as_ref()), after: version(after.as_ref()) }
+    FileChange::new(target, version(before.as_ref()), version(after.as_ref()))
 }
 
 fn files(changes: &[FileChange]) -> Document {

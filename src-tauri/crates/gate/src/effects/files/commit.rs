@@ -1,5 +1,6 @@
 //! Carries out a plan: write every new version aside, compare once more, then swap them in.
 
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
@@ -46,7 +47,10 @@ pub fn apply(permit: Permit, changes: &[FileChange]) -> Outcome {
         };
     }
     match sync_folders(&works) {
-        Ok(()) => report(Ending::Applied, works.iter().map(|work| (work.path, Found::Applied))),
+        Ok(()) => {
+            remove_vacated(changes);
+            report(Ending::Applied, works.iter().map(|work| (work.path, Found::Applied)))
+        }
         Err(error) => {
             Outcome::new(Ending::Unknown, format!("it may not have reached the disk: {error}"))
         }
@@ -64,7 +68,10 @@ pub fn evidence(permit: Permit, changes: &[FileChange]) -> Outcome {
         Ending::Applied if sync_folders(&works).is_err() => {
             return Outcome::new(Ending::Unknown, STOPPED);
         }
-        Ending::Applied => "the files hold the approved content",
+        Ending::Applied => {
+            remove_vacated(changes);
+            "the files hold the approved content"
+        }
         Ending::Failed => "the files are as they were",
         Ending::Partial => "only some of the files were changed",
         _ => "a file holds neither its earlier nor its approved content",
@@ -80,7 +87,11 @@ fn works<'a>(permit: &Permit, changes: &'a [FileChange]) -> Vec<Work<'a>> {
         path: &change.target.path,
         temporary: temporary::name(permit.action(), index),
     };
-    changes.iter().filter(|change| change.before != change.after).enumerate().map(work).collect()
+    let changed = changes.iter().filter(|change| change.before != change.after);
+    let mut works: Vec<_> = changed.enumerate().map(work).collect();
+    // Deletions come last, so that a crash leaves a renamed file under both names, not neither.
+    works.sort_by_key(|work| work.change.after.is_none());
+    works
 }
 
 /// An error leaves every file as it was, unless its code is `Internal`.
@@ -98,18 +109,12 @@ fn swap_all(changes: &[FileChange], works: &[Work]) -> Result<()> {
             work.prepare(&work.change.before, &mut Vec::new())?;
             work.swap(&work.change.before)
         };
-        return Err(
-            match works[..done]
-                .iter()
-                .try_for_each(restore)
-                .and_then(|()| sync_folders(&works[..done]))
-            {
-                Ok(()) => error,
-                Err(second) => {
-                    Code::Internal.because(format!("{error}; and while undoing: {second}"))
-                }
-            },
-        );
+        // A file that cannot be restored must not keep the others from it.
+        let restored: Vec<_> = works[..done].iter().rev().map(restore).collect();
+        return Err(match restored.into_iter().chain([sync_folders(&works[..done])]).collect() {
+            Ok(()) => error,
+            Err(second) => Code::Internal.because(format!("{error}; and while undoing: {second}")),
+        });
     }
     Ok(())
 }
@@ -157,7 +162,7 @@ fn holds(path: &str, version: &Option<Version>) -> Result<bool> {
 }
 
 fn sync_folders(works: &[Work]) -> Result<()> {
-    let mut synced = std::collections::HashSet::new();
+    let mut synced = HashSet::new();
     for work in works.iter().filter(|work| synced.insert(Path::new(work.path).parent())) {
         let place = Place::open(work.path)?;
         place.sync().map_err(|error| place.unwritable(error))?;
@@ -171,6 +176,15 @@ fn tidy<'a>(works: &[Work], folders: impl DoubleEndedIterator<Item = &'a String>
     for work in works {
         reach(work.path).map(|place| place.folder.remove_file(&work.temporary));
     }
+    remove_empty(folders);
+}
+
+fn remove_vacated(changes: &[FileChange]) {
+    let folders = changes.iter().flat_map(|change| &change.vacated_folders);
+    remove_empty(folders.collect::<BTreeSet<_>>().into_iter());
+}
+
+fn remove_empty<'a>(folders: impl DoubleEndedIterator<Item = &'a String>) {
     for place in
         folders.rev().filter_map(|folder| Place::open(folder).ok().filter(Place::has_folder))
     {

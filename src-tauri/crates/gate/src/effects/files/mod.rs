@@ -35,6 +35,9 @@ impl Effect for Arc<dyn FileRequest> {
                 (Resolved::Outside(error), Performer::Gate) => return Err(error),
             }
         }
+        if let Some(root) = self.root() {
+            resolve::refuse_links_below(root, &self.paths(), &paths, scope)?;
+        }
         let mut seen = HashSet::new();
         if let Some(path) = paths.iter().find(|path| !seen.insert(*path)) {
             return Err(Code::BadTarget.because(format!("two of the paths lead to {path}")));
@@ -43,13 +46,14 @@ impl Effect for Arc<dyn FileRequest> {
         let (mut before, mut budget) = (Blobs::default(), MAX_TARGET_BYTES);
         let mut files = Vec::new();
         for path in paths {
-            let file = look(path, scope, &mut before, &mut budget)?;
-            if file.before.is_some_and(|state| state.mode & 0o222 == 0) {
-                return Err(Code::BadTarget.because(format!("{} is read-only", file.path)));
-            }
-            files.push(file);
+            files.push(look(path, scope, &mut before, &mut budget)?);
         }
-        plan::plan(self.as_ref(), &files, &before)?;
+        for change in plan::plan(self.as_ref(), &files, &before)? {
+            let FileTarget { path, before: state, .. } = change.target;
+            if change.before != change.after && state.is_some_and(|it| it.mode & 0o222 == 0) {
+                return Err(Code::BadTarget.because(format!("{path} is read-only")));
+            }
+        }
         Ok(Inspection { target: Some(Target::Files(files)), before })
     }
 
@@ -99,7 +103,12 @@ impl Effect for Arc<dyn FileRequest> {
 
 fn changes(request: &Arc<dyn FileRequest>, run: &Run) -> Result<Vec<FileChange>> {
     run.proposal.files().iter().try_for_each(|file| confine(file, &run.scope))?;
-    Ok(plan::plan(request.as_ref(), run.proposal.files(), &run.before)?)
+    let mut changes = plan::plan(request.as_ref(), run.proposal.files(), &run.before)?;
+    let holds_workspace = |path: &str| run.scope.workspaces().iter().any(|it| it.starts_with(path));
+    for change in &mut changes {
+        change.vacated_folders.retain(|folder| !holds_workspace(folder));
+    }
+    Ok(changes)
 }
 
 fn confine(file: &FileTarget, scope: &Scope) -> Result<()> {

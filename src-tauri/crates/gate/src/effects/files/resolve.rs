@@ -84,6 +84,28 @@ fn locate(given: &str, follow_last: bool, scope: &Scope) -> Result<Resolved> {
     }
 }
 
+/// Each of `given` starts with `root`, and was found to lead to its counterpart in `resolved`.
+pub fn refuse_links_below(
+    root: &str,
+    given: &[String],
+    resolved: &[String],
+    scope: &Scope,
+) -> Result<()> {
+    // A relative path has resolved, so there is just one workspace. An absolute one replaces it.
+    let absolute = scope.workspaces().first().map_or(root.into(), |first| first.join(root));
+    let folder = absolute.canonicalize().map_err(|error| {
+        Code::BadTarget.because(format!("the root {root} is not a folder: {error}"))
+    })?;
+    for (given, resolved) in given.iter().zip(resolved) {
+        if Path::new(given).strip_prefix(root).is_ok_and(|it| folder.join(it) == *resolved) {
+            continue;
+        }
+        let why = format!("{given} is behind a symbolic link; its own name is {resolved}");
+        return Err(Code::BadTarget.because(why));
+    }
+    Ok(())
+}
+
 /// Leaves in `path` how far it got.
 fn walk(absolute: &Path, follow_last: bool, scope: &Scope, path: &mut PathBuf) -> Result<(), Stop> {
     let mut components = absolute.components().peekable();

@@ -1,0 +1,141 @@
+//! A file's lines, indexed so that a hunk is tried only where its rarest line occurs.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use crate::patch::apply::Budget;
+use crate::patch::{Result, cite, lines};
+
+/// What trying one place costs, counted in lines compared.
+const TRY_COST: usize = 16;
+
+pub struct Index<'a> {
+    bytes: &'a [u8],
+    /// Where each line starts, and where the last one ends.
+    offsets: Vec<u32>,
+    /// A number for each line, the same for equal lines.
+    tokens: Vec<u32>,
+    known: HashMap<&'a [u8], u32>,
+    /// For each token, the lines that have it, in order.
+    places: Vec<Vec<u32>>,
+}
+
+/// Lines to look for, each of which is somewhere in the file.
+pub struct Pattern {
+    tokens: Vec<u32>,
+    rarest: usize,
+}
+
+impl Pattern {
+    pub fn len(&self) -> usize {
+        self.tokens.len()
+    }
+}
+
+impl<'a> Index<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        let (mut offsets, mut tokens, mut places) = (vec![0], Vec::new(), Vec::new());
+        let mut known = HashMap::new();
+        for (number, line) in lines(bytes).enumerate() {
+            let token = *known.entry(line).or_insert_with(|| {
+                places.push(Vec::new());
+                places.len() as u32 - 1
+            });
+            places[token as usize].push(number as u32);
+            tokens.push(token);
+            offsets.push(offsets[number] + line.len() as u32);
+        }
+        Self { bytes, offsets, tokens, known, places }
+    }
+
+    pub fn len(&self) -> usize {
+        self.tokens.len()
+    }
+
+    pub fn bytes(&self, lines: Range<usize>) -> &'a [u8] {
+        &self.bytes[self.offsets[lines.start] as usize..self.offsets[lines.end] as usize]
+    }
+
+    /// The first `count` lines of `text`.
+    pub fn pattern(&self, text: &[u8], count: usize) -> Result<Pattern> {
+        let token = |line| self.known.get(line).copied().ok_or_else(|| self.absence(line));
+        let tokens = lines(text).take(count).map(token).collect::<Result<Vec<_>>>()?;
+        let rarest = (0..tokens.len()).min_by_key(|&at| self.places[tokens[at] as usize].len());
+        Ok(Pattern { tokens, rarest: rarest.unwrap_or(0) })
+    }
+
+    /// The lines where a match could start: those before `line`, going back, and the others.
+    pub fn candidates(
+        &self,
+        pattern: &Pattern,
+        line: usize,
+    ) -> (impl Iterator<Item = usize>, impl Iterator<Item = usize>) {
+        let rarest = pattern.rarest;
+        let places = pattern.tokens.get(rarest).map_or(&[][..], |&it| &self.places[it as usize]);
+        let before = |line: usize| places.partition_point(|&it| (it as usize) < line + rarest);
+        let start = move |place: &u32| *place as usize - rarest;
+        let (behind, ahead) = (&places[before(0)..before(line)], &places[before(line)..]);
+        (behind.iter().rev().map(start), ahead.iter().map(start))
+    }
+
+    pub fn matches(&self, pattern: &Pattern, at: usize, budget: &mut Budget) -> Result<bool> {
+        let equal = self.equal_lines(pattern, at);
+        budget.compare(TRY_COST + equal)?;
+        Ok(equal == pattern.len())
+    }
+
+    pub fn first_matches(
+        &self,
+        pattern: &Pattern,
+        count: usize,
+        budget: &mut Budget,
+    ) -> Result<Vec<usize>> {
+        let mut found = Vec::new();
+        for at in self.candidates(pattern, 0).1 {
+            found.extend(self.matches(pattern, at, budget)?.then_some(at));
+            if found.len() == count {
+                break;
+            }
+        }
+        Ok(found)
+    }
+
+    fn equal_lines(&self, pattern: &Pattern, at: usize) -> usize {
+        self.tokens[at..]
+            .iter()
+            .zip(&pattern.tokens)
+            .take_while(|(is, wanted)| is == wanted)
+            .count()
+    }
+
+    /// Why a pattern matches nowhere, going by the likeliest place.
+    pub fn mismatch(&self, pattern: &Pattern, likeliest: Option<usize>) -> String {
+        if pattern.len() == 0 {
+            return "has no context, and so does not fit a file that has other lines".into();
+        }
+        let Some(at) = likeliest else {
+            return "does not match: the file does not have its lines in that order".into();
+        };
+        let equal = self.equal_lines(pattern, at);
+        let wanted = self.cite(self.places[pattern.tokens[equal] as usize][0] as usize);
+        match at + equal {
+            line if line == self.len() => format!("does not match: the file ends before {wanted}"),
+            line => {
+                let found = self.cite(line);
+                format!("does not match: it expects {wanted} where line {} is {found}", line + 1)
+            }
+        }
+    }
+
+    fn absence(&self, wanted: &[u8]) -> String {
+        let alike = lines(self.bytes).position(|line| line.trim_ascii() == wanted.trim_ascii());
+        let hint = alike.map(|line| {
+            format!("; line {}, {}, differs in whitespace or ending", line + 1, self.cite(line))
+        });
+        format!("does not match: the file has no line {}{}", cite(wanted), hint.unwrap_or_default())
+    }
+
+    fn cite(&self, line: usize) -> String {
+        cite(self.bytes(line..line + 1))
+    }
+}
