@@ -19,7 +19,7 @@ empty-history-lead = Requests move here once they are approved, discarded or exp
 
 demo = Demo
 demo-about = Real changes, in a scratch folder
-demo-says = What the scripted agent says
+demo-says = What the scripted agents and their sinks say
 demo-reset = Reset
 
 verb-create = Create

@@ -1,16 +1,16 @@
-//! `--demo`: a gate of its own with a throwaway key, a scratch project and a scripted agent.
+//! `--demo`: a gate of its own with a throwaway key, a scratch project and scripted agents.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use countersign_client::agent::Agent;
 use countersign_client::home::Home;
 use countersign_client::signer::Signer;
 use countersign_client::system;
+use countersign_core::api::Problem;
 use countersign_core::text;
-use countersign_gate::AgentSettings;
+use countersign_demo::{Remark, Story};
 use tauri::AppHandle;
 
 use crate::listener;
@@ -30,20 +30,17 @@ impl Demo {
         Self { folder: home.path().join("demo"), lock: OnceLock::new(), story: Arc::default() }
     }
 
-    /// What the scripted agent has said so far.
+    /// What the scripted agents and their sinks have said so far.
     pub fn story(&self) -> Vec<String> {
         self.story.lock().expect("no holder panics").clone()
     }
 
     pub async fn start(&self, app: &AppHandle) -> Result<Session> {
         let (home, scratch) = self.fresh_folders()?;
+        let cast = Story::prepare(&scratch).await.map_err(|error| self.failed(error))?;
         let signer = Signer { name: "demo".into(), key: system::new_key() };
         let session = Session::start(app, home, signer, listener::ANY_PORT).await?;
-        let token = system::new_token();
-        let saved = session.edit_settings(|settings| {
-            settings.workspaces.push(scratch.clone());
-            settings.agents.push(AgentSettings::new(countersign_demo::AGENT_NAME, &token));
-        });
+        let saved = session.edit_settings(|settings| cast.grant(settings));
         if let Err(problem) = saved.await {
             session.stop().await;
             return Err(problem);
@@ -51,27 +48,29 @@ impl Demo {
 
         self.story.lock().expect("no holder panics").clear();
         let (story, app) = (self.story.clone(), app.clone());
-        let say = move |line: String| {
-            story.lock().expect("no holder panics").push(text::plain(&line));
+        let say = move |turn: Vec<Remark>| {
+            let lines = turn.iter().map(|it| format!("{}: {}", it.speaker, text::plain(&it.text)));
+            story.lock().expect("no holder panics").extend(lines);
             window::tell(&app, WindowEvent::DemoSpoke);
         };
         let url = session.url.clone();
         let script = async move {
-            let run = async {
-                countersign_demo::run(Agent::new(&url, &token)?, scratch, say.clone()).await
-            };
-            if let Err(error) = run.await {
-                say(format!("{error:#}"));
+            if let Err(error) = cast.play(&url, &say).await {
+                say(vec![Remark { speaker: "demo", text: format!("{error:#}") }]);
             }
+            // The sinks stay open for what the operator sends by hand, such as a test mail.
+            std::future::pending().await
         };
         session.spawn(script).await;
         Ok(session)
     }
 
+    fn failed(&self, error: io::Error) -> Problem {
+        problem("demo", format!("cannot prepare {}: {error}", self.folder.display()))
+    }
+
     fn fresh_folders(&self) -> Result<(Home, PathBuf)> {
-        let failed = |error: io::Error| {
-            problem("demo", format!("cannot prepare {}: {error}", self.folder.display()))
-        };
+        let failed = |error| self.failed(error);
         fs::create_dir_all(&self.folder).map_err(failed)?;
         if self.lock.get().is_none() {
             let file = File::create(self.folder.join("lock")).map_err(failed)?;
@@ -84,8 +83,7 @@ impl Demo {
         // Side by side, because no file effect may reach into a gate's home.
         let (gate, scratch) = (self.folder.join("gate"), self.folder.join("scratch"));
         empty(&gate).and_then(|()| empty(&scratch)).map_err(failed)?;
-        countersign_demo::prepare(&scratch).map_err(failed)?;
-        Ok((Home::at(gate), scratch.canonicalize().map_err(failed)?))
+        Ok((Home::at(gate), scratch))
     }
 }
 

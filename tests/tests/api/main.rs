@@ -2,8 +2,12 @@
 #![cfg(target_os = "linux")]
 
 mod bad_input;
+mod commands;
 mod crashes;
+mod edits;
+mod endpoints;
 mod full_disk;
+mod mail;
 mod marks;
 mod operator;
 mod outsiders;

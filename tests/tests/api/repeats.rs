@@ -1,9 +1,12 @@
 //! Retries: which requests join an earlier action, and which are new.
 
+use std::collections::HashSet;
+
 use countersign_core::{Flag, State};
 use countersign_tests::file_write;
 use countersign_tests::serve::Serve;
 use futures_util::future::join_all;
+use futures_util::{StreamExt, stream};
 
 use crate::support::{refused, tool_call};
 
@@ -46,4 +49,22 @@ async fn actions_that_the_agent_performs_join_only_by_key() {
     let keyed = async || serve.agent.stage_once(&tool_call(), "call-1").await.unwrap().action.id;
     assert_ne!(unkeyed().await, unkeyed().await);
     assert_eq!(keyed().await, keyed().await);
+}
+
+#[tokio::test]
+async fn a_burst_of_500_with_a_retry_of_each_waits_as_500() {
+    let serve = Serve::start().await;
+    let names = (0..1000).map(|sent| format!("file-{}", sent / 2));
+    let staging = stream::iter(names).map(async |name| serve.stage_write(&name, "new").await.id);
+    let ids: HashSet<_> = staging.buffer_unordered(100).collect().await;
+    assert_eq!(ids.len(), 500);
+
+    let (mut listed, mut after) = (HashSet::new(), None);
+    loop {
+        let page = serve.operator.list(&[State::Staged], after.as_deref()).await.unwrap();
+        listed.extend(page.actions.into_iter().map(|action| action.id));
+        let Some(next) = page.next else { break };
+        after = Some(next);
+    }
+    assert_eq!(listed, ids);
 }

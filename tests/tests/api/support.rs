@@ -1,12 +1,14 @@
 //! Requests that the client would not send, and checks of refusals.
 
 use std::fmt::Debug;
+use std::fs;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use countersign_client::Error;
-use countersign_core::Json;
 use countersign_core::api::StageRequest;
+use countersign_core::{Action, Json};
 use countersign_tests::PATIENCE;
-use countersign_tests::serve::Serve;
+use countersign_tests::serve::{Sandbox, Serve};
 use reqwest::{Client, Method, RequestBuilder};
 use serde_json::{Value, json};
 
@@ -43,4 +45,45 @@ pub fn refused<T: Debug>(result: Result<T, Error>, status: u16, code: &str) -> S
 /// An action that the agent performs.
 pub fn tool_call() -> StageRequest {
     StageRequest::new("tool.deploy", Json::of(&json!({ "site": "shop" })))
+}
+
+/// A gate with `variables` in its environment, and all that it logs in `gate.log`.
+pub async fn serve_with(variables: &[(&str, String)], change: impl FnOnce(&mut Value)) -> Serve {
+    let assignments: Vec<_> = variables.iter().map(|(name, it)| format!("{name}={it}")).collect();
+    let mut wrapper = vec!["sh", "-c", r#"exec env "$@" 2>gate.log"#, "sh"];
+    wrapper.extend(assignments.iter().map(String::as_str));
+    Serve::start_in(Sandbox::default(), &wrapper, change).await
+}
+
+/// Stages it, approves it, and gives the action as its agent then sees it.
+pub async fn perform(serve: &Serve, request: &StageRequest) -> Action {
+    let action = serve.agent.stage(request).await.unwrap().action;
+    serve.approve(&action).await;
+    serve.latest(&action).await
+}
+
+pub fn result(action: &Action) -> Value {
+    serde_json::from_str(&action.result.as_ref().expect("a result").to_string()).unwrap()
+}
+
+/// Looks in all that the gate tells of `action`, and in every file that it writes.
+pub async fn assert_secret_kept(serve: &Serve, action: &Action, secret: &str) {
+    let operators = format!("/v1/operator/actions/{}", action.id);
+    let agents = format!("/v1/actions/{}", action.id);
+    let mut places = vec![
+        answer(as_operator(serve, Method::GET, &operators)).await.1.to_string().into_bytes(),
+        answer(as_agent(serve, Method::GET, &agents)).await.1.to_string().into_bytes(),
+        fs::read(serve.sandbox.path().join("gate.log")).unwrap(),
+    ];
+    let files = fs::read_dir(serve.home()).unwrap().map(|file| file.unwrap().path());
+    places.extend(files.filter_map(|file| fs::read(file).ok()));
+    let holding = |text: &str| {
+        places.iter().filter(|place| String::from_utf8_lossy(place).contains(text)).count()
+    };
+    assert!(holding(&action.id) >= 3, "both replies and the database name the action");
+    // Its start has only letters and digits, so no escaping would hide it.
+    assert_eq!(holding(&secret[..8]), 0);
+    for skipped in 0..3 {
+        assert_eq!(holding(&BASE64_STANDARD.encode(&secret[skipped..][..9])), 0);
+    }
 }

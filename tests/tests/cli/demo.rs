@@ -22,18 +22,30 @@ async fn without_a_terminal_it_plays_itself_and_leaves_nothing_behind() {
     let sandbox = Sandbox::default();
     let ended = run(sandbox.command(&["demo"])).await.with_code(0).printing("plays itself");
     assert_eq!(
-        outcomes(&ended),
-        ["applied", "applied", "discarded", "stale", "applied", "applied"]
+        outcomes(&ended).join(" "),
+        "applied applied applied applied stale applied discarded applied applied approved \
+         discarded discarded applied applied"
     );
-    ended.printing("You said “We still need it when CI is down”").printing("log verifies");
+    ended
+        .printing("You said “We still need it when CI is down”")
+        .printing("src/shipping.js:3:const FREE_SHIPPING_FROM")
+        .printing(r#"POST /v1/refunds {"amount":10.00,"charge":40218837465019283746,"#)
+        .printing("bytes for customer-1042@mail.example, accounts@acme.example")
+        .printing("updated the ticket myself")
+        .printing("cp .env public")
+        .printing("look-alike")
+        .printing("log verifies");
     assert_eq!(fs::read_dir(sandbox.path()).unwrap().count(), 1, "only the workspace was there");
 }
 
 #[tokio::test]
 async fn at_a_terminal_only_an_explicit_yes_approves() {
-    let ended = at_a_terminal("\nok\nyes please\nno\ntoo risky\nn\nyes\nn\n\nY\nn\n\n").await;
+    let keys = "\nok\nyes please\nno\ntoo risky\nn\nyes\nY\n".to_owned() + &"n\n\n".repeat(9);
+    let ended = at_a_terminal(&keys).await;
     let ended = ended.with_code(0).printing("You said “too risky”");
-    assert_eq!(outcomes(&ended), ["discarded", "discarded", "discarded", "stale", "discarded"]);
+    let mut expected = ["discarded"; 12];
+    expected[2] = "applied";
+    assert_eq!(outcomes(&ended), expected);
 }
 
 #[tokio::test]

@@ -49,3 +49,29 @@ async fn each_fault_is_named() {
     serve.kill().await;
     run(serve.command(&DOCTOR)).await.printing("problem  gate").printing("countersign serve");
 }
+
+#[tokio::test]
+async fn each_named_secret_is_tried_and_none_is_shown() {
+    let sandbox = Sandbox::default();
+    let settings = "endpoints:
+      - {name: a, url: 'http://127.0.0.1', bearer: {env: PRESENT}}
+      - {name: b, url: 'http://127.0.0.1', bearer: {env: ABSENT}}
+      - {name: c, url: 'http://127.0.0.1', bearer: {keyring: stored}}";
+    fs::write(sandbox.settings(), settings).unwrap();
+    let mut command = sandbox.command(&DOCTOR);
+    command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}/bus", sandbox.path().display()));
+    command.env("PRESENT", "hunter2");
+
+    let report = run(command).await.with_code(1).out;
+    let findings = report.lines().map(|line| line.split_whitespace().take(3).collect::<Vec<_>>());
+    let secrets: Vec<_> = findings.filter(|words| words.get(1) == Some(&"secret")).collect();
+    assert_eq!(
+        secrets,
+        [
+            ["ok", "secret", "PRESENT"],
+            ["warning", "secret", "ABSENT"],
+            ["problem", "secret", "stored"]
+        ]
+    );
+    assert!(!report.contains("hunter2"));
+}

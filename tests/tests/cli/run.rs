@@ -1,9 +1,10 @@
 //! `run`: the command starts only after its own approval is redeemed.
 
-use countersign_core::{Action, State};
+use countersign_core::{Action, Json, State};
 use countersign_tests::serve::{Serve, signal};
 use countersign_tests::wait_until;
 use rustix::process::Signal;
+use serde_json::{Value, json};
 use tokio::process::Child;
 
 use crate::support::{end, run, start, start_with_input};
@@ -101,5 +102,41 @@ async fn with_the_gate_away_nothing_runs() {
     let mut serve = Serve::start().await;
     serve.kill().await;
     run(serve.command(&TOUCH)).await.with_code(1).saying("cannot reach the gate");
+    assert_eq!(serve.read("ran"), None);
+}
+
+async fn approve_edit(serve: &Serve, action: &Action, args: Value) {
+    let edit = serve.operator.edit(&action.id, action.hash, Json::of(&args)).await.unwrap();
+    serve.approve(&edit.action).await;
+}
+
+#[tokio::test]
+async fn the_operators_edit_runs_instead_and_in_its_own_folder() {
+    let serve = Serve::start().await;
+    let cwd = serve.workspace();
+    for edit in [
+        json!({ "argv": ["printenv", "PWD"], "cwd": cwd }),
+        json!({ "script": "true && pwd -P", "cwd": cwd }),
+    ] {
+        let (child, action) = asking(&serve, &TOUCH).await;
+        approve_edit(&serve, &action, edit).await;
+        let ended = end(child).await.with_code(0).saying("(ops) edited the command");
+        assert_eq!(ended.out, format!("{}\n", cwd.display()));
+        assert_eq!(serve.latest(&action).await.state, State::Applied);
+    }
+    assert_eq!(serve.read("ran"), None);
+}
+
+#[tokio::test]
+async fn an_edit_that_cannot_run_as_its_card_showed_does_not_run() {
+    let serve = Serve::start().await;
+    for edit in [
+        json!({ "script": "touch ran", "cwd": "workspace" }),
+        json!({ "script": "touch ran", "cwd": serve.workspace(), "timeout_seconds": 5 }),
+    ] {
+        let (child, action) = asking(&serve, &TOUCH).await;
+        approve_edit(&serve, &action, edit).await;
+        end(child).await.with_code(1).saying("nothing ran");
+    }
     assert_eq!(serve.read("ran"), None);
 }

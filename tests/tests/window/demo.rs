@@ -42,3 +42,22 @@ async fn the_demo_makes_a_real_change_in_its_own_folder_and_resets() {
     let real = desktop.home();
     assert!(!real.database().exists() && !real.settings().exists());
 }
+
+#[tokio::test]
+async fn the_demo_opens_on_its_diff_and_its_banner_tells_what_the_sinks_received() {
+    let desktop = Desktop::start().await;
+    let window = Window::open_with(&desktop, &["--demo"], Theme::Light).await;
+    window.see_text(&hook("demo-banner"), "ticket 2291").await;
+    window.see_text(&hook("card"), "shipsFree").await;
+
+    for (subject, receipt) in [
+        ("/refunds", "HTTP sink: Received POST /v1/refunds"),
+        ("customer-1042", "mail sink: Received a mail"),
+        ("update_ticket", "updated the ticket myself"),
+    ] {
+        window.approve(&row_about(&window, subject).await).await;
+        window.see_text(&hook("demo-banner"), receipt).await;
+    }
+    let tickets = desktop.home().path().join("demo/scratch/tickets.jsonl");
+    assert!(fs::read_to_string(tickets).unwrap().contains("solved"));
+}

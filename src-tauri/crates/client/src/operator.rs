@@ -1,9 +1,11 @@
 //! The operator's side of a `serve` gate: read what waits, decide it, and follow changes.
 
-use countersign_core::api::{ActionPage, Change, DecisionRequest, Detail, GateInfo, SettleRequest};
+use countersign_core::api::{
+    ActionPage, Change, DecisionRequest, Detail, EditRequest, GateInfo, SettleRequest,
+};
 use countersign_core::lifecycle::Verdict;
 use countersign_core::mark::{Decision, Subject};
-use countersign_core::{Digest, Reply, State};
+use countersign_core::{Digest, Json, Reply, State};
 use futures_util::stream::{BoxStream, StreamExt};
 use reqwest::{Method, RequestBuilder};
 use sse_stream::SseByteStream;
@@ -64,6 +66,20 @@ impl Operator {
     /// Stages it anew against today's target, and answers with the new action.
     pub async fn refresh(&self, id: &str) -> Result<Reply> {
         let request = self.request(Method::POST, &["actions", id, "refresh"]);
+        self.connection.json(request.timeout(ANSWER_TIMEOUT)).await
+    }
+
+    /// Stages `args` in the place of the action that has this `hash`, and answers with the new one.
+    pub async fn edit(&self, id: &str, hash: Digest, args: Json) -> Result<Reply> {
+        let request = self.request(Method::POST, &["actions", id, "edit"]);
+        self.connection
+            .json(request.json(&EditRequest { hash, args }).timeout(ANSWER_TIMEOUT))
+            .await
+    }
+
+    /// Stages the reverse of an applied file action, which needs an approval of its own.
+    pub async fn undo(&self, id: &str) -> Result<Reply> {
+        let request = self.request(Method::POST, &["actions", id, "undo"]);
         self.connection.json(request.timeout(ANSWER_TIMEOUT)).await
     }
 

@@ -17,6 +17,11 @@ export function shippingCost(items, method = "standard") {
   return RATES[method];
 }
 
+export function shippingLabel(items, method) {
+  const cost = shippingCost(items, method);
+  return cost === 0 ? "Free" : "$" + cost / 100;
+}
+
 export function total(items, method) {
   return subtotal(items) + shippingCost(items, method);
 }

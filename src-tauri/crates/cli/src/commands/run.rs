@@ -1,15 +1,18 @@
 //! `countersign run`: asks first, then runs a command in this process's place and reports on it.
 
+use std::path::Path;
 use std::process::{ExitCode, ExitStatus};
 use std::time::Duration;
 use std::{env, io};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use countersign_client::agent::Agent;
 use countersign_client::system;
 use countersign_core::api::StageRequest;
 use countersign_core::lifecycle::Verdict;
-use countersign_core::{Digest, Json, Performer, Proposal, Reply, State};
+use countersign_core::{Action, Digest, Json, Performer, Proposal, Reply, State};
+use countersign_preview::Request;
+use countersign_preview::kinds::command_run::CommandRun;
 use serde_json::json;
 use tokio::process::{Child, Command};
 
@@ -17,13 +20,15 @@ use super::stage::About;
 use crate::output::tell;
 use crate::signals::{self, Stop, Stops};
 
+const KIND: &str = "command.run";
 /// Whoever pressed Ctrl-C is not kept waiting on a gate that does not answer.
 const WITHDRAWAL_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Ask for approval of a command, then run it here
 ///
 /// The command runs once, in this folder and with this environment, input and output. No shell
-/// reads it. Ctrl-C while it waits withdraws the request.
+/// reads it. If the operator edits it, their version runs instead. Ctrl-C while it waits
+/// withdraws the request.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -48,7 +53,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let cwd = env::current_dir().context("cannot tell which folder this is")?;
     let cwd = cwd.to_str().context("this folder's name is not UTF-8, so it cannot be shown")?;
     let command = Json::of(&json!({ "argv": args.command, "cwd": cwd }));
-    let request = args.about.request("command.run".into(), command, Some(Performer::Agent));
+    let request = args.about.request(KIND.into(), command, Some(Performer::Agent));
     let key = system::new_id();
 
     let mut stops = Stops::catch()?;
@@ -67,15 +72,25 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
         return Ok(decided.exit_code().into());
     }
 
-    let (id, hash) = (decided.action.id, hash_of(request));
-    ensure!(decided.action.hash == hash, "what was approved is not this command; nothing ran");
+    let Action { id, hash, edited_by, args: edit, .. } = decided.action;
+    let approved = edit.filter(|_| edited_by.is_some()).unwrap_or(request.args);
+    ensure!(
+        hash == hash_of(approved.clone()),
+        "what was approved is not this command; nothing ran"
+    );
+    let command =
+        runnable(&approved).context("the operator's edit cannot run here; nothing ran")?;
     let released = agent.redeem(&id, hash).await.context("nothing ran")?.action;
     ensure!(
         (released.state, released.hash) == (State::Released, hash),
         "the gate did not release this command; nothing ran"
     );
+    if let Some(operator) = edited_by {
+        let (line, cwd) = (command.line(), &command.cwd);
+        tell(&format!("the operator ({operator}) edited the command; running in {cwd}: {line}"));
+    }
 
-    let (code, verdict, result) = perform(&args.command, stops).await?;
+    let (code, verdict, result) = perform(&command, stops).await?;
     if let Err(error) = agent.report(&id, verdict, Some(result)).await {
         tell(&format!("the gate was not told how the command ended: {error}"));
     }
@@ -83,15 +98,18 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 async fn ask(agent: &Agent, request: &StageRequest, key: &str) -> anyhow::Result<Reply> {
-    let staged = agent.stage_once(request, key).await?;
-    if !staged.action.state.is_pending() {
-        return Ok(staged);
+    let mut reply = agent.stage_once(request, key).await?;
+    let mut awaited = None;
+    // An edit is a new action, with a lifetime of its own.
+    while reply.action.state.is_pending() && awaited.as_ref() != Some(&reply.action.id) {
+        let Action { id, created_at, expires_at, .. } = reply.action;
+        tell(&format!("waiting for the operator to decide {id} (Ctrl-C withdraws it)"));
+        // It cannot be approved after it expires, so a gate that stays away is not awaited for ever.
+        let life = (expires_at.millis() - created_at.millis()).unsigned_abs();
+        reply = agent.get(&id, Duration::from_millis(life) + Duration::from_secs(60)).await?;
+        awaited = Some(id);
     }
-    let (id, expires_at) = (&staged.action.id, staged.action.expires_at);
-    tell(&format!("waiting for the operator to decide {id} (Ctrl-C withdraws it)"));
-    // It cannot be approved after it expires, so a gate that stays away is not awaited for ever.
-    let life = (expires_at.millis() - staged.action.created_at.millis()).unsigned_abs();
-    Ok(agent.get(id, Duration::from_millis(life) + Duration::from_secs(60)).await?)
+    Ok(reply)
 }
 
 async fn withdraw(agent: &Agent, request: &StageRequest, key: &str) {
@@ -105,18 +123,31 @@ async fn withdraw(agent: &Agent, request: &StageRequest, key: &str) {
 }
 
 /// Worked out here, so that the approval is tied to this command and not to the gate's word.
-fn hash_of(request: StageRequest) -> Digest {
-    let StageRequest { kind, mut args, .. } = request;
+fn hash_of(mut args: Json) -> Digest {
     args.sort_keys();
-    Proposal { kind, args, performer: Performer::Agent, target: None }.seal().hash()
+    Proposal { kind: KIND.into(), args, performer: Performer::Agent, target: None }.seal().hash()
+}
+
+/// Refuses an edit that could not run here just as its card showed it.
+fn runnable(args: &Json) -> anyhow::Result<CommandRun> {
+    let Request::Command(command) = Request::parse(KIND, args)? else { bail!("it is no command") };
+    ensure!(Path::new(&command.cwd).is_absolute(), "its folder is not an absolute path");
+    let has_limit = args.get("timeout_seconds").is_some_and(|limit| *limit != Json::Null);
+    ensure!(!has_limit, "it has a time limit, which only the gate can keep");
+    Ok(command)
 }
 
 /// Gives this program's exit code, and what to report.
-async fn perform(argv: &[String], mut stops: Stops) -> io::Result<(u8, Verdict, Json)> {
-    let mut child = match Command::new(&argv[0]).args(&argv[1..]).spawn() {
+async fn perform(command: &CommandRun, mut stops: Stops) -> io::Result<(u8, Verdict, Json)> {
+    let (argv, cwd) = (command.argv(), &command.cwd);
+    let mut program = Command::new(argv[0]);
+    if env::current_dir()? != Path::new(cwd) {
+        program.current_dir(cwd).env("PWD", cwd);
+    }
+    let mut child = match program.args(&argv[1..]).spawn() {
         Ok(child) => child,
         Err(error) => {
-            let message = format!("cannot start {}: {error}", argv[0]);
+            let message = format!("cannot start {} in {cwd}: {error}", argv[0]);
             tell(&message);
             let code = if error.kind() == io::ErrorKind::NotFound { 127 } else { 126 };
             return Ok((code, Verdict::Failed, Json::of(&json!({ "error": message }))));

@@ -7,7 +7,7 @@ use std::time::Duration;
 use countersign_core::canonical::Target;
 use countersign_core::lifecycle::Ending;
 use countersign_core::{Json, Performer};
-use countersign_preview::kinds::command_run::{CommandRun, Program};
+use countersign_preview::kinds::command_run::CommandRun;
 use futures_util::future::BoxFuture;
 use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
 use secrecy::SecretString;
@@ -36,7 +36,6 @@ const PASSED_VARIABLES: [&str; 14] = [
     "TEMP",
     "USERPROFILE",
 ];
-const SHELL: [&str; 2] = if cfg!(windows) { ["cmd", "/C"] } else { ["/bin/sh", "-c"] };
 /// Kept from each end of each stream.
 const KEPT_BYTES: usize = 32 * 1024;
 /// A process that left the group can hold the pipes open for ever.
@@ -90,10 +89,7 @@ fn spawn(
     folder: &str,
     hidden: &[&str],
 ) -> std::io::Result<Box<dyn ChildWrapper>> {
-    let argv: Vec<&str> = match &run.program {
-        Program::Argv(argv) => argv.iter().map(String::as_str).collect(),
-        Program::Script(script) => vec![SHELL[0], SHELL[1], script],
-    };
+    let argv = run.argv();
     let passed = PASSED_VARIABLES.into_iter().filter(|name| !hidden.contains(name));
     let mut command = CommandWrap::with_new(argv[0], |command| {
         command.args(&argv[1..]).current_dir(folder).env_clear();

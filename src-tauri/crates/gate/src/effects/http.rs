@@ -9,7 +9,7 @@ use countersign_core::lifecycle::Ending;
 use countersign_core::{Json, Performer};
 use countersign_preview::kinds::http_request::HttpRequest;
 use futures_util::future::BoxFuture;
-use reqwest::{Client, Response};
+use reqwest::{Client, Method, Response, header};
 use secrecy::ExposeSecret;
 use serde::Serialize;
 
@@ -94,14 +94,19 @@ async fn prepare(
 
     let mut builder = client
         .request(request.method.clone(), url)
-        .header(reqwest::header::USER_AGENT, concat!("countersign/", env!("CARGO_PKG_VERSION")))
+        .header(header::USER_AGENT, concat!("countersign/", env!("CARGO_PKG_VERSION")))
         .headers(request.headers.clone())
         .timeout(ANSWER_TIMEOUT);
     if let Some(bearer) = &bearer {
         builder = builder.bearer_auth(bearer.expose_secret().trim());
     }
-    if let Some(body) = request.body_text() {
-        builder = builder.body(body);
+    match request.body_text().filter(|body| !body.is_empty()) {
+        Some(body) => builder = builder.body(body),
+        // hyper states no length for an empty body, to which some servers answer 411.
+        None if matches!(request.method, Method::POST | Method::PUT | Method::PATCH) => {
+            builder = builder.header(header::CONTENT_LENGTH, 0);
+        }
+        None => {}
     }
     Ok((client, builder.build().map_err(unsendable)?, Redactor::new(&bearer)))
 }

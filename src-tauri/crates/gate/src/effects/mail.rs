@@ -1,5 +1,6 @@
 //! `email.send`: one attempt over SMTP, to all recipients or to none.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use countersign_client::{system, transport};
@@ -9,8 +10,9 @@ use countersign_core::{Blobs, Json, Performer, Proposal};
 use countersign_preview::kinds::email_send::Email;
 use futures_util::future::BoxFuture;
 use lettre::Message;
-use lettre::message::header::ContentType;
-use lettre::message::{Attachment, Mailbox, MultiPart, SinglePart};
+use lettre::address::Envelope;
+use lettre::message::header::{Cc, ContentType, To};
+use lettre::message::{Attachment, Mailbox, Mailboxes, MultiPart, SinglePart};
 use lettre::transport::smtp::authentication::{Credentials, DEFAULT_MECHANISMS};
 use lettre::transport::smtp::client::{AsyncSmtpConnection, TlsParameters};
 use lettre::transport::smtp::extension::ClientId;
@@ -154,11 +156,20 @@ async fn connect(
 
 /// Bcc goes into the envelope only.
 fn compose(email: &Email, from: Mailbox, message_id: String) -> Result<Message, Fault> {
-    let mut builder =
-        Message::builder().from(from).subject(&email.subject).message_id(Some(message_id));
-    builder = email.to.iter().cloned().fold(builder, |builder, to| builder.to(to));
-    builder = email.cc.iter().cloned().fold(builder, |builder, cc| builder.cc(cc));
-    builder = email.bcc.iter().cloned().fold(builder, |builder, bcc| builder.bcc(bcc));
+    // Left to itself, lettre would work out the envelope by parsing its own headers again.
+    let mut seen = HashSet::new();
+    let recipients = email.to.iter().chain(&email.cc).chain(&email.bcc).map(|to| &to.email);
+    let recipients = recipients.filter(|address| seen.insert(*address)).cloned().collect();
+    let list = |mailboxes: &[Mailbox]| mailboxes.iter().cloned().collect::<Mailboxes>();
+    let mut builder = Message::builder()
+        .envelope(Envelope::new(Some(from.email.clone()), recipients)?)
+        .from(from)
+        .subject(&email.subject)
+        .message_id(Some(message_id))
+        .header(To::from(list(&email.to)));
+    if !email.cc.is_empty() {
+        builder = builder.header(Cc::from(list(&email.cc)));
+    }
 
     let plain = || SinglePart::plain(email.text.clone());
     let both =

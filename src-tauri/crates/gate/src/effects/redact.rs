@@ -1,5 +1,7 @@
 //! Takes the gate's secrets out of whatever a target sends back.
 
+use std::cmp::Reverse;
+
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use secrecy::{ExposeSecret, SecretString};
@@ -12,19 +14,11 @@ pub struct Redactor(Vec<String>);
 
 impl Redactor {
     pub fn new<'a>(secrets: impl IntoIterator<Item = &'a SecretString>) -> Self {
-        let spellings =
-            secrets.into_iter().map(|secret| secret.expose_secret().trim()).flat_map(|secret| {
-                let quoted = serde_json::Value::from(secret).to_string();
-                let escaped = &quoted[1..quoted.len() - 1];
-                [
-                    secret.to_owned(),
-                    escaped.to_owned(),
-                    escaped.replace('/', "\\/"),
-                    utf8_percent_encode(secret, URL_RESERVED).to_string(),
-                    BASE64_STANDARD_NO_PAD.encode(secret),
-                ]
-            });
-        Self(spellings.filter(|spelling| !spelling.is_empty()).collect())
+        let secrets = secrets.into_iter().map(|secret| secret.expose_secret().trim());
+        let mut all: Vec<_> = secrets.flat_map(spellings).filter(|it| !it.is_empty()).collect();
+        // Or a secret that is part of another would leave the rest of that one behind.
+        all.sort_by_key(|spelling| Reverse(spelling.len()));
+        Self(all)
     }
 
     pub fn clean(&self, text: &str) -> String {
@@ -49,6 +43,26 @@ impl Redactor {
     }
 }
 
+fn spellings(secret: &str) -> impl Iterator<Item = String> {
+    let quoted = serde_json::Value::from(secret).to_string();
+    let escaped = &quoted[1..quoted.len() - 1];
+    let in_url = utf8_percent_encode(secret, URL_RESERVED).to_string();
+    let written = [
+        secret.to_owned(),
+        escaped.to_owned(),
+        escaped.replace('/', "\\/"),
+        in_url.replace("%2F", "/"),
+        in_url,
+    ];
+    // Within a longer base64 text, such as a whole header's, it starts at one of three offsets.
+    // Only its whole groups of three bytes are spelled the same whatever stands around it.
+    let encoded = (0..3).filter_map(|skipped| {
+        let groups = secret.as_bytes().get(skipped..)?.as_chunks::<3>().0;
+        Some(BASE64_STANDARD_NO_PAD.encode(groups.as_flattened()))
+    });
+    written.into_iter().chain(encoded)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -60,5 +74,11 @@ mod tests {
         assert_eq!(redactor.clean(echoed), "[secret] [secret] [secret] [secret]");
         assert!(!redactor.clean_start("a long reply, k3y/+").contains("k3y"));
         assert!(!redactor.clean_end("3y/+x and a long reply").contains("+x"));
+    }
+
+    #[test]
+    fn a_secret_that_holds_another_goes_whole() {
+        let secrets = ["token", "token-and-more"].map(SecretString::from);
+        assert_eq!(Redactor::new(&secrets).clean("token-and-more"), "[secret]");
     }
 }

@@ -74,7 +74,7 @@ impl From<Secret> for Written {
 
 impl Secret {
     /// May block.
-    pub(crate) fn read(&self, home: &Home) -> Result<SecretString, String> {
+    pub fn read(&self, home: &Home) -> Result<SecretString, String> {
         match self {
             Self::Env(name) => std::env::var(name)
                 .ok()

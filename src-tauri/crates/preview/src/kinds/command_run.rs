@@ -9,6 +9,7 @@ use super::{Request, RequestError};
 
 const DEFAULT_SECONDS: u64 = 300;
 const MAX_SECONDS: u64 = 3600;
+const SHELL: [&str; 2] = if cfg!(windows) { ["cmd", "/C"] } else { ["/bin/sh", "-c"] };
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -49,6 +50,14 @@ pub fn parse(args: &Json) -> Result<Request, RequestError> {
 }
 
 impl CommandRun {
+    /// The program to start, then its arguments.
+    pub fn argv(&self) -> Vec<&str> {
+        match &self.program {
+            Program::Argv(argv) => argv.iter().map(String::as_str).collect(),
+            Program::Script(script) => vec![SHELL[0], SHELL[1], script],
+        }
+    }
+
     /// As it would be typed in a shell.
     pub fn line(&self) -> String {
         match &self.program {

@@ -91,6 +91,12 @@ fn header(field: &str, value: String) -> Result<String, RequestError> {
              other control character"
         )));
     }
+    // The recipient's program would decode it, and show other words than the preview did.
+    if value.split_once("=?").is_some_and(|(_, rest)| rest.contains("?=")) {
+        return Err(RequestError::Args(format!(
+            "{field} cannot hold an encoded word (=?…?=); write the text itself"
+        )));
+    }
     Ok(value)
 }
 
@@ -126,6 +132,10 @@ fn attachment(args: AttachmentArgs) -> Result<Attachment, RequestError> {
     let content_type = header("content_type", content_type)?;
     if ContentType::parse(&content_type).is_err() {
         return Err(RequestError::Args(format!("{content_type:?} is not a content type")));
+    }
+    if content_type.to_ascii_lowercase().starts_with("multipart/") {
+        let rule = "an attachment cannot be multipart; attach each part by itself";
+        return Err(RequestError::Args(rule.into()));
     }
     Ok(Attachment {
         filename: header("filename", args.filename)?,

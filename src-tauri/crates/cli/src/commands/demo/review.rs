@@ -5,7 +5,7 @@ use std::io;
 use anyhow::Context;
 use countersign_client::signer::Signer;
 use countersign_core::mark::{Decision, MAX_REASON_CHARS, Subject};
-use countersign_core::{Action, State, Verb, text};
+use countersign_core::{Action, Flag, State, Verb, text};
 use countersign_gate::{Gate, Query};
 use countersign_preview::Document;
 
@@ -35,16 +35,17 @@ impl Reviewer<'_> {
             hash: detail.canonical.hash(),
         };
         let mark = self.signer.mark(subject, decision, reason.as_deref());
-        let state = self.gate.decide(&action.id, &mark).await?.action.state;
-        screen::outcome(state)?;
+        let decided = self.gate.decide(&action.id, &mark).await?.action;
+        screen::outcome(&decided)?;
         for target in detail.canonical.read()?.files() {
-            screen::on_disk(target, state)?;
+            screen::on_disk(target, decided.state)?;
         }
         Ok(())
     }
 
     async fn decide(&self, action: &Action) -> anyhow::Result<(Decision, Option<String>)> {
-        let scripted = if action.headline.verb == Verb::Delete { "n" } else { "y" };
+        let objection = objection(action);
+        let scripted = if objection.is_some() { "n" } else { "y" };
         loop {
             match self.ask(ASK_DECISION, scripted).await?.to_lowercase().as_str() {
                 "y" | "yes" => return Ok((Decision::Approve, None)),
@@ -52,7 +53,7 @@ impl Reviewer<'_> {
                 _ => {}
             }
         }
-        let reason = self.ask(ASK_REASON, "We still need it when CI is down").await?;
+        let reason = self.ask(ASK_REASON, objection.unwrap_or_default()).await?;
         Ok((Decision::Discard, Some(text::clip(&reason, MAX_REASON_CHARS - 1))))
     }
 
@@ -63,5 +64,16 @@ impl Reviewer<'_> {
         }
         let line = tokio::task::spawn_blocking(|| io::stdin().lines().next()).await?;
         Ok(line.context("the input ended, so nothing more was approved")??.trim().to_owned())
+    }
+}
+
+/// Why the demo, when it plays itself, says no.
+fn objection(action: &Action) -> Option<&'static str> {
+    if action.flags.contains(&Flag::HiddenCharacters) {
+        Some("That is not our address")
+    } else if action.flags.contains(&Flag::LongCommand) {
+        Some("Its last line publishes our keys")
+    } else {
+        (action.headline.verb == Verb::Delete).then_some("We still need it when CI is down")
     }
 }

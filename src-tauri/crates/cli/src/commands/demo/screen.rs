@@ -8,11 +8,12 @@ use anstyle::{AnsiColor, Style};
 use countersign_core::api::Detail;
 use countersign_core::audit::Verified;
 use countersign_core::canonical::FileTarget;
-use countersign_core::text::one_line;
-use countersign_core::{Action, Digest, State};
-use countersign_demo::AGENT_NAME;
+use countersign_core::text::{clip, one_line};
+use countersign_core::{Action, Digest, Flag, Json, State};
+use countersign_demo::Remark;
 use countersign_preview::{Document, Line, Tone};
 
+const TITLE_CHARS: usize = 90;
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 const GREEN: Style = AnsiColor::Green.on_default();
@@ -24,8 +25,9 @@ pub fn introduction(project: &Path, plays_itself: bool) -> io::Result<()> {
     writeln!(
         stdout(),
         "{BOLD}Countersign demo{BOLD:#}\n\
-         A scripted agent wants to change a scratch project, and you are the operator.\n\
+         Two scripted agents work on a scratch project, and you are the operator.\n\
          The gate, the signatures and the changes are real. The key is a throwaway.\n\
+         Mail and requests go to sinks in this process, and no further.\n\
          {DIM}{} is removed at the end.{DIM:#}",
         one_line(&project.to_string_lossy())
     )?;
@@ -35,19 +37,35 @@ pub fn introduction(project: &Path, plays_itself: bool) -> io::Result<()> {
     Ok(())
 }
 
-pub fn remark(remark: &str) -> io::Result<()> {
-    writeln!(stdout(), "\n{CYAN}{AGENT_NAME}:{CYAN:#} {}", one_line(remark))
+pub fn remarks(turn: &[Remark]) -> io::Result<()> {
+    writeln!(stdout())?;
+    turn.iter().try_for_each(|Remark { speaker, text }| {
+        writeln!(stdout(), "{CYAN}{speaker}:{CYAN:#} {}", one_line(text))
+    })
 }
 
 pub fn card(detail: &Detail, document: &Document, waiting: u64) -> io::Result<()> {
-    let Action { headline, note, .. } = &detail.action;
+    let Action { headline, note, agent, kind, flags, .. } = &detail.action;
+    let basis =
+        if kind.starts_with("file.") { "Checked against the target" } else { "Request only" };
     let mut out = stdout().lock();
     writeln!(
         out,
-        "\n┌ {BOLD}{} {}{BOLD:#}\n│ {DIM}Checked against the target · {waiting} waiting{DIM:#}\n│",
-        headline.verb, headline.subject
+        "\n┌ {BOLD}{} {}{BOLD:#}\n│ {DIM}{agent} · {basis} · {waiting} waiting{DIM:#}",
+        headline.verb,
+        clip(&headline.subject, TITLE_CHARS)
     )?;
-    for Line { tone, text } in document.lines() {
+    for flag in flags {
+        writeln!(out, "│ {YELLOW}{}{YELLOW:#}", warning(*flag))?;
+    }
+    writeln!(out, "│")?;
+    let lines = document.lines();
+    for run in lines.chunk_by(|above, line| above == line && line.text.trim().is_empty()) {
+        if run.len() > 1 {
+            writeln!(out, "│ {YELLOW}⟨{} blank lines⟩{YELLOW:#}", run.len())?;
+            continue;
+        }
+        let Line { tone, text } = &run[0];
         let style = match tone {
             Tone::Heading => DIM,
             Tone::Context => Style::new(),
@@ -68,6 +86,18 @@ pub fn card(detail: &Detail, document: &Document, waiting: u64) -> io::Result<()
     )
 }
 
+fn warning(flag: Flag) -> &'static str {
+    match flag {
+        Flag::AlreadyHandled => "The same request was handled lately.",
+        Flag::Overlap => "Another waiting action touches the same target.",
+        Flag::HiddenCharacters => "It holds hidden or look-alike characters.",
+        Flag::Unconfined => "It runs with all the rights of your account.",
+        Flag::LongCommand => "The command is longer than its first line.",
+        Flag::Sensitive => "It touches credentials, or a file that is later run.",
+        Flag::NewRecipient => "It goes to someone who has had no mail from here before.",
+    }
+}
+
 pub fn question(question: &str, scripted_answer: Option<&str>) -> io::Result<()> {
     let mut out = stdout();
     write!(out, "{BOLD}{question}{BOLD:#} ")?;
@@ -77,9 +107,12 @@ pub fn question(question: &str, scripted_answer: Option<&str>) -> io::Result<()>
     out.flush()
 }
 
-pub fn outcome(state: State) -> io::Result<()> {
-    let style = if state == State::Applied { GREEN } else { YELLOW };
-    writeln!(stdout(), "  Outcome: {style}{state}{style:#}")
+pub fn outcome(Action { state, result, .. }: &Action) -> io::Result<()> {
+    let style = if matches!(state, State::Applied | State::Approved) { GREEN } else { YELLOW };
+    writeln!(stdout(), "  Outcome: {style}{state}{style:#}")?;
+    let output = result.as_ref().and_then(|result| result.get("stdout")).and_then(Json::as_str);
+    let mut lines = output.unwrap_or_default().lines();
+    lines.try_for_each(|line| writeln!(stdout(), "  {DIM}│{DIM:#} {}", one_line(line)))
 }
 
 /// Reads the file itself, so that the reader need not take the gate's word.

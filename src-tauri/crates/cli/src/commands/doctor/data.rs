@@ -4,8 +4,8 @@ use std::path::Path;
 use std::{fs, io};
 
 use countersign_client::home::Home;
-use countersign_gate::Settings;
 use countersign_gate::audit::Log;
+use countersign_gate::{Secret, Settings};
 
 use super::{Finding, Report};
 
@@ -72,6 +72,26 @@ pub fn settings(home: &Home, config: Option<&Path>) -> Finding {
         let counts = counts.map(|(name, count)| format!("{name}: {count}")).join(", ");
         Finding::Fine(format!("{} ({counts})", path.display()))
     }
+}
+
+/// One finding for each secret that the settings name. May block on the keyring.
+pub fn secrets(home: &Home, config: Option<&Path>) -> Vec<Finding> {
+    // Settings that do not load have a finding of their own.
+    let settings = Settings::load(config.unwrap_or(&home.settings())).unwrap_or_default();
+    let check = |secret: &Secret| match (secret, secret.read(home)) {
+        (Secret::Env(name), Ok(_)) => Finding::Fine(format!("{name} is set")),
+        (Secret::Keyring(name), Ok(_)) => Finding::Fine(format!("{name} is in the keyring")),
+        // The gate may well be started with another environment than this command.
+        (Secret::Env(name), Err(_)) => Finding::warning(
+            format!("{name} is not set here"),
+            "make sure that it is set where the gate is started",
+        ),
+        (Secret::Keyring(name), Err(cause)) => Finding::problem(
+            format!("{name} cannot be read: {cause}"),
+            "unlock the keyring and enter it in the app's settings, or name it as {env: NAME}",
+        ),
+    };
+    settings.secrets().map(check).collect()
 }
 
 pub async fn database(home: &Home, url: Option<&str>, report: &mut Report) -> io::Result<()> {

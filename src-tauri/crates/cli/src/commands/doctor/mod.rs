@@ -12,6 +12,7 @@ use std::process::ExitCode;
 use anstyle::AnsiColor;
 use countersign_client::home::Home;
 use countersign_core::text;
+use tokio::task::spawn_blocking;
 
 use super::serve::Database;
 
@@ -76,6 +77,10 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut report = Report::default();
     report.add("home", data::home(&home))?;
     report.add("settings", data::settings(&home, args.config.as_deref()))?;
+    let (owner, config) = (home.clone(), args.config.clone());
+    for finding in spawn_blocking(move || data::secrets(&owner, config.as_deref())).await? {
+        report.add("secret", finding)?;
+    }
     data::database(&home, args.database.url.as_deref(), &mut report).await?;
     connection::gate(&mut report).await?;
     if args.config.is_none() {
