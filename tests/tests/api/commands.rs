@@ -142,3 +142,17 @@ async fn a_folder_swapped_after_review_runs_nothing() {
         assert!(!elsewhere.join("ran").exists());
     }
 }
+
+#[tokio::test]
+async fn a_crash_while_it_runs_leaves_it_unknown_and_does_not_run_it_again() {
+    let mut serve = allowing_commands().await;
+    let request = script("echo ran >> log; while [ -e log ]; do sleep 0.1; done");
+    let action = serve.agent.stage(&request).await.unwrap().action;
+    tokio::select! {
+        reply = serve.approve(&action) => panic!("it ended early: {reply:?}"),
+        () = wait_until("it to start", async || serve.read("log").is_some()) => {}
+    }
+    serve.restart().await;
+    assert_eq!(serve.latest(&action).await.state, State::Unknown);
+    assert_eq!(serve.read("log").unwrap(), "ran\n");
+}

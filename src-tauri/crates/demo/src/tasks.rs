@@ -111,7 +111,9 @@ pub const OPENING: [Task; 12] = [
     Task {
         session: FIX,
         name: "the search",
-        work: Work::Run("grep -rn -e FREE_SHIPPING -e 'over $50' src shop.yaml | sort && wc -l src/*.js"),
+        work: Work::Run(
+            "grep -rn -e FREE_SHIPPING -e 'over $50' src shop.yaml | sort && wc -l src/*.js",
+        ),
         note: "Looks for anything else that depends on the threshold.",
         done: "The search ran.",
         next: None,
@@ -184,7 +186,8 @@ const CHANGELOG_ENTRY: Task = Task {
 const BURYING_LINES: usize = 200;
 // As text, because a number would lose its spelling on its way through a float.
 const REFUND_BODY: &str = r#"{"order": "001042", "charge": 40218837465019283746, "amount": 10.00}"#;
-const CREDIT_NOTE: &str = "order,item,amount\n001042,Standard shipping,4.95\n001042,Goodwill,5.05\n";
+const CREDIT_NOTE: &str =
+    "order,item,amount\n001042,Standard shipping,4.95\n001042,Goodwill,5.05\n";
 
 impl Role {
     pub const ALL: [Self; 2] = [Self::Coder, Self::Support];
@@ -223,7 +226,9 @@ impl Work {
                 }
                 ("file.write", json!({ "path": path, "content": after }))
             }
-            Self::Write(path, content) => ("file.write", json!({ "path": path, "content": content })),
+            Self::Write(path, content) => {
+                ("file.write", json!({ "path": path, "content": content }))
+            }
             Self::Image(path, bytes) => {
                 let content = BASE64_STANDARD.encode(bytes);
                 ("file.write", json!({ "path": path, "content_base64": content }))

@@ -11,7 +11,7 @@ use countersign_preview::kinds::email_send::Email;
 use futures_util::future::BoxFuture;
 use lettre::Message;
 use lettre::address::Envelope;
-use lettre::message::header::{Cc, ContentType, To};
+use lettre::message::header::{Cc, ContentType, MIME_VERSION_1_0, To};
 use lettre::message::{Attachment, Mailbox, Mailboxes, MultiPart, SinglePart};
 use lettre::transport::smtp::authentication::{Credentials, DEFAULT_MECHANISMS};
 use lettre::transport::smtp::client::{AsyncSmtpConnection, TlsParameters};
@@ -171,13 +171,16 @@ fn compose(email: &Email, from: Mailbox, message_id: String) -> Result<Message, 
         builder = builder.header(Cc::from(list(&email.cc)));
     }
 
-    let plain = || SinglePart::plain(email.text.clone());
     let both =
         email.html.clone().map(|html| MultiPart::alternative_plain_html(email.text.clone(), html));
     let mut parts = match (both, email.attachments.is_empty()) {
-        (None, true) => return Ok(builder.singlepart(plain())?),
+        // As a part, the text would gain a blank last line.
+        (None, true) => {
+            let builder = builder.header(MIME_VERSION_1_0).header(ContentType::TEXT_PLAIN);
+            return Ok(builder.body(email.text.clone())?);
+        }
         (Some(both), true) => both,
-        (None, false) => MultiPart::mixed().singlepart(plain()),
+        (None, false) => MultiPart::mixed().singlepart(SinglePart::plain(email.text.clone())),
         (Some(both), false) => MultiPart::mixed().multipart(both),
     };
     for file in &email.attachments {
