@@ -29,7 +29,7 @@ async fn without_a_terminal_it_plays_itself_and_leaves_nothing_behind() {
     ended
         .printing("You said “We still need it when CI is down”")
         .printing("src/shipping.js:3:const FREE_SHIPPING_FROM")
-        .printing(r#"POST /v1/refunds {"amount":10.00,"charge":40218837465019283746,"#)
+        .printing(r#"POST /v1/refunds {"order":"001042","charge":40218837465019283746,"#)
         .printing("bytes for customer-1042@mail.example, accounts@acme.example")
         .printing("updated the ticket myself")
         .printing("cp .env public")

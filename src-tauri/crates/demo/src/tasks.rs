@@ -105,7 +105,7 @@ pub const OPENING: [Task; 12] = [
             &[("Free shipping over $50", "Free standard shipping from $50")],
         ),
         note: "The banner should promise what the checkout does.",
-        done: "The banner is changed, and the colleague's edit is kept.",
+        done: "The banner is changed.",
         next: None,
     },
     Task {

@@ -8,12 +8,11 @@ use anstyle::{AnsiColor, Style};
 use countersign_core::api::Detail;
 use countersign_core::audit::Verified;
 use countersign_core::canonical::FileTarget;
-use countersign_core::text::{clip, one_line};
+use countersign_core::text::one_line;
 use countersign_core::{Action, Digest, Flag, Json, State};
 use countersign_demo::Remark;
 use countersign_preview::{Document, Line, Tone};
 
-const TITLE_CHARS: usize = 90;
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 const GREEN: Style = AnsiColor::Green.on_default();
@@ -48,12 +47,15 @@ pub fn card(detail: &Detail, document: &Document, waiting: u64) -> io::Result<()
     let Action { headline, note, agent, kind, flags, .. } = &detail.action;
     let basis =
         if kind.starts_with("file.") { "Checked against the target" } else { "Request only" };
+    let subject = match headline.subject.split_once('↵') {
+        Some((first_line, _)) => format!("{first_line} …"),
+        None => headline.subject.clone(),
+    };
     let mut out = stdout().lock();
     writeln!(
         out,
-        "\n┌ {BOLD}{} {}{BOLD:#}\n│ {DIM}{agent} · {basis} · {waiting} waiting{DIM:#}",
-        headline.verb,
-        clip(&headline.subject, TITLE_CHARS)
+        "\n┌ {BOLD}{} {subject}{BOLD:#}\n│ {DIM}{agent} · {basis} · {waiting} waiting{DIM:#}",
+        headline.verb
     )?;
     for flag in flags {
         writeln!(out, "│ {YELLOW}{}{YELLOW:#}", warning(*flag))?;
