@@ -54,6 +54,7 @@ impl Session {
             }
         };
 
+        gate.watch_settings_file(signer.clone());
         let stopping = watch::Sender::new(false);
         let mut tasks = JoinSet::new();
         let (notifier, notifying) = notifications::start(app.clone());
