@@ -55,11 +55,120 @@ command-arrived = The request has arrived, and is waiting in your inbox.
 copy = Copy
 copied = Copied
 
+banners = State of the gate
+pause = Pause all applying
+pause-end = Resume applying
+paused = Paused.
+paused-lead = Nothing can be approved or run until you resume. Agents can still ask, and you can still discard.
+settings-file-broken = The settings file does not load.
+settings-file-broken-lead = The settings in force have not changed. Correct the file, and it arrives here as a diff.
+quit = Quit Countersign
+quit-about = Quitting stops the gate, so agents cannot ask until you start it again. Waiting requests are kept.
+
 settings = Settings
-settings-workspaces = Workspaces
-settings-agents = Agents
-remove = Remove
-remove-named = Remove { $name }
-remove-confirm = Press again to remove
-remove-confirm-named = Press again to remove { $name }
+settings-save = Save
+settings-saved = Saved.
+settings-cancel = Cancel
 close = Close
+
+settings-agents = Agents
+settings-agents-lead = { agent-lead }
+agent-none = No agent can reach the gate yet.
+agent-seen = Last seen { $when }
+agent-unseen = Not seen yet
+agent-commands = Let the gate run commands for { $name }
+agent-commands-on = A command that you approve runs here as you, and is not confined to a workspace.
+agent-commands-off = It can only ask for leave to run a command itself.
+agent-remove = Revoke
+agent-remove-named = Revoke { $name }
+agent-remove-warning = The token of { $name } stops working at once, and its waiting requests cannot be approved. Its history stays.
+
+settings-workspaces = Workspaces
+settings-workspaces-lead = { workspace-lead }
+workspace-none = There is no workspace, so no file can be changed.
+workspace-remove = Remove
+workspace-remove-named = Remove { $name }
+workspace-remove-warning = No change in this folder can then be approved or undone. Its files are not touched.
+
+secret-keyring = System keyring
+secret-env = Environment variable
+secret-variable = Name of the variable
+secret-saved = Saved in the keyring
+secret-keyring-about = It goes to your system keyring. It is never shown again, and no agent is given it.
+secret-kept = Leave it empty to keep the saved one.
+secret-moved = The address has changed, so type it again. A saved secret goes only where it was meant for.
+secret-env-about = The variable must be set when Countersign starts.
+secret-no-keyring = No system keyring is running, and a secret is never written to a file. Name a variable that is set when Countersign starts.
+
+settings-mail = Mail
+settings-mail-lead = The server through which mail that you approve is sent.
+mail-host = SMTP server
+mail-host-example = smtp.example.com
+mail-port = Port
+mail-security = Encryption
+mail-security-tls = TLS
+mail-security-starttls = STARTTLS
+mail-security-off = None (this computer only)
+mail-from = Send as
+mail-from-example = ops@example.com
+mail-user = User name
+mail-secret = Password
+mail-secret-place = Keep the password in
+mail-secret-none = No login
+mail-variable-example = SMTP_PASSWORD
+mail-test = Save and send a test
+mail-test-sending = Sending…
+mail-test-sent = The server took a test message for { $to }.
+mail-remove = Remove server
+mail-remove-warning = No mail can then be sent, and the password is deleted from the keyring.
+
+settings-endpoints = Endpoints
+settings-endpoints-lead = Agents send HTTP requests to these by name. The gate adds the token once you approve.
+endpoint-none = There is no endpoint, so no request can be sent.
+endpoint-add = Add endpoint
+endpoint-name = Name
+endpoint-name-example = billing
+endpoint-url = URL that requests stay below
+endpoint-url-example = https://billing.example.com/v1
+endpoint-secret = Bearer token
+endpoint-secret-place = Keep the token in
+endpoint-secret-none = No token
+endpoint-variable-example = BILLING_TOKEN
+endpoint-bearer-keyring = Token in the keyring
+endpoint-bearer-env = Token in the variable { $name }
+endpoint-edit = Edit
+endpoint-edit-named = Edit { $name }
+endpoint-remove = Remove
+endpoint-remove-named = Remove { $name }
+endpoint-remove-warning = No request can then be sent to { $name }, and its token is deleted from the keyring.
+
+settings-notifications = Notifications
+settings-notifications-lead = You are told of each new request, even with the window closed. A click opens its card.
+quiet-hours = Quiet hours
+quiet-hours-about = Requests wait in silence, and get one summary afterwards. They can still expire.
+quiet-from = From
+quiet-until = Until
+quiet-daily = Every day from { $from } to { $until }, local time.
+quiet-overnight = Every day from { $from } to { $until } the next day, local time.
+start-at-login = Start at login
+start-at-login-about = The gate starts without a window, unless your key needs its passphrase.
+
+settings-retention = Retention
+settings-retention-lead = How long the contents of a request are kept after it has ended.
+retention-keep = Keep contents for
+retention-forever = No limit
+retention-days =
+    { $days ->
+        [1] 1 day
+       *[other] { $days } days
+    }
+retention-now = In force: { $span }
+retention-removed = Removed
+retention-removed-about = File contents, mail, arguments, notes and results. The request can then no longer be previewed, found by its words or undone.
+retention-stays = Kept
+retention-stays-about = Who asked, the kind, the outcome and the times, and the whole audit log, with the reasons that you gave. Waiting requests are never touched.
+retention-warning = The contents of every request that ended more than { $span } ago are removed now, and each day from then on. They cannot be brought back.
+retention-confirm = Remove older contents
+
+settings-general = Pause and quit
+settings-general-lead = Closing the window leaves the gate running. These stop it.

@@ -20,4 +20,26 @@ notification-title =
     }
 notification-summary = { $count } new requests
 notification-summary-body = Nothing runs until you approve it.
-notification-review = Review
+notification-held =
+    { $count ->
+        [1] 1 request
+       *[other] { $count } requests
+    } arrived during quiet hours
+notification-still-running = Countersign is still running
+notification-still-running-body = Agents can still ask, and you will be notified. Launch it again or use its tray icon to come back. Ctrl+Q in the window quits.
+notification-open = Open
+
+tray-stopped = The gate is not running
+tray-waiting =
+    { $count ->
+        [0] Nothing is waiting
+        [1] 1 request waiting
+       *[other] { $count } requests waiting
+    }
+tray-waiting-paused = Paused: { tray-waiting }
+tray-open = Open { $name }
+tray-pause = Pause all applying
+tray-quit = Quit
+
+test-mail-subject = Test message from Countersign
+test-mail-text = Countersign can send mail through this server.

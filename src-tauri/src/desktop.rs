@@ -7,14 +7,15 @@ use countersign_client::keystore::{self, KeyError, Keystore, Place};
 use countersign_client::signer::Signer;
 use countersign_core::api::Problem;
 use serde::Serialize;
-use tauri::AppHandle;
-use tokio::sync::Mutex;
+use tauri::{AppHandle, Manager};
+use tokio::sync::{Mutex, watch};
 use ts_rs::TS;
 
 use crate::demo::Demo;
-use crate::listener;
+use crate::preferences::Preferences;
 use crate::problem::{NO_KEYRING, Result, blocking, key_problem, problem};
 use crate::session::{Session, Setup};
+use crate::{listener, strings};
 
 /// How far start-up has come, and so which screen the window shows.
 #[derive(Clone, Serialize, TS)]
@@ -30,8 +31,10 @@ pub enum Launch {
 
 pub struct Desktop {
     app: AppHandle,
-    home: Home,
+    pub home: Home,
     pub demo: Option<Demo>,
+    /// While true, a notification says that the gate goes on without its window.
+    pub explaining: watch::Sender<bool>,
     /// Held for the whole of a start, so that two never overlap.
     progress: Mutex<Progress>,
     session: RwLock<Option<Arc<Session>>>,
@@ -47,7 +50,34 @@ struct Progress {
 impl Desktop {
     pub fn new(app: AppHandle, home: Home, demo: bool) -> Self {
         let demo = demo.then(|| Demo::new(&home));
-        Self { app, home, demo, progress: Mutex::default(), session: RwLock::default() }
+        Self {
+            app,
+            home,
+            demo,
+            explaining: watch::Sender::new(false),
+            progress: Mutex::default(),
+            session: RwLock::default(),
+        }
+    }
+
+    pub fn name(&self) -> String {
+        strings::text(if self.demo.is_some() { "app-name-demo" } else { "app-name" }, [])
+    }
+
+    /// Whether it is of any use with the window closed: a real gate runs, and has an agent.
+    pub fn needs_no_window(&self) -> bool {
+        let has_agent = |session: Arc<Session>| !session.gate.settings().agents.is_empty();
+        self.demo.is_none() && self.session().is_ok_and(has_agent)
+    }
+
+    pub fn explain_closing_once(&self) {
+        let preferences = self.app.state::<Preferences>();
+        if !preferences.get().closing_explained {
+            self.explaining.send_replace(true);
+            if let Err(problem) = preferences.change(|choices| choices.closing_explained = true) {
+                tracing::warn!("{}", problem.message);
+            }
+        }
     }
 
     pub fn session(&self) -> Result<Arc<Session>> {

@@ -1,9 +1,11 @@
-//! Passes the gate's changes on to the window and the notifications.
+//! Passes the gate's changes on to the window, the notifications and the tray.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use countersign_gate::Changes;
+use countersign_gate::{Changes, Settings};
 use tauri::AppHandle;
+use tokio::sync::watch;
 use tokio::time::sleep;
 
 use crate::notifications::Notifier;
@@ -15,7 +17,12 @@ const PAUSE_PER_CHANGE: Duration = Duration::from_millis(10);
 const LONGEST_PAUSE: Duration = Duration::from_millis(60);
 const ERROR_PAUSE: Duration = Duration::from_secs(1);
 
-pub async fn run(app: AppHandle, mut changes: Changes, notifier: Notifier) {
+pub async fn run(
+    app: AppHandle,
+    mut changes: Changes,
+    notifier: Notifier,
+    tray: watch::Sender<()>,
+) {
     loop {
         match changes.next().await {
             Ok(batch) => {
@@ -23,6 +30,7 @@ pub async fn run(app: AppHandle, mut changes: Changes, notifier: Notifier) {
                 let ids = batch.iter().map(|change| change.action.id.clone()).collect();
                 window::tell(&app, WindowEvent::Changed { ids });
                 batch.into_iter().for_each(|change| notifier.changed(change.action));
+                tray.send_replace(());
                 sleep(pause).await;
             }
             Err(error) => {
@@ -32,5 +40,21 @@ pub async fn run(app: AppHandle, mut changes: Changes, notifier: Notifier) {
                 sleep(ERROR_PAUSE).await;
             }
         }
+    }
+}
+
+/// The settings change in the window, from the tray, and when an edit on disk is approved.
+pub async fn settings(
+    app: AppHandle,
+    mut settings: watch::Receiver<Arc<Settings>>,
+    mut file_problem: watch::Receiver<Option<String>>,
+) {
+    loop {
+        tokio::select! {
+            Ok(()) = settings.changed() => {}
+            Ok(()) = file_problem.changed() => {}
+            else => return,
+        }
+        window::tell(&app, WindowEvent::SettingsChanged);
     }
 }

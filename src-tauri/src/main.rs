@@ -1,4 +1,4 @@
-//! The desktop shell: start-up, the window's commands and notifications, around an embedded gate.
+//! The desktop shell: start-up, the window, the tray and notifications, around an embedded gate.
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
@@ -7,15 +7,21 @@ mod demo;
 mod desktop;
 mod feed;
 mod first_request;
+mod instance;
 mod listener;
 mod notifications;
+mod preferences;
 mod problem;
+mod quiet_hours;
+mod secrets;
 mod session;
 mod shown;
 mod strings;
+mod tray;
 mod window;
 
 use std::error::Error;
+use std::path::{self, PathBuf};
 use std::process::ExitCode;
 use std::{env, io};
 
@@ -25,14 +31,21 @@ use tauri::{AppHandle, Manager, RunEvent, async_runtime};
 use tokio::signal;
 
 use crate::desktop::Desktop;
+use crate::preferences::Preferences;
 
 /// Approve what AI agents want to do.
 #[derive(Parser)]
-#[command(version, after_help = "COUNTERSIGN_HOME moves all data and settings.")]
+#[command(version)]
 struct Arguments {
     /// Try it with a scripted agent, a scratch folder and a throwaway key
     #[arg(long)]
     demo: bool,
+    /// Start without a window, unless one is needed to set up or to unlock the key
+    #[arg(long)]
+    background: bool,
+    /// The folder for all data and settings, in place of COUNTERSIGN_HOME or the usual one
+    #[arg(long, value_name = "FOLDER")]
+    home: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
@@ -49,29 +62,53 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Arguments { demo }: Arguments) -> Result<(), Box<dyn Error>> {
+fn run(Arguments { demo, background, home }: Arguments) -> Result<(), Box<dyn Error>> {
     // The toolkit would panic.
     let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
     if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
         return Err("there is no display; try `countersign serve` or `countersign demo`".into());
     }
-    let home = Home::locate()?;
+    let home_chosen = home.is_some() || is_set("COUNTERSIGN_HOME");
+    let home = home.map_or_else(Home::locate, |folder| path::absolute(folder).map(Home::at))?;
     home.create().map_err(|error| format!("cannot create {}: {error}", home.path().display()))?;
+    let mut context = tauri::generate_context!();
+    let identifier = &mut context.config_mut().identifier;
+    *identifier = instance::identifier(identifier, &home, demo)?;
+    let preferences = if demo { "demo/preferences.json" } else { "preferences.json" };
     let app = tauri::Builder::default()
+        // First, so that a second launch does nothing else.
+        .plugin(instance::raise_the_first())
+        .plugin(instance::start_at_login(&home, home_chosen)?)
         .plugin(tauri_plugin_dialog::init())
         .manage(commands::Kept::default())
+        .manage(Preferences::load(home.path().join(preferences)))
         .invoke_handler(commands::handler())
-        .build(tauri::generate_context!())?;
+        .build(context)?;
     let handle = app.handle().clone();
-    app.manage(Desktop::new(handle.clone(), home.clone(), demo));
-    window::open(&handle, &home, demo)?;
+    app.manage(Desktop::new(handle.clone(), home, demo));
+    if !background {
+        window::open(&handle)?;
+    }
+    tray::add(&handle, handle.state::<Desktop>().name());
     async_runtime::spawn(quit_on_signal(handle.clone()));
     // Agents need not wait for the pages to load.
-    async_runtime::spawn(async move { handle.state::<Desktop>().launch().await });
-    app.run(|app, event| {
-        if let RunEvent::Exit = event {
-            async_runtime::block_on(app.state::<Desktop>().stop());
+    async_runtime::spawn(async move {
+        let desktop = handle.state::<Desktop>();
+        desktop.launch().await;
+        if background && !desktop.needs_no_window() {
+            window::raise(&handle);
         }
+    });
+    app.run(|app, event| match event {
+        // Without a code, it is the window that has closed.
+        RunEvent::ExitRequested { code: None, api, .. }
+            if app.state::<Desktop>().needs_no_window() =>
+        {
+            api.prevent_exit();
+            app.state::<Desktop>().explain_closing_once();
+        }
+        RunEvent::Exit => async_runtime::block_on(app.state::<Desktop>().stop()),
+        _ => {}
     });
     Ok(())
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use countersign_client::home::Home;
 use countersign_client::signer::Signer;
+use countersign_core::text;
 use countersign_gate::{Gate, OperatorSettings, Options, Settings, Source, http};
 use serde::Serialize;
 use tauri::AppHandle;
@@ -14,17 +15,19 @@ use ts_rs::TS;
 use crate::listener::{self, Listening};
 use crate::problem::{Result, problem};
 use crate::shown::Shown;
-use crate::{feed, notifications};
+use crate::{feed, notifications, secrets, tray};
 
 /// How long agents' open requests and the notification daemon may hold up quitting.
 const GRACE: Duration = Duration::from_secs(2);
 
 pub struct Session {
     pub gate: Gate,
+    pub home: Home,
     pub signer: Signer,
     pub url: String,
     pub shown: Shown,
     moved_from: Option<String>,
+    file_problem: watch::Receiver<Option<String>>,
     editing: Mutex<()>,
     stopping: watch::Sender<bool>,
     tasks: Mutex<JoinSet<()>>,
@@ -38,6 +41,9 @@ pub struct Setup {
     moved_from: Option<String>,
     workspaces: Vec<String>,
     agents: Vec<String>,
+    paused: bool,
+    /// Why the settings file, as edited on disk, does not load.
+    file_problem: Option<String>,
 }
 
 impl Session {
@@ -54,13 +60,18 @@ impl Session {
             }
         };
 
-        gate.watch_settings_file(signer.clone());
         let stopping = watch::Sender::new(false);
         let mut tasks = JoinSet::new();
         let (notifier, notifying) = notifications::start(app.clone());
         tasks.spawn(notifying);
         let changes = gate.changes(gate.head().seq);
-        tasks.spawn(until(stopped(&stopping), feed::run(app.clone(), changes, notifier)));
+        let (changed, recount) = watch::channel(());
+        let file_problem = gate.watch_settings_file(signer.clone());
+        let settings = feed::settings(app.clone(), gate.watch_settings(), file_problem.clone());
+        tasks.spawn(until(stopped(&stopping), settings));
+        tasks.spawn(until(stopped(&stopping), feed::run(app.clone(), changes, notifier, changed)));
+        tasks.spawn(until(stopped(&stopping), tray::follow(app.clone(), gate.clone(), recount)));
+        tasks.spawn(until(stopped(&stopping), secrets::sweep(&gate, home.clone())));
         let serving = http::serve(gate.clone(), listener, http::Routes::Agent, stopped(&stopping));
         tasks.spawn(async move {
             if let Err(error) = serving.await {
@@ -71,7 +82,9 @@ impl Session {
             gate,
             signer,
             url,
+            home,
             moved_from,
+            file_problem,
             stopping,
             shown: Shown::default(),
             editing: Mutex::default(),
@@ -102,6 +115,8 @@ impl Session {
             moved_from: self.moved_from.clone(),
             workspaces: settings.workspaces.iter().map(|path| path.display().to_string()).collect(),
             agents: settings.agents.iter().map(|agent| agent.name.clone()).collect(),
+            paused: settings.paused,
+            file_problem: self.file_problem.borrow().as_deref().map(text::plain),
         }
     }
 

@@ -1,12 +1,12 @@
 //! The one window, and the events that it hears.
 
-use countersign_client::home::Home;
 use serde::Serialize;
 use tauri::webview::NewWindowResponse;
-use tauri::{AppHandle, Emitter, Manager, Url, WebviewUrl, WebviewWindowBuilder};
+use tauri::{AppHandle, Emitter, Manager, Url, WebviewUrl, WebviewWindowBuilder, async_runtime};
 use ts_rs::TS;
 
-use crate::strings;
+use crate::commands::Kept;
+use crate::desktop::Desktop;
 
 const LABEL: &str = "main";
 
@@ -22,15 +22,18 @@ pub enum WindowEvent {
     Open {
         id: String,
     },
+    SettingsChanged,
     DemoSpoke,
 }
 
-pub fn open(app: &AppHandle, home: &Home, demo: bool) -> tauri::Result<()> {
+pub fn open(app: &AppHandle) -> tauri::Result<()> {
+    let desktop = app.state::<Desktop>();
+    desktop.explaining.send_replace(false);
     WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
-        .title(strings::text(if demo { "app-name-demo" } else { "app-name" }, []))
+        .title(desktop.name())
         .inner_size(1180.0, 760.0)
         .min_inner_size(760.0, 520.0)
-        .data_directory(home.path().join("webview"))
+        .data_directory(desktop.home.path().join("webview"))
         .on_navigation(is_own_page)
         .on_new_window(|_, _| NewWindowResponse::Deny)
         .build()
@@ -48,13 +51,31 @@ pub fn tell(app: &AppHandle, event: WindowEvent) {
     }
 }
 
-/// Takes the focus, so it is only for when the operator asked.
 pub fn show_card(app: &AppHandle, id: String) {
-    tell(app, WindowEvent::Open { id });
-    let Some(window) = app.get_webview_window(LABEL) else { return };
-    if let Err(error) = window.unminimize().and(window.show()).and(window.set_focus()) {
-        tracing::warn!("cannot raise the window: {error}");
+    match app.get_webview_window(LABEL) {
+        Some(_) => tell(app, WindowEvent::Open { id }),
+        None => app.state::<Kept>().leave("opened", &id),
     }
+    raise(app);
+}
+
+/// Opens the window if it is closed. It takes the focus, so it is only for when the operator asked.
+pub fn raise(app: &AppHandle) {
+    // A launch can arrive while this one is still starting, and about to open its own window.
+    if app.try_state::<Desktop>().is_none() {
+        return;
+    }
+    let app = app.clone();
+    // On Windows, building a window inside an event handler deadlocks.
+    async_runtime::spawn_blocking(move || {
+        let raised = match app.get_webview_window(LABEL) {
+            Some(window) => window.unminimize().and(window.show()).and(window.set_focus()),
+            None => open(&app),
+        };
+        if let Err(error) = raised {
+            tracing::warn!("cannot raise the window: {error}");
+        }
+    });
 }
 
 /// WebKit's DMA-BUF renderer can draw nothing on NVIDIA's driver. Call this before any thread starts.

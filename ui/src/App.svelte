@@ -2,9 +2,12 @@
   import { onMount } from "svelte";
   import type { Launch } from "./bindings/Launch";
   import Inbox from "./inbox/Inbox.svelte";
-  import { Call } from "./lib/call.svelte";
+  import { Call, Reload } from "./lib/call.svelte";
   import { t } from "./lib/i18n";
   import * as ipc from "./lib/ipc";
+  import { keep, kept } from "./lib/kept";
+  import { useShortcuts } from "./lib/shortcuts.svelte";
+  import Banners from "./setup/Banners.svelte";
   import FirstRun from "./setup/FirstRun.svelte";
   import Halted from "./setup/Halted.svelte";
   import NewKey from "./setup/NewKey.svelte";
@@ -18,8 +21,13 @@
   let launch = $state<Launch>();
   let firstRun = $state(false);
   /** A notification that was clicked before the inbox was on screen. */
-  let opened = $state<string>();
+  let opened = $state(kept<string>("opened"));
+  keep("opened", undefined);
   const starting = new Call();
+  const rereading = new Reload(async () => {
+    const setup = await ipc.setup();
+    if (launch?.step === "ready") launch.setup = setup;
+  });
 
   function onlaunch(next: Launch) {
     launch = next;
@@ -30,11 +38,22 @@
     setTimeout(() => (slow = true), SLOW_START_MS);
     void starting.run(() => ipc.listening.then(ipc.launch).then(onlaunch));
     return ipc.onEvent((event) => {
+      if (event.type === "settings_changed") void rereading.request();
       if (event.type !== "open" || !firstRun) return;
       opened = event.id;
       firstRun = false;
     });
   });
+
+  useShortcuts(() => [
+    { id: "quit", label: t("quit"), group: "app", keys: ["Ctrl+q"], run: ipc.quit },
+  ]);
+
+  /** The other shortcuts rest while a dialog is open. */
+  function quitFromAnywhere(event: KeyboardEvent) {
+    const pressed = (event.ctrlKey || event.metaKey) && !event.altKey && event.key === "q";
+    if (pressed && !event.defaultPrevented) void ipc.quit();
+  }
 
   function keepBrowserMenuToText(event: MouseEvent) {
     const inField = event.target instanceof HTMLInputElement;
@@ -42,16 +61,21 @@
   }
 </script>
 
-<svelte:window oncontextmenu={keepBrowserMenuToText} />
+<svelte:window onkeydown={quitFromAnywhere} oncontextmenu={keepBrowserMenuToText} />
 
 {#if launch?.step === "ready"}
-  {#if firstRun}
-    <FirstRun bind:setup={launch.setup} ondone={() => (firstRun = false)} />
-  {:else}
-    {#key launch}
-      <Inbox bind:setup={launch.setup} demo={launch.demo} {opened} {onlaunch} />
-    {/key}
-  {/if}
+  <div class="running">
+    <Banners setup={launch.setup} />
+    <div>
+      {#if firstRun}
+        <FirstRun bind:setup={launch.setup} ondone={() => (firstRun = false)} />
+      {:else}
+        {#key launch}
+          <Inbox bind:setup={launch.setup} demo={launch.demo} {opened} {onlaunch} />
+        {/key}
+      {/if}
+    </div>
+  </div>
 {:else if launch?.step === "new_key"}
   <NewKey hasKeyring={launch.has_keyring} {onlaunch} />
 {:else if launch?.step === "locked"}
@@ -63,3 +87,11 @@
 {:else if slow}
   <Page title={t("starting")} lead={t("starting-lead")} />
 {/if}
+
+<style>
+  .running {
+    display: grid;
+    grid-template: auto minmax(0, 1fr) / minmax(0, 1fr);
+    height: 100%;
+  }
+</style>

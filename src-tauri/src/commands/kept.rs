@@ -10,6 +10,11 @@ use tauri::State;
 pub struct Kept(Mutex<HashMap<String, String>>);
 
 impl Kept {
+    /// Leaves text for the pages that load next.
+    pub fn leave(&self, key: &str, text: &str) {
+        self.entries().insert(key.to_owned(), serde_json::Value::from(text).to_string());
+    }
+
     fn entries(&self) -> MutexGuard<'_, HashMap<String, String>> {
         self.0.lock().expect("no holder panics")
     }

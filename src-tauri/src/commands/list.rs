@@ -43,6 +43,11 @@ pub struct InboxEntry {
     updated_at: Time,
 }
 
+/// The number on the Waiting tab.
+pub async fn count_waiting(gate: &countersign_gate::Gate) -> Result<u64> {
+    Ok(gate.count(&Tab::Waiting.query()).await?)
+}
+
 impl Tab {
     fn query(self) -> Query {
         use State::*;

@@ -8,9 +8,12 @@ mod kept;
 mod launch;
 mod list;
 mod preview;
+mod resident;
+mod services;
 mod settings;
 
 pub use kept::Kept;
+pub use list::count_waiting;
 use tauri::ipc::Invoke;
 
 pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
@@ -36,5 +39,18 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         settings::remove_workspace,
         settings::add_agent,
         settings::remove_agent,
+        settings::setup,
+        settings::settings,
+        settings::allow_commands,
+        settings::set_retention,
+        services::save_mail,
+        services::remove_mail,
+        services::send_test_mail,
+        services::save_endpoint,
+        services::remove_endpoint,
+        resident::set_paused,
+        resident::set_quiet_hours,
+        resident::set_start_at_login,
+        resident::quit,
     ]
 }

@@ -1,25 +1,83 @@
-//! Workspaces and agents. Each change is signed with the operator's key.
+//! The settings screen, and its workspaces, agents and retention. Each change is signed with the
+//! operator's key.
 
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
-use countersign_client::system;
+use countersign_client::{keystore, system};
+use countersign_core::Time;
 use countersign_gate::AgentSettings;
 use serde::Serialize;
-use tauri::{State, WebviewWindow};
+use tauri::{AppHandle, Manager, State, WebviewWindow};
+use tauri_plugin_autostart::ManagerExt;
 use tauri_plugin_dialog::DialogExt;
 use ts_rs::TS;
 
+use super::services::{EndpointView, MailView};
 use crate::desktop::Desktop;
+use crate::preferences::Preferences;
 use crate::problem::{Result, blocking, problem};
+use crate::quiet_hours::QuietHours;
 use crate::session::Setup;
 use crate::{first_request, strings};
 
 #[derive(Serialize, TS)]
 #[ts(export)]
 pub struct NewAgent {
+    name: String,
     setup: Setup,
     /// Holds the token, which is not kept and cannot be shown again.
     command: String,
+}
+
+#[derive(Serialize, TS)]
+#[ts(export)]
+pub struct SettingsView {
+    agents: Vec<AgentView>,
+    mail: Option<MailView>,
+    endpoints: Vec<EndpointView>,
+    retention_days: Option<u32>,
+    quiet_hours: Option<QuietHours>,
+    /// `None` where it cannot be chosen, as in the demo.
+    start_at_login: Option<bool>,
+    has_keyring: bool,
+}
+
+#[derive(Serialize, TS)]
+#[ts(export)]
+pub struct AgentView {
+    name: String,
+    commands: bool,
+    last_seen: Option<Time>,
+}
+
+#[tauri::command]
+pub async fn setup(desktop: State<'_, Desktop>) -> Result<Setup> {
+    Ok(desktop.session()?.setup())
+}
+
+#[tauri::command]
+pub async fn settings(app: AppHandle, desktop: State<'_, Desktop>) -> Result<SettingsView> {
+    let session = desktop.session()?;
+    let settings = session.gate.settings();
+    let mut agents = Vec::new();
+    for AgentSettings { name, commands, .. } in &settings.agents {
+        let last_seen = session.gate.last_seen(name).await?;
+        agents.push(AgentView { name: name.clone(), commands: *commands, last_seen });
+    }
+    let demo = desktop.demo.is_some();
+    blocking(move || {
+        Ok(SettingsView {
+            agents,
+            mail: settings.mail.as_ref().and_then(MailView::new),
+            endpoints: settings.endpoints.iter().map(EndpointView::new).collect(),
+            retention_days: settings.retention_days.map(NonZeroU32::get),
+            quiet_hours: app.state::<Preferences>().get().quiet_hours,
+            start_at_login: app.autolaunch().is_enabled().ok().filter(|_| !demo),
+            has_keyring: keystore::has_keyring(),
+        })
+    })
+    .await
 }
 
 #[tauri::command]
@@ -51,6 +109,7 @@ pub async fn add_agent(desktop: State<'_, Desktop>, name: String) -> Result<NewA
     let setup = session.edit_settings(|settings| settings.agents.push(agent)).await?;
     let program = first_request::program();
     Ok(NewAgent {
+        name: name.trim().to_owned(),
         setup,
         command: first_request::command(&program, &session.url, &token, &workspace),
     })
@@ -60,6 +119,25 @@ pub async fn add_agent(desktop: State<'_, Desktop>, name: String) -> Result<NewA
 pub async fn remove_agent(desktop: State<'_, Desktop>, name: String) -> Result<Setup> {
     let session = desktop.session()?;
     session.edit_settings(|settings| settings.agents.retain(|kept| kept.name != name)).await
+}
+
+#[tauri::command]
+pub async fn allow_commands(
+    desktop: State<'_, Desktop>,
+    name: String,
+    allowed: bool,
+) -> Result<Setup> {
+    let session = desktop.session()?;
+    let edit = session.edit_settings(|settings| {
+        let named = settings.agents.iter_mut().filter(|agent| agent.name == name);
+        named.for_each(|agent| agent.commands = allowed);
+    });
+    edit.await
+}
+
+#[tauri::command]
+pub async fn set_retention(desktop: State<'_, Desktop>, days: Option<NonZeroU32>) -> Result<Setup> {
+    desktop.session()?.edit_settings(|settings| settings.retention_days = days).await
 }
 
 /// The gate checks that it is a folder. A window has no working folder for a relative path.

@@ -1,6 +1,6 @@
 //! Which notifications should be on screen: one for each request, or one summary of many.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use countersign_core::{Action, State, text};
 
@@ -13,6 +13,9 @@ const MAX_BODY_CHARS: usize = 200;
 pub enum Key {
     Request(String),
     Summary,
+    /// What arrived in quiet hours.
+    Held,
+    StillRunning,
 }
 
 /// Plain text.
@@ -30,16 +33,40 @@ pub struct Board {
     announced: BTreeMap<String, Notice>,
     /// How many a summary has taken in. It does not count down: rewording would pop it up again.
     summarised: Option<usize>,
+    quiet: bool,
+    /// Those that arrived in quiet hours.
+    held: BTreeSet<String>,
+    /// How many were held when quiet hours ended.
+    released: Option<usize>,
+    pub says_still_running: bool,
 }
 
 impl Board {
+    pub fn set_quiet(&mut self, quiet: bool) {
+        if std::mem::replace(&mut self.quiet, quiet) && !quiet && !self.held.is_empty() {
+            self.released = Some(self.held.len());
+        }
+    }
+
+    /// Whether there is something to say when quiet hours end.
+    pub fn is_holding(&self) -> bool {
+        self.quiet && !self.held.is_empty()
+    }
+
     pub fn record(&mut self, action: &Action) {
         if action.state != State::Staged {
             self.seen.remove(&action.id);
             self.announced.remove(&action.id);
             self.summarised.take_if(|_| self.announced.is_empty());
+            self.held.remove(&action.id);
+            self.released.take_if(|_| self.held.is_empty());
         // A replacement is the operator's own doing.
         } else if action.replaces.is_none() && self.seen.insert(action.id.clone()) {
+            if self.quiet {
+                self.held.insert(action.id.clone());
+                self.released = None;
+                return;
+            }
             self.announced.insert(action.id.clone(), single(action));
             self.summarised = match self.summarised {
                 Some(count) => Some(count + 1),
@@ -49,12 +76,15 @@ impl Board {
     }
 
     pub fn notices(&self) -> HashMap<Key, Notice> {
-        match self.summarised {
+        let mut notices = match self.summarised {
             Some(count) => HashMap::from([(Key::Summary, summary(count))]),
             None => {
                 self.announced.clone().into_iter().map(|(id, n)| (Key::Request(id), n)).collect()
             }
-        }
+        };
+        notices.extend(self.released.map(|count| (Key::Held, held(count))));
+        notices.extend(self.says_still_running.then(|| (Key::StillRunning, still_running())));
+        notices
     }
 
     /// Takes a notification off the board, and gives the request that a click on it opens.
@@ -67,6 +97,14 @@ impl Board {
             Key::Summary => {
                 self.summarised = None;
                 std::mem::take(&mut self.announced).into_keys().next()
+            }
+            Key::Held => {
+                self.released = None;
+                std::mem::take(&mut self.held).pop_first()
+            }
+            Key::StillRunning => {
+                self.says_still_running = false;
+                None
             }
         }
     }
@@ -88,6 +126,20 @@ fn summary(count: usize) -> Notice {
     Notice {
         title: strings::text("notification-summary", [("count", count.into())]),
         body: strings::text("notification-summary-body", []),
+    }
+}
+
+fn held(count: usize) -> Notice {
+    Notice {
+        title: strings::text("notification-held", [("count", count.into())]),
+        ..summary(count)
+    }
+}
+
+fn still_running() -> Notice {
+    Notice {
+        title: strings::text("notification-still-running", []),
+        body: strings::text("notification-still-running-body", []),
     }
 }
 
@@ -153,6 +205,31 @@ mod tests {
         (0..5).for_each(|number| board.record(&action(number, State::Staged)));
         board.record(&action(0, State::Applied));
         assert_eq!(board.take(&Key::Summary).as_deref(), Some("0001"));
+        assert!(board.notices().is_empty());
+    }
+
+    #[test]
+    fn what_still_waits_after_quiet_hours_gets_one_summary() {
+        let mut board = Board::default();
+        board.set_quiet(true);
+        (0..3).for_each(|number| board.record(&action(number, State::Staged)));
+        board.record(&action(0, State::Expired));
+        assert!(board.notices().is_empty() && board.is_holding());
+
+        board.set_quiet(false);
+        let titles: Vec<_> = board.notices().into_values().map(|notice| notice.title).collect();
+        assert_eq!(titles, ["2 requests arrived during quiet hours"]);
+        assert_eq!(board.take(&Key::Held).as_deref(), Some("0001"));
+        assert!(board.notices().is_empty());
+    }
+
+    #[test]
+    fn quiet_hours_that_leave_nothing_waiting_end_in_silence() {
+        let mut board = Board::default();
+        board.set_quiet(true);
+        board.record(&action(1, State::Staged));
+        board.record(&action(1, State::Applied));
+        board.set_quiet(false);
         assert!(board.notices().is_empty());
     }
 

@@ -12,15 +12,20 @@ use board::{Board, Key, Notice};
 use countersign_core::Action;
 use futures_util::future::BoxFuture;
 use futures_util::stream::{FuturesUnordered, StreamExt};
+use jiff::ZonedDateTime;
 use notify_rust::{Notification, Timeout};
-use tauri::AppHandle;
+use tauri::{AppHandle, Manager};
 use tokio::sync::{mpsc, watch};
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, MissedTickBehavior, interval, sleep_until};
 
+use crate::desktop::Desktop;
+use crate::preferences::{Choices, Preferences};
 use crate::{strings, window};
 
 /// Requests that arrive within this time of the first are announced together.
 const GATHER: Duration = Duration::from_millis(250);
+/// The clock is read, not a timer set, as the machine may sleep or change its time zone.
+const CLOCK_CHECK: Duration = Duration::from_secs(15);
 
 /// Dropping it withdraws every notification.
 pub struct Notifier(mpsc::UnboundedSender<Action>);
@@ -46,30 +51,46 @@ async fn run(app: AppHandle, mut changes: mpsc::UnboundedReceiver<Action>) {
     let mut board = Board::default();
     let mut live = Live::default();
     let mut due = None;
+    let mut choices = app.state::<Preferences>().subscribe();
+    let mut explaining = app.state::<Desktop>().explaining.subscribe();
+    let mut clock = interval(CLOCK_CHECK);
+    clock.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
         tokio::select! {
             change = changes.recv() => {
                 let Some(action) = change else { break };
+                board.set_quiet(is_quiet(&choices));
                 board.record(&action);
-                due.get_or_insert_with(|| Instant::now() + GATHER);
             }
+            _ = clock.tick(), if board.is_holding() => board.set_quiet(is_quiet(&choices)),
+            Ok(()) = choices.changed() => board.set_quiet(is_quiet(&choices)),
+            Ok(()) = explaining.changed() => board.says_still_running = *explaining.borrow(),
             () = sleep_until(due.unwrap_or_else(Instant::now)), if due.is_some() => {
                 due = None;
                 live.show_only(board.notices());
+                continue;
             }
             Some((key, ending)) = live.endings.next() => {
                 // One that was withdrawn here has left the board already.
                 if live.notices.get(&key).is_some_and(watch::Sender::is_closed) {
                     live.notices.remove(&key);
-                    if let (Some(id), Ending::Clicked) = (board.take(&key), ending) {
-                        window::show_card(&app, id);
+                    match (ending, board.take(&key)) {
+                        (Ending::Clicked, Some(id)) => window::show_card(&app, id),
+                        (Ending::Clicked, None) => window::raise(&app),
+                        (Ending::Gone, _) => {}
                     }
                 }
+                continue;
             }
         }
+        due.get_or_insert_with(|| Instant::now() + GATHER);
     }
     live.notices.clear();
     while live.endings.next().await.is_some() {}
+}
+
+fn is_quiet(choices: &watch::Receiver<Choices>) -> bool {
+    choices.borrow().quiet_hours.is_some_and(|hours| hours.cover(&ZonedDateTime::now()))
 }
 
 /// The notifications on screen, each with a task that follows it.
@@ -102,7 +123,7 @@ impl Live {
 fn notification() -> Notification {
     Notification::new()
         .appname(&strings::text("app-name", []))
-        .action("default", &strings::text("notification-review", []))
+        .action("default", &strings::text("notification-open", []))
         .timeout(Timeout::Never)
         .finalize()
 }

@@ -14,7 +14,7 @@ pub struct Pasted {
 }
 
 impl Pasted {
-    fn parse(command: String) -> Self {
+    pub fn parse(command: String) -> Self {
         let value = |name| {
             let found = command.split_whitespace().find_map(|word| word.strip_prefix(name));
             let found = found.unwrap_or_else(|| panic!("no {name} in {command}"));

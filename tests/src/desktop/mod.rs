@@ -2,6 +2,7 @@
 //! daemon and home folder. Dropping it ends them all. If the test failed, their logs and a
 //! screenshot stay in `target/debug/failures/`.
 
+mod app;
 mod first_run;
 mod inbox;
 mod input;
@@ -9,6 +10,7 @@ mod keyring;
 mod notifications;
 mod ports;
 mod process;
+mod settings;
 mod window;
 
 use std::ffi::OsStr;
@@ -21,6 +23,7 @@ use std::{env, io, thread};
 use countersign_client::home::Home;
 use tempfile::TempDir;
 
+pub use self::app::{App, Tray};
 pub use self::first_run::Pasted;
 pub use self::inbox::{card, row};
 pub use self::keyring::Keyring;

@@ -10,7 +10,7 @@ use crate::scene::Scene;
 
 const PASSPHRASE: &str = "correct horse battery staple";
 
-fn stored_anywhere(desktop: &Desktop, secret: &str) -> bool {
+pub fn stored_anywhere(desktop: &Desktop, secret: &str) -> bool {
     let mut grep = desktop.command("grep");
     grep.args(["--recursive", "--quiet", "--fixed-strings", "-e", secret]);
     grep.arg(desktop.home().path()).status().unwrap().success()

@@ -9,6 +9,8 @@ mod keyboard;
 mod keys;
 mod notifications;
 mod previews;
+mod resident;
 mod scene;
 mod services;
+mod settings;
 mod untrusted;

@@ -3,4 +3,8 @@
 /**
  * What the window shows of the gate's settings.
  */
-export type Setup = { url: string, moved_from: string | null, workspaces: Array<string>, agents: Array<string>, };
+export type Setup = { url: string, moved_from: string | null, workspaces: Array<string>, agents: Array<string>, paused: boolean, 
+/**
+ * Why the settings file, as edited on disk, does not load.
+ */
+file_problem: string | null, };

@@ -6,8 +6,11 @@ import type { Decided } from "../bindings/Decided";
 import type { Decision } from "../bindings/Decision";
 import type { InboxPage } from "../bindings/InboxPage";
 import type { Launch } from "../bindings/Launch";
+import type { MailForm } from "../bindings/MailForm";
 import type { NewAgent } from "../bindings/NewAgent";
 import type { Problem } from "../bindings/Problem";
+import type { SecretInput } from "../bindings/SecretInput";
+import type { SettingsView } from "../bindings/SettingsView";
 import type { Setup } from "../bindings/Setup";
 import type { SheetMatch } from "../bindings/SheetMatch";
 import type { SheetPlace } from "../bindings/SheetPlace";
@@ -62,6 +65,29 @@ export const previewLocate = (id: string, view: SheetView, place: SheetPlace) =>
 export const previewFind = (id: string, view: SheetView, search: SheetSearch) =>
   invoke<SheetMatch | null>("preview_find", { id, view, search });
 
+export const setPaused = (paused: boolean) => invoke<Setup>("set_paused", { paused });
+export const setQuietHours = (typed: [string, string] | null) =>
+  invoke<null>("set_quiet_hours", { typed });
+export const setStartAtLogin = (wanted: boolean) => invoke<null>("set_start_at_login", { wanted });
+export const quit = () => invoke<null>("quit");
+
+export const saveMail = (form: MailForm, password: SecretInput) =>
+  invoke<null>("save_mail", { form, password });
+export const removeMail = () => invoke<null>("remove_mail");
+export const sendTestMail = () => invoke<null>("send_test_mail");
+export const saveEndpoint = (
+  replaces: string | null,
+  name: string,
+  url: string,
+  bearer: SecretInput,
+) => invoke<null>("save_endpoint", { replaces, name, url, bearer });
+export const removeEndpoint = (name: string) => invoke<null>("remove_endpoint", { name });
+
+export const setup = () => invoke<Setup>("setup");
+export const settings = () => invoke<SettingsView>("settings");
+export const setRetention = (days: number | null) => invoke<Setup>("set_retention", { days });
+export const allowCommands = (name: string, allowed: boolean) =>
+  invoke<Setup>("allow_commands", { name, allowed });
 export const pickFolder = () => invoke<string | null>("pick_folder");
 export const addWorkspace = (path: string) => invoke<Setup>("add_workspace", { path });
 export const removeWorkspace = (path: string) => invoke<Setup>("remove_workspace", { path });

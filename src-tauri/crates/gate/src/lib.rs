@@ -23,7 +23,8 @@ pub use gate::{Gate, Options};
 pub use inbox::Changes;
 pub use scope::OWN_AGENT;
 pub use settings::{
-    AgentSettings, EndpointSettings, MailSettings, OperatorSettings, Secret, Settings, Source,
+    AgentSettings, EndpointSettings, MailSettings, OperatorSettings, Secret, Security, Settings,
+    Source,
 };
 pub use store::{Group, Order, Query};
 

@@ -107,6 +107,7 @@ pub enum Security {
     None,
 }
 
+#[derive(PartialEq)]
 pub struct MailServer {
     pub host: String,
     pub port: u16,
@@ -127,7 +128,7 @@ impl MailSettings {
         self.from.parse().map_err(|_| format!("the mail sender {:?} is not an address", self.from))
     }
 
-    pub(crate) fn server(&self) -> Result<MailServer, String> {
+    pub fn server(&self) -> Result<MailServer, String> {
         const FORMS: &str = "the mail url must be smtps://HOST[:PORT], smtp://HOST[:PORT] for \
             STARTTLS or, on this machine only, smtp://localhost:PORT?tls=off";
         let url = Url::parse(&self.url).ok().filter(|url| !has_credentials(url)).ok_or(FORMS)?;

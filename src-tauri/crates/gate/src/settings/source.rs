@@ -45,6 +45,10 @@ impl Gate {
         self.0.settings.borrow().clone()
     }
 
+    pub fn watch_settings(&self) -> tokio::sync::watch::Receiver<Arc<Settings>> {
+        self.0.settings.subscribe()
+    }
+
     /// Puts new settings in force, for a gate whose source is [`Source::Signed`].
     pub async fn save_settings(&self, mut settings: Settings, signer: &Signer) -> Result<()> {
         let operator = match &self.0.source {
