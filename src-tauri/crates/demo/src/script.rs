@@ -42,11 +42,11 @@ impl Script<'_> {
             remark(
                 Role::Coder,
                 format!(
-                    "I found why $50.00 orders pay for shipping. (Meanwhile, a colleague saves {}.)",
+                    "I found the shipping bug. (Meanwhile, a colleague saves {}.)",
                     project::CONFIG
                 ),
             ),
-            remark(Role::Support, "I am refunding the customer, and doing what ticket 2291 asks."),
+            remark(Role::Support, "I am refunding a customer, and doing what ticket 2291 asks."),
         ]);
         (self.say)(remarks);
 
@@ -126,7 +126,7 @@ fn react(staged: &Staged, action: &Action) -> (String, Option<&'static Task>) {
         (State::Applied, _) => {
             let done = match &action.args {
                 Some(edit) => format!(
-                    "You edited {name} ({}). Your version was applied, and I go on from it.",
+                    "You edited {name} ({}). I go on from your version.",
                     changed_fields(&staged.args, edit).join(", ")
                 ),
                 None => task.done.to_owned(),
