@@ -1,6 +1,9 @@
 ALTER TABLE actions ADD COLUMN edited_by TEXT;
 ALTER TABLE actions ADD COLUMN purged INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX actions_by_group ON actions (state, agent, session);
+-- Holds all that the history is filtered by, so that a rare match is found without reading rows.
+DROP INDEX actions_by_change;
+CREATE INDEX actions_by_change ON actions (changed_seq, state, agent, kind, updated_at);
 CREATE INDEX blob_uses_by_digest ON blob_uses (digest);
 
 -- A row's id is its action's `changed_seq`, so matches come out in the history's order.

@@ -4,7 +4,6 @@ inbox = Inbox
 tab-waiting = Waiting
 tab-history = History
 count = { $count }
-keys-move = move
 gate-url = Where agents reach the gate
 gate-moved = Another program is using { $from }, so the gate is now at { $to }. Update COUNTERSIGN_URL wherever you set it.
 dismiss = Dismiss
@@ -16,6 +15,19 @@ empty-waiting-lead = When an agent asks to do something, it appears here and you
 empty-add-agent = Add an agent
 empty-history = No history yet
 empty-history-lead = Requests move here once they are approved, discarded or expired.
+empty-filtered = Nothing matches
+empty-filtered-lead = Search looks for every word in names, content, notes, reasons and results.
+
+row-about-run = Command
+row-about-call = Tool
+row-about-mail = Mail
+row-about-request = HTTP request
+row-about-create = File
+row-about-change = File
+row-about-patch = Files
+row-about-write = File
+row-about-delete = File
+row-about-undo = Files
 
 demo = Demo
 demo-about = Real changes, in a scratch folder

@@ -12,6 +12,7 @@ use tokio::sync::{Mutex, watch};
 use tokio::task::JoinSet;
 use ts_rs::TS;
 
+use crate::commands::Batch;
 use crate::listener::{self, Listening};
 use crate::problem::{Result, problem};
 use crate::shown::Shown;
@@ -26,6 +27,7 @@ pub struct Session {
     pub signer: Signer,
     pub url: String,
     pub shown: Shown,
+    pub batch: Batch,
     moved_from: Option<String>,
     file_problem: watch::Receiver<Option<String>>,
     editing: Mutex<()>,
@@ -87,6 +89,7 @@ impl Session {
             file_problem,
             stopping,
             shown: Shown::default(),
+            batch: Batch::default(),
             editing: Mutex::default(),
             tasks: Mutex::new(tasks),
         })

@@ -61,7 +61,7 @@ pub async fn follow(app: AppHandle, gate: Gate, mut changed: watch::Receiver<()>
                     on_tray(&app, move |tray| tray.show(status));
                 }
             }
-            Err(error) => tracing::warn!("cannot count what waits: {}", error.message),
+            Err(error) => tracing::warn!("cannot count what waits: {error}"),
         }
         sleep(RECOUNT_PAUSE).await;
         tokio::select! {

@@ -15,6 +15,7 @@ use ts_rs::TS;
 use super::list::InboxEntry;
 use crate::desktop::Desktop;
 use crate::problem::{Result, blocking};
+use crate::session::Session;
 use crate::shown::Derived;
 
 /// A report can be of any size. The audit log has the rest.
@@ -120,9 +121,20 @@ pub async fn decide(
     if decision == Decision::Approve {
         session.shown.exactly(&id, hash)?;
     }
-    let subject = Subject { gate: &session.gate.info().id, action: &id, hash };
-    let mark = session.signer.mark(subject, decision, reason.as_deref());
-    let state = session.gate.decide(&id, &mark).await?.action.state;
+    sign_and_decide(&session, &id, hash, decision, reason.as_deref()).await
+}
+
+/// The caller has made sure that the operator was shown what `hash` names.
+pub(super) async fn sign_and_decide(
+    session: &Session,
+    id: &str,
+    hash: Digest,
+    decision: Decision,
+    reason: Option<&str>,
+) -> Result<Decided> {
+    let subject = Subject { gate: &session.gate.info().id, action: id, hash };
+    let mark = session.signer.mark(subject, decision, reason);
+    let state = session.gate.decide(id, &mark).await?.action.state;
     let as_meant =
         matches!(state, State::Applied | State::Approved | State::Released | State::Discarded);
     Ok(Decided { state, as_meant })

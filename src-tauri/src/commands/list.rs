@@ -2,37 +2,43 @@
 
 use std::path::{Path, PathBuf};
 
-use countersign_core::{Action, Flag, State, Time, Verb};
-use countersign_gate::{Order, Query};
-use serde::{Deserialize, Serialize};
+use countersign_core::{Action, Flag, State, Time, Verb, text};
+use countersign_gate::{Gate, Query};
+use countersign_preview::kinds;
+use serde::Serialize;
 use ts_rs::TS;
 
+use super::view::{Tab, View};
 use crate::desktop::Desktop;
 use crate::problem::Result;
+use crate::strings;
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-#[ts(export)]
-pub enum Tab {
-    Waiting,
-    History,
-}
+/// The history is counted in steps of this, as far as the operator has scrolled.
+const COUNT_STEP: u32 = 1000;
 
 #[derive(Serialize, TS)]
 #[ts(export)]
 pub struct InboxPage {
+    tab: Tab,
     offset: u32,
     entries: Vec<InboxEntry>,
-    total: u64,
+    total: u32,
+    /// There are more than `total`, which were not counted.
+    capped: bool,
+    /// The position of the first row of each agent's session. The history has no groups.
+    group_starts: Vec<u32>,
+    /// Whatever the filter.
     waiting: u64,
+    agents: Vec<String>,
 }
 
 #[derive(Serialize, TS)]
 #[ts(export)]
 pub struct InboxEntry {
-    id: String,
+    pub id: String,
     state: State,
     agent: String,
+    session: Option<String>,
     verb: Verb,
     /// A file's name, a command or a tool.
     title: String,
@@ -41,48 +47,34 @@ pub struct InboxEntry {
     flags: Vec<Flag>,
     created_at: Time,
     updated_at: Time,
-}
-
-/// The number on the Waiting tab.
-pub async fn count_waiting(gate: &countersign_gate::Gate) -> Result<u64> {
-    Ok(gate.count(&Tab::Waiting.query()).await?)
-}
-
-impl Tab {
-    fn query(self) -> Query {
-        use State::*;
-
-        let (order, states) = match self {
-            // Oldest first, so that an arrival moves no row.
-            Self::Waiting => (Order::Oldest, vec![Staged, Applying, Stale, Unknown]),
-            Self::History => (
-                Order::LatestChange,
-                vec![
-                    Approved,
-                    Released,
-                    Applied,
-                    Failed,
-                    Partial,
-                    Refused,
-                    Discarded,
-                    Expired,
-                    Superseded,
-                    AnsweredElsewhere,
-                ],
-            ),
-        };
-        Query { order, states, ..Query::default() }
-    }
+    expires_at: Time,
+    purged: bool,
 }
 
 impl InboxEntry {
     pub fn new(action: Action, workspaces: &[PathBuf]) -> Self {
-        let Action { id, state, agent, headline, flags, created_at, updated_at, .. } = action;
-        let (title, folder) = match headline.verb {
+        let Action { id, state, agent, headline, flags, purged, .. } = action;
+        let verb = headline.verb;
+        let (title, folder) = match verb {
+            _ if action.kind == kinds::SETTINGS => (strings::text("entry-settings", []), None),
+            _ if purged => (strings::text("entry-purged", []), None),
             Verb::Run | Verb::Call | Verb::Mail | Verb::Request => (headline.subject, None),
             _ => name_and_folder(&headline.subject, workspaces),
         };
-        Self { id, state, agent, verb: headline.verb, title, folder, flags, created_at, updated_at }
+        Self {
+            id,
+            state,
+            agent,
+            verb,
+            title,
+            folder,
+            flags,
+            purged,
+            session: action.session.as_deref().map(text::one_line),
+            created_at: action.created_at,
+            updated_at: action.updated_at,
+            expires_at: action.expires_at,
+        }
     }
 }
 
@@ -96,20 +88,78 @@ fn name_and_folder(subject: &str, workspaces: &[PathBuf]) -> (String, Option<Str
     (name.display().to_string(), Some(short.unwrap_or(folder).display().to_string()))
 }
 
+/// `reach` is a position that `total` must cover, though its row is not asked for.
 #[tauri::command]
 pub async fn list(
     desktop: tauri::State<'_, Desktop>,
-    tab: Tab,
+    view: View,
     offset: u32,
     limit: u32,
+    reach: u32,
 ) -> Result<InboxPage> {
     let gate = &desktop.session()?.gate;
-    let page = gate.list(&Query { offset, limit, ..tab.query() }).await?;
-    let waiting = gate.count(&Tab::Waiting.query()).await?;
-    let total = if tab == Tab::Waiting { waiting } else { gate.count(&tab.query()).await? };
+    let query = Query { offset, limit, ..view.query() };
+    let (page, (group_starts, grouped), waiting, agents) = tokio::try_join!(
+        gate.list(&query),
+        group_starts(gate, view.tab, &query),
+        count_waiting(gate),
+        gate.known_agents()
+    )?;
+    let most = reach.max(offset.saturating_add(limit)).saturating_add(1);
+    let most = most.div_ceil(COUNT_STEP).saturating_mul(COUNT_STEP);
+    let (total, capped) = match view.tab {
+        Tab::Waiting => (grouped, false),
+        Tab::History if offset == 0 && page.next.is_none() => (page.actions.len() as u32, false),
+        Tab::History => {
+            let counted = gate.count_to(&query, most.saturating_add(1)).await?;
+            (counted.min(most), counted > most)
+        }
+    };
     let workspaces = &gate.settings().workspaces;
-    let entries = page.actions.into_iter().map(|action| InboxEntry::new(action, workspaces));
-    Ok(InboxPage { offset, entries: entries.collect(), total, waiting })
+    let entries = page.actions.into_iter().map(|it| InboxEntry::new(it, workspaces)).collect();
+    Ok(InboxPage { tab: view.tab, offset, entries, total, capped, group_starts, waiting, agents })
+}
+
+/// The number on the Waiting tab.
+pub async fn count_waiting(gate: &Gate) -> countersign_gate::Result<u64> {
+    gate.count(&Tab::Waiting.query()).await
+}
+
+/// Also gives how many rows the groups hold.
+async fn group_starts(
+    gate: &Gate,
+    tab: Tab,
+    query: &Query,
+) -> countersign_gate::Result<(Vec<u32>, u32)> {
+    let (mut starts, mut rows) = (Vec::new(), 0);
+    if tab == Tab::Waiting {
+        for group in gate.groups(query).await? {
+            starts.push(rows);
+            rows += group.count as u32;
+        }
+    }
+    Ok((starts, rows))
+}
+
+#[derive(Serialize, TS)]
+#[ts(export)]
+pub struct RowPlace {
+    /// The tab that lists the action now.
+    tab: Tab,
+    /// Its row in the view that was asked about, if it has one there.
+    position: Option<u32>,
+}
+
+#[tauri::command]
+pub async fn locate(
+    desktop: tauri::State<'_, Desktop>,
+    view: View,
+    id: String,
+) -> Result<RowPlace> {
+    let gate = &desktop.session()?.gate;
+    let tab = Tab::of(gate.action(&id).await?.state);
+    let position = if tab == view.tab { gate.position(&view.query(), &id).await? } else { None };
+    Ok(RowPlace { tab, position })
 }
 
 #[cfg(test)]

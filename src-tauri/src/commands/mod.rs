@@ -3,7 +3,10 @@
 //! To add a command: write it in one of these files, name it here, in `build.rs` and in
 //! `capabilities/main.json`, and give it a typed line in `ui/src/lib/ipc.ts`.
 
+mod batch;
 mod card;
+mod gist;
+mod history;
 mod kept;
 mod launch;
 mod list;
@@ -11,7 +14,9 @@ mod preview;
 mod resident;
 mod services;
 mod settings;
+mod view;
 
+pub use batch::Batch;
 pub use kept::Kept;
 pub use list::count_waiting;
 use tauri::ipc::Invoke;
@@ -27,6 +32,12 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         launch::demo_story,
         launch::reset_demo,
         list::list,
+        list::locate,
+        batch::summarise_batch,
+        batch::decide_in_batch,
+        history::check_audit,
+        history::export_audit,
+        history::export_history,
         card::card,
         preview::preview_rows,
         preview::preview_locate,

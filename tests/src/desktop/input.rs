@@ -1,5 +1,7 @@
 //! The keyboard and the focus, through the X server as a person's would be.
 
+use std::path::Path;
+
 use super::{Desktop, Process};
 use crate::wait_for;
 
@@ -29,6 +31,14 @@ impl Desktop {
         let program = self.spawn("xev", self.command("xev").args(args));
         self.focus(&self.find_window(&["--name", "Elsewhere"]).await);
         program
+    }
+
+    /// Types a path into the system's save dialog, which is found by its title.
+    pub async fn save_as(&self, title: &str, path: &Path) {
+        self.focus(&self.find_window(&["--name", title]).await);
+        self.press("ctrl+a");
+        self.run("xdotool", &["type", &path.to_string_lossy()]);
+        self.press("Return");
     }
 
     pub(super) async fn find_window(&self, filter: &[&str]) -> String {

@@ -2,13 +2,16 @@
 #![cfg(target_os = "linux")]
 
 mod approval;
+mod batch;
 mod demo;
 mod first_run;
+mod history;
 mod inbox;
 mod keyboard;
 mod keys;
 mod notifications;
 mod previews;
+mod queue;
 mod resident;
 mod scene;
 mod services;

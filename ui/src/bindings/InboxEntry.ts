@@ -4,7 +4,7 @@ import type { State } from "./State";
 import type { Time } from "./Time";
 import type { Verb } from "./Verb";
 
-export type InboxEntry = { id: string, state: State, agent: string, verb: Verb, 
+export type InboxEntry = { id: string, state: State, agent: string, session: string | null, verb: Verb, 
 /**
  * A file's name, a command or a tool.
  */
@@ -12,4 +12,4 @@ title: string,
 /**
  * A file's folder, starting at its workspace's name if it has one.
  */
-folder: string | null, flags: Array<Flag>, created_at: Time, updated_at: Time, };
+folder: string | null, flags: Array<Flag>, created_at: Time, updated_at: Time, expires_at: Time, purged: boolean, };

@@ -1,47 +1,61 @@
 <script lang="ts">
   import type { InboxEntry } from "../bindings/InboxEntry";
-  import type { Time } from "../bindings/Time";
+  import type { Tab } from "../bindings/Tab";
   import { t } from "../lib/i18n";
   import { flags, states, verbs } from "../lib/looks";
-  import { age } from "../lib/time";
+  import { age, endsSoon, moment, timeLeft } from "../lib/time";
+  import Tick from "./Tick.svelte";
 
   interface Props {
     entry: InboxEntry;
-    time: Time;
+    tab: Tab;
     selected: boolean;
+    ticked: boolean;
+    /** Some row is ticked, so every row shows its box. */
+    ticking: boolean;
     position: number;
     total: number;
   }
 
-  let { entry, time, selected, position, total }: Props = $props();
+  let { entry, tab, selected, ticked, ticking, position, total }: Props = $props();
 
   const verb = $derived(verbs[entry.verb]);
+  const waiting = $derived(tab === "waiting");
+  const time = $derived(waiting ? entry.created_at : entry.updated_at);
+  // A waiting row's agent is in the heading above it.
+  const about = $derived(
+    waiting
+      ? (entry.folder ?? t(`row-about-${entry.verb}`))
+      : [entry.agent, entry.folder].filter(Boolean).join(" · "),
+  );
 </script>
 
 <div
   id={entry.id}
-  class="row"
+  class={["row", { waiting, ticking }]}
   role="option"
   aria-selected={selected}
+  aria-checked={waiting ? ticked : undefined}
   aria-posinset={position}
   aria-setsize={total}
   data-testid="row"
   data-id={entry.id}
   data-state={entry.state}
 >
-  <span class="verb tone-{verb.tone}"><verb.icon size={16} /></span>
+  <span class="lead" data-tick>
+    <span class="verb tone-{entry.purged ? 'neutral' : verb.tone}"><verb.icon size={16} /></span>
+    {#if waiting}<span class="box"><Tick share={Number(ticked)} /></span>{/if}
+  </span>
   <div class="grow">
     <div class="line">
       <span class="grow clipped">
         {t(`verb-${entry.verb}`)}
-        <bdi>{entry.title}</bdi>
+        <bdi class={{ muted: entry.purged }}>{entry.title}</bdi>
       </span>
-      <time class="muted" datetime={time}>{age(time)}</time>
+      <time class="muted" datetime={time} title={moment(time)}>{age(time)}</time>
     </div>
     <div class="line about">
-      <span class="grow clipped muted">
-        {entry.agent}{#if entry.folder}&ensp;·&ensp;{entry.folder}{/if}
-      </span>
+      <span class="grow clipped muted">{about}</span>
       {#each entry.flags as flag (flag)}
         {const Icon = $derived(flags[flag])}
         <span class="flag" role="img" aria-label={t(`flag-${flag}`)} title={t(`flag-${flag}`)}>
@@ -50,6 +64,10 @@
       {/each}
       {#if entry.state !== "staged"}
         <span class="state tone-{states[entry.state].tone}">{t(`state-${entry.state}`)}</span>
+      {:else}
+        <span class={endsSoon(entry.expires_at) ? "state tone-warning" : "left muted"}>
+          {timeLeft(entry.expires_at)}
+        </span>
       {/if}
     </div>
   </div>
@@ -74,6 +92,25 @@
     box-shadow: inset 0 0 0 1px var(--border-strong);
   }
 
+  .lead {
+    display: grid;
+    flex: none;
+    place-items: center;
+    align-self: stretch;
+    width: 46px;
+    margin: 0 -8px;
+  }
+
+  .box,
+  .waiting:is(.ticking, :has(.lead:hover)) .verb {
+    display: none;
+  }
+
+  .ticking .box,
+  .lead:hover .box {
+    display: block;
+  }
+
   .verb {
     display: grid;
     flex: none;
@@ -85,7 +122,7 @@
     color: var(--tone);
   }
 
-  bdi {
+  bdi:not(.muted) {
     font-weight: 600;
   }
 
@@ -101,6 +138,10 @@
   .flag {
     display: flex;
     color: var(--warning);
+  }
+
+  .left {
+    white-space: nowrap;
   }
 
   .state {

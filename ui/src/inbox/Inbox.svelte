@@ -8,13 +8,16 @@
   import CardView from "../card/CardView.svelte";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
-  import { shortcut } from "../lib/keys";
+  import { useShortcuts, type Shortcut } from "../lib/shortcuts.svelte";
   import Settings from "../setup/Settings.svelte";
   import Callout from "../widgets/Callout.svelte";
   import ErrorNote from "../widgets/ErrorNote.svelte";
   import Logo from "../widgets/Logo.svelte";
+  import BatchBar from "./BatchBar.svelte";
   import DemoBanner from "./DemoBanner.svelte";
   import Empty from "./Empty.svelte";
+  import Filters from "./Filters.svelte";
+  import HistoryBar from "./HistoryBar.svelte";
   import { InboxState } from "./inbox.svelte";
   import RowList from "./RowList.svelte";
   import StatusLine from "./StatusLine.svelte";
@@ -29,29 +32,37 @@
   let { setup = $bindable(), demo, opened, onlaunch }: Props = $props();
 
   const inbox = new InboxState();
-  const problem = $derived(inbox.listing.problem ?? inbox.opening.problem ?? inbox.lateProblem);
+  const problem = $derived(inbox.problem);
+  let list: { focus: () => void };
   let settingsOpen = $state(false);
   let moveSeen = $state(false);
   const movedFrom = $derived(moveSeen ? null : setup.moved_from);
 
   onMount(() => {
-    if (opened) inbox.select(opened);
-    void inbox.listing.request();
+    void inbox.start(opened);
     return ipc.onEvent((event) => {
       if (event.type === "open") settingsOpen = false;
       inbox.hear(event);
     });
   });
 
-  function onkeydown(event: KeyboardEvent) {
-    const key = shortcut(event);
-    if (key === "j") void inbox.move(1);
-    if (key === "k") void inbox.move(-1);
-  }
+  $effect(() => inbox.keep());
+
+  useShortcuts(() => {
+    const one = (id: string, key: string, run: () => unknown): Shortcut => {
+      return { id, label: t(id), group: "list", keys: [key], run };
+    };
+    return [
+      { ...one("go-next", "j", () => inbox.move(1)), repeats: true },
+      { ...one("go-previous", "k", () => inbox.move(-1)), repeats: true },
+      one("go-waiting", "1", () => inbox.showTab("waiting")),
+      one("go-history", "2", () => inbox.showTab("history")),
+    ];
+  });
 </script>
 
 <!-- The operator may have edited the target while they were in another window. -->
-<svelte:window {onkeydown} onfocus={() => inbox.opening.request()} />
+<svelte:window onfocus={() => inbox.opening.request()} />
 
 <div class="inbox" data-testid="inbox">
   {#if demo}<DemoBanner {onlaunch} />{/if}
@@ -77,7 +88,10 @@
         <Tabs.Trigger value="history" data-testid="tab-history">{t("tab-history")}</Tabs.Trigger>
       </Tabs.List>
       <Tabs.Content class="lists" value={inbox.tab} tabindex={-1}>
-        {#key inbox.tab}<RowList {inbox} />{/key}
+        <Filters {inbox} onleave={() => list.focus()} />
+        <RowList {inbox} bind:this={list} />
+        <BatchBar {inbox} />
+        <HistoryBar {inbox} />
       </Tabs.Content>
     </Tabs.Root>
     <StatusLine {inbox} url={setup.url} />
@@ -97,7 +111,7 @@
     {#if inbox.card}
       {#key inbox.card.entry.id + inbox.card.hash}<CardView card={inbox.card} {inbox} />{/key}
     {:else if inbox.page?.total === 0 && !problem}
-      <Empty tab={inbox.tab} onsettings={() => (settingsOpen = true)} />
+      <Empty {inbox} onsettings={() => (settingsOpen = true)} />
     {/if}
   </main>
 </div>

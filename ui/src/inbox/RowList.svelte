@@ -1,45 +1,89 @@
 <!-- Only the rows near the viewport are asked for and drawn. -->
 <script lang="ts">
   import { untrack } from "svelte";
+  import type { InboxPage } from "../bindings/InboxPage";
   import { t } from "../lib/i18n";
   import EntryRow from "./EntryRow.svelte";
+  import { groupAt, HEADING_HEIGHT, positionAt, ROW_HEIGHT, runsOf, topOf } from "./geometry";
+  import GroupHeading from "./GroupHeading.svelte";
   import type { InboxState } from "./inbox.svelte";
 
-  const ROW_HEIGHT = 56;
   /** Rows are read in blocks, with one to spare on each side. */
-  const BLOCK = 16;
+  const BLOCK = 8;
 
   let { inbox }: { inbox: InboxState } = $props();
 
   let list: HTMLElement;
   let scrollTop = $state(0);
   let height = $state(0);
-  const offset = $derived(Math.max(0, Math.floor(scrollTop / ROW_HEIGHT / BLOCK) - 1) * BLOCK);
-  const limit = $derived((Math.ceil(height / ROW_HEIGHT / BLOCK) + 3) * BLOCK);
   const page = $derived(inbox.page);
+  const grouped = $derived(Boolean(page?.group_starts.length));
+  const runs = $derived(page ? runsOf(page) : []);
+  const first = $derived(page ? positionAt(page, scrollTop) : 0);
+  const offset = $derived(Math.max(0, Math.floor(first / BLOCK) - 1) * BLOCK);
+  const limit = $derived((Math.ceil(height / ROW_HEIGHT / BLOCK) + 3) * BLOCK);
+
+  export const focus = () => list.focus();
+
+  function scrollTo(top: number) {
+    list.scrollTop = top;
+    scrollTop = list.scrollTop;
+  }
+
+  // Rows that come and go above the viewport leave what is in it where it was.
+  let drawn: InboxPage | null = null;
+  $effect(() => {
+    const [before, now] = [drawn, page];
+    drawn = now;
+    const top = untrack(() => scrollTop);
+    if (!before || !now || top === 0) return;
+    const position = positionAt(before, top);
+    const id = before.entries[position - before.offset]?.id;
+    const index = now.entries.findIndex((entry) => entry.id === id);
+    const shift = topOf(now, now.offset + index) - topOf(before, position);
+    if (index >= 0 && shift !== 0) scrollTo(top + shift);
+  });
+
+  // Follows the selection when it changes, but not a row that others push along.
+  $effect(() => {
+    void inbox.revealed;
+    untrack(() => {
+      if (!page) return;
+      const top = topOf(page, inbox.position);
+      const lowest = top + ROW_HEIGHT - list.clientHeight;
+      scrollTo(Math.min(top - (grouped ? HEADING_HEIGHT : 0), Math.max(list.scrollTop, lowest)));
+    });
+  });
 
   $effect(() => {
     const range = [offset, limit] as const;
     untrack(() => inbox.showRows(...range));
   });
 
-  // Follows the selection when it changes, but not a row that others push along.
-  $effect(() => {
-    if (inbox.selected === null) return;
-    const top = untrack(() => inbox.position) * ROW_HEIGHT;
-    list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + ROW_HEIGHT - list.clientHeight));
-  });
-
   function onkeydown(event: KeyboardEvent) {
-    if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
+    const step = ({ ArrowDown: 1, ArrowUp: -1 } as const)[event.key];
+    const end = { Home: 0, End: Infinity }[event.key];
+    if (step) void (event.shiftKey && grouped ? inbox.extend(step) : inbox.move(step));
+    else if (end !== undefined) void inbox.selectAt(end);
+    else return;
     event.preventDefault();
-    void inbox.move(event.key === "ArrowDown" ? 1 : -1);
   }
 
-  function onclick({ target }: MouseEvent) {
-    const id = (target as Element).closest<HTMLElement>("[role='option']")?.dataset.id;
-    if (id) inbox.select(id);
+  /** A click is on the row where the button went down and up, or on none. */
+  function onclick(event: MouseEvent) {
+    const target = event.target as Element;
+    const id = target.closest<HTMLElement>("[role='option']")?.dataset.id;
+    if (!id) return;
+    const ticking = target.closest("[data-tick]") || event.ctrlKey || event.metaKey;
+    if (grouped && event.shiftKey) void inbox.ticks.range(inbox.selected, id);
+    else if (grouped && ticking) inbox.ticks.toggle(id);
+    else inbox.select(id);
   }
+
+  /** The loaded rows begin with a heading only if their first row does. */
+  const padding = (page: InboxPage) =>
+    topOf(page, Math.min(page.offset, page.total)) -
+    (grouped && groupAt(page, page.offset).start === page.offset ? HEADING_HEIGHT : 0);
 </script>
 
 <div
@@ -51,23 +95,45 @@
   bind:this={list}
   bind:clientHeight={height}
   onscroll={() => (scrollTop = list.scrollTop)}
+  onpointermove={() => inbox.holdStill()}
   {onkeydown}
   {onclick}
 >
   {#if page}
     <div
-      style:height="{page.total * ROW_HEIGHT}px"
-      style:padding-top="{Math.min(page.offset, page.total) * ROW_HEIGHT}px"
+      style:height="{topOf(page, page.total)}px"
+      style:padding-top="{padding(page)}px"
       style:--row-height="{ROW_HEIGHT}px"
+      style:--heading-height="{HEADING_HEIGHT}px"
     >
-      {#each page.entries as entry, index (entry.id)}
-        <EntryRow
-          {entry}
-          time={inbox.tab === "waiting" ? entry.created_at : entry.updated_at}
-          selected={entry.id === inbox.selected}
-          position={page.offset + index + 1}
-          total={page.total}
-        />
+      {#each runs as run (grouped ? run.key : "")}
+        {const { agent, session } = $derived(run.first)}
+        <div
+          role={grouped ? "group" : undefined}
+          aria-label={grouped ? [agent, session].filter(Boolean).join(", ") : undefined}
+        >
+          {#if grouped && run.position === run.start}
+            <GroupHeading
+              {agent}
+              {session}
+              count={run.count}
+              ticked={run.entries.filter(({ id }) => inbox.ticks.ids.has(id)).length /
+                run.entries.length}
+              ontick={() => inbox.ticks.group(run.first, run)}
+            />
+          {/if}
+          {#each run.entries as entry, row (entry.id)}
+            <EntryRow
+              {entry}
+              tab={page.tab}
+              selected={entry.id === inbox.selected}
+              ticked={inbox.ticks.ids.has(entry.id)}
+              ticking={inbox.ticks.ids.size > 0}
+              position={run.position - run.start + row + 1}
+              total={page.capped ? -1 : run.count}
+            />
+          {/each}
+        </div>
       {/each}
     </div>
   {/if}
@@ -79,6 +145,7 @@
     min-height: 0;
     padding: 0 6px;
     overflow-y: auto;
+    overflow-anchor: none;
     outline-offset: -2px;
   }
 

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { t } from "../lib/i18n";
   import { states } from "../lib/looks";
+  import Help from "./Help.svelte";
   import type { InboxState } from "./inbox.svelte";
 
   let { inbox, url }: { inbox: InboxState; url: string } = $props();
@@ -21,9 +22,9 @@
       </p>
     {/if}
   </div>
-  <p class="line">
+  <p class="line foot">
     <span class="grow clipped selectable" title={t("gate-url")}>{url}</span>
-    <span class="line keys"><kbd class="key">J</kbd><kbd class="key">K</kbd>{t("keys-move")}</span>
+    <Help {inbox} />
   </p>
 </footer>
 
@@ -42,8 +43,8 @@
     color: var(--tone);
   }
 
-  .keys {
-    flex: none;
-    gap: 4px;
+  .foot {
+    gap: 0;
+    padding-right: 8px;
   }
 </style>

@@ -1,14 +1,18 @@
 // The only module that talks to Rust. A call that fails rejects with a `Problem`.
 import { invoke } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
+import type { AuditCheck } from "../bindings/AuditCheck";
+import type { BatchItem } from "../bindings/BatchItem";
 import type { Card } from "../bindings/Card";
 import type { Decided } from "../bindings/Decided";
 import type { Decision } from "../bindings/Decision";
 import type { InboxPage } from "../bindings/InboxPage";
 import type { Launch } from "../bindings/Launch";
+import type { ListView } from "../bindings/ListView";
 import type { MailForm } from "../bindings/MailForm";
 import type { NewAgent } from "../bindings/NewAgent";
 import type { Problem } from "../bindings/Problem";
+import type { RowPlace } from "../bindings/RowPlace";
 import type { SecretInput } from "../bindings/SecretInput";
 import type { SettingsView } from "../bindings/SettingsView";
 import type { Setup } from "../bindings/Setup";
@@ -18,7 +22,6 @@ import type { SheetRequest } from "../bindings/SheetRequest";
 import type { SheetSearch } from "../bindings/SheetSearch";
 import type { SheetView } from "../bindings/SheetView";
 import type { SheetWindow } from "../bindings/SheetWindow";
-import type { Tab } from "../bindings/Tab";
 import type { Verdict } from "../bindings/Verdict";
 import type { WindowEvent } from "../bindings/WindowEvent";
 
@@ -50,8 +53,17 @@ export const keep = (key: string, json: string | null) => invoke<null>("keep", {
 export const demoStory = () => invoke<string[]>("demo_story");
 export const resetDemo = () => invoke<Launch>("reset_demo");
 
-export const list = (tab: Tab, offset: number, limit: number) =>
-  invoke<InboxPage>("list", { tab, offset, limit });
+export const list = (view: ListView, offset: number, limit: number, reach = 0) =>
+  invoke<InboxPage>("list", { view, offset, limit, reach });
+export const locate = (view: ListView, id: string) => invoke<RowPlace>("locate", { view, id });
+export const summariseBatch = (ids: string[], decision: Decision) =>
+  invoke<BatchItem[]>("summarise_batch", { ids, decision });
+export const decideInBatch = (item: BatchItem, decision: Decision, reason: string | null) =>
+  invoke<Decided>("decide_in_batch", { id: item.entry.id, hash: item.hash, decision, reason });
+export const checkAudit = () => invoke<AuditCheck>("check_audit");
+export const exportAudit = () => invoke<string | null>("export_audit");
+export const exportHistory = (view: ListView) => invoke<string | null>("export_history", { view });
+
 export const card = (id: string) => invoke<Card>("card", { id });
 export const decide = (shown: Card, decision: Decision, reason: string | null) =>
   invoke<Decided>("decide", { id: shown.entry.id, hash: shown.hash, decision, reason });

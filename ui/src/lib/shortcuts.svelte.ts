@@ -1,9 +1,10 @@
 // The one list of what can be done now. It feeds the keys, the shortcut sheet and the palette.
 import { untrack } from "svelte";
 import { SvelteSet } from "svelte/reactivity";
+import { isRepeat } from "./held";
 
 /** In the order in which they are listed. Each has a `shortcuts-GROUP` heading. */
-export const GROUPS = ["list", "decide", "select", "preview", "edit", "app"] as const;
+const GROUPS = ["list", "decide", "select", "preview", "edit", "app"] as const;
 
 export interface Shortcut {
   id: string;
@@ -35,6 +36,11 @@ export const shortcuts = () => [...sources].flatMap((source) => source());
 
 export const isEnabled = ({ enabled = true }: Shortcut) => enabled;
 
+export const grouped = (some: Shortcut[]) =>
+  GROUPS.map((group) => ({ group, members: some.filter((one) => one.group === group) })).filter(
+    ({ members }) => members.length > 0,
+  );
+
 const FIELDS = "input:not([type='checkbox']), textarea, select, [contenteditable]";
 
 function onkeydown(event: KeyboardEvent) {
@@ -49,7 +55,7 @@ function onkeydown(event: KeyboardEvent) {
   if (!shortcut) return;
   // Or a letter would land in the field that it opens.
   event.preventDefault();
-  if (!event.repeat || shortcut.repeats) shortcut.run();
+  if (!isRepeat(event) || shortcut.repeats) shortcut.run();
 }
 
 window.addEventListener("keydown", onkeydown);

@@ -26,6 +26,8 @@ function span(seconds: number): string | undefined {
 
 export const age = (time: Time) => span(-secondsUntil(time)) ?? t("time-now");
 
+export const endsSoon = (time: Time) => secondsUntil(time) < 5 * 60;
+
 export function timeLeft(time: Time): string {
   const seconds = Math.max(0, Math.floor(secondsUntil(time)));
   return t("time-left", { span: span(seconds) ?? t("time-seconds", { count: seconds }) });

@@ -18,6 +18,21 @@ impl Gate {
         self.0.store.count(query).await
     }
 
+    /// Counts no further than `most`, which costs the same however long the history is.
+    pub async fn count_to(&self, query: &Query, most: u32) -> Result<u32> {
+        self.0.store.count_to(query, most).await
+    }
+
+    /// The offset at which `query` lists this action, if it does.
+    pub async fn position(&self, query: &Query, id: &str) -> Result<Option<u32>> {
+        self.0.store.position(query, id).await
+    }
+
+    /// Every agent that has ever staged an action, revoked ones too.
+    pub async fn known_agents(&self) -> Result<Vec<String>> {
+        self.0.store.agents().await
+    }
+
     /// How the actions of `query` divide by agent and session, in [`crate::Order::Grouped`].
     pub async fn groups(&self, query: &Query) -> Result<Vec<Group>> {
         self.0.store.groups(query).await

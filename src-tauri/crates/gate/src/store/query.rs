@@ -58,15 +58,33 @@ pub struct Group {
 }
 
 impl Query {
-    async fn push_filter(&self, sql: &mut QueryBuilder<Sqlite>, store: &Store) -> Result<()> {
-        if let Some(expression) = self.text.as_deref().and_then(search::expression) {
+    /// Gives the name under which `changed_seq` sorts without a sorting step.
+    async fn push_filter(
+        &self,
+        sql: &mut QueryBuilder<Sqlite>,
+        store: &Store,
+    ) -> Result<&'static str> {
+        let expression = self.text.as_deref().and_then(search::expression);
+        // Left to choose, the planner walks one agent's whole history to find what is waiting.
+        let index = match self.order {
+            Order::LatestChange => "INDEXED BY actions_by_change",
+            Order::Grouped if expression.is_none() => "INDEXED BY actions_by_group",
+            _ => "",
+        };
+        if let Some(expression) = &expression {
             store.index_all().await?;
-            // The matches lead, so that the time follows their number and not the history's size.
+            // The matches lead, so that a page of history reads no more of them than it needs.
             sql.push(" FROM (SELECT rowid AS found FROM search WHERE search MATCH ")
                 .push_bind(expression);
-            sql.push(") CROSS JOIN actions ON changed_seq = found WHERE true");
+            if let Order::Grouped = self.order {
+                // Groups need every match, and this drops the others faster than the join would.
+                sql.push(" AND +rowid IN (SELECT changed_seq FROM actions WHERE true");
+                self.push_states(sql);
+                sql.push(")");
+            }
+            sql.push(format!(") CROSS JOIN actions {index} ON changed_seq = found WHERE true"));
         } else {
-            sql.push(" FROM actions WHERE true");
+            sql.push(format!(" FROM actions {index} WHERE true"));
         }
         if let Some(kind) = &self.kind {
             sql.push(" AND kind GLOB ").push_bind(kind);
@@ -80,6 +98,11 @@ impl Query {
         if let Some(agent) = &self.agent {
             sql.push(" AND agent = ").push_bind(agent);
         }
+        self.push_states(sql);
+        Ok(if expression.is_some() { "found" } else { "changed_seq" })
+    }
+
+    fn push_states(&self, sql: &mut QueryBuilder<Sqlite>) {
         if !self.states.is_empty() {
             let mut states = sql.push(" AND state IN (").separated(", ");
             for state in &self.states {
@@ -87,23 +110,31 @@ impl Query {
             }
             sql.push(")");
         }
-        Ok(())
+    }
+}
+
+impl Order {
+    fn terms(self, changed_seq: &str) -> String {
+        match self {
+            Self::Oldest => "seq".into(),
+            Self::LatestChange => format!("{changed_seq} DESC"),
+            Self::Grouped => "agent, session, seq".into(),
+        }
     }
 }
 
 impl Store {
     pub async fn list(&self, query: &Query) -> Result<ActionPage> {
-        let (column, past, order) = match query.order {
-            Order::Oldest => ("seq", ">", "seq"),
-            Order::LatestChange => ("changed_seq", "<", "changed_seq DESC"),
-            Order::Grouped => ("seq", ">", "agent, session, seq"),
+        let (column, past) = match query.order {
+            Order::Oldest | Order::Grouped => ("seq", ">"),
+            Order::LatestChange => ("changed_seq", "<"),
         };
         let limit = if query.limit == 0 { DEFAULT_PAGE } else { query.limit.min(MAX_PAGE) };
 
         // The inner query sorts and skips within an index; only the page's rows are read whole.
         let mut sql = select();
         sql.push(" FROM actions WHERE seq IN (SELECT seq");
-        query.push_filter(&mut sql, self).await?;
+        let order = query.order.terms(query.push_filter(&mut sql, self).await?);
         if let Some(after) = &query.after {
             let after: i64 = after.parse().map_err(|_| {
                 Code::BadRequest.because("`after` must be the `next` of an earlier page")
@@ -111,7 +142,8 @@ impl Store {
             sql.push(format!(" AND {column} {past} ")).push_bind(after);
         }
         sql.push(format!(" ORDER BY {order} LIMIT ")).push_bind(limit + 1);
-        sql.push(" OFFSET ").push_bind(query.offset).push(format!(") ORDER BY {order}"));
+        sql.push(" OFFSET ").push_bind(query.offset);
+        sql.push(format!(") ORDER BY {}", query.order.terms("changed_seq")));
 
         let mut rows = sql.build().fetch_all(self.readers()).await?;
         let has_more = rows.len() > limit as usize;
@@ -127,6 +159,34 @@ impl Store {
         let mut sql = QueryBuilder::new("SELECT count(*)");
         query.push_filter(&mut sql, self).await?;
         Ok(sql.build_query_scalar().fetch_one(self.readers()).await?)
+    }
+
+    pub async fn count_to(&self, query: &Query, most: u32) -> Result<u32> {
+        let mut sql = QueryBuilder::new("SELECT count(*) FROM (SELECT 1");
+        let changed_seq = query.push_filter(&mut sql, self).await?;
+        // From the newest, or a filter on time would have to pass all of the old ones first.
+        sql.push(format!(" ORDER BY {changed_seq} DESC LIMIT ")).push_bind(most).push(")");
+        Ok(sql.build_query_scalar().fetch_one(self.readers()).await?)
+    }
+
+    pub async fn position(&self, query: &Query, id: &str) -> Result<Option<u32>> {
+        let (key, reaches) = match query.order {
+            Order::Oldest => ("seq", "<="),
+            Order::LatestChange => ("changed_seq", ">="),
+            // NULL compares with nothing. A number sorts before any text, as NULL does.
+            Order::Grouped => ("agent, coalesce(session, 0), seq", "<="),
+        };
+        let mut sql = QueryBuilder::new("SELECT count(*) - 1");
+        query.push_filter(&mut sql, self).await?;
+        sql.push(format!(" AND ({key}) {reaches} (SELECT {key} FROM actions WHERE id = "));
+        sql.push_bind(id).push(") HAVING max(seq = (SELECT seq FROM actions WHERE id = ");
+        sql.push_bind(id).push("))");
+        Ok(sql.build_query_scalar().fetch_optional(self.readers()).await?)
+    }
+
+    pub async fn agents(&self) -> Result<Vec<String>> {
+        let select = sqlx::query_scalar("SELECT agent FROM waiting ORDER BY agent");
+        Ok(select.fetch_all(self.readers()).await?)
     }
 
     pub async fn groups(&self, query: &Query) -> Result<Vec<Group>> {

@@ -19,7 +19,9 @@ pub(super) fn expression(text: &str) -> Option<String> {
     let words = text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric));
     let quoted: Vec<_> =
         words.map(|word| format!("\"{}\"", word.replace(['"', '\0'], " "))).collect();
-    (!quoted.is_empty()).then(|| quoted.join(" ") + "*")
+    // One letter begins so many words that it would read most of the index to say nothing.
+    let is_stem = quoted.last()?.chars().filter(|it| it.is_alphanumeric()).count() > 1;
+    Some(quoted.join(" ") + if is_stem { "*" } else { "" })
 }
 
 impl Store {

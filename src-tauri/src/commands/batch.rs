@@ -1,0 +1,137 @@
+//! Several decisions at once. A summary comes first, and only what it showed can be decided:
+//! each action once, under the hash that it had there, with a mark of its own.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+
+use countersign_client::system;
+use countersign_core::api::Detail;
+use countersign_core::lifecycle::{self, Event};
+use countersign_core::mark::Decision;
+use countersign_core::{Action, Digest, Flag};
+use countersign_gate::Gate;
+use futures_util::{StreamExt, TryStreamExt, stream};
+use serde::Serialize;
+use tauri::State;
+use ts_rs::TS;
+
+use super::card::{Decided, sign_and_decide};
+use super::gist::Gist;
+use super::list::InboxEntry;
+use crate::desktop::Desktop;
+use crate::problem::{Result, blocking, problem};
+
+/// More than this is not a summary that anyone reads.
+const MAX_ACTIONS: usize = 500;
+const READ_AT_ONCE: usize = 4;
+
+/// What the latest summary offered and is still undecided, by action id.
+#[derive(Default)]
+pub struct Batch(Mutex<HashMap<String, (Digest, Decision)>>);
+
+#[derive(Serialize, TS)]
+#[ts(export)]
+pub struct BatchItem {
+    entry: InboxEntry,
+    hash: Digest,
+    gist: Option<Gist>,
+    left_out: Option<LeftOut>,
+}
+
+#[derive(Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(export)]
+enum LeftOut {
+    /// The entry's state says why.
+    State,
+    /// The entry's flags say why.
+    Flagged,
+    TargetMoved,
+    NoPreview,
+}
+
+impl Batch {
+    fn offer(&self, items: &[BatchItem], decision: Decision) {
+        let offered = items.iter().filter(|item| item.left_out.is_none());
+        *self.0.lock().expect("no holder panics") =
+            offered.map(|item| (item.entry.id.clone(), (item.hash, decision))).collect();
+    }
+
+    fn take(&self, id: &str, hash: Digest, decision: Decision) -> Result<()> {
+        let offered = self.0.lock().expect("no holder panics").remove(id);
+        if offered == Some((hash, decision)) {
+            return Ok(());
+        }
+        Err(problem("not_shown", "this is not what the summary showed; review it again"))
+    }
+}
+
+#[tauri::command]
+pub async fn summarise_batch(
+    desktop: State<'_, Desktop>,
+    ids: Vec<String>,
+    decision: Decision,
+) -> Result<Vec<BatchItem>> {
+    if ids.len() > MAX_ACTIONS {
+        return Err(problem("too_many", format!("a batch holds at most {MAX_ACTIONS} requests")));
+    }
+    let session = desktop.session()?;
+    let items = stream::iter(ids).map(|id| examine(&session.gate, id, decision));
+    let items: Vec<_> = items.buffered(READ_AT_ONCE).try_collect().await?;
+    session.batch.offer(&items, decision);
+    Ok(items)
+}
+
+/// Decides one action of the latest summary, and answers once its effect has settled.
+#[tauri::command]
+pub async fn decide_in_batch(
+    desktop: State<'_, Desktop>,
+    id: String,
+    hash: Digest,
+    decision: Decision,
+    reason: Option<String>,
+) -> Result<Decided> {
+    let session = desktop.session()?;
+    session.batch.take(&id, hash, decision)?;
+    // Another request's arrival can flag this one without changing it.
+    if decision == Decision::Approve && !session.gate.detail(&id).await?.action.flags.is_empty() {
+        return Err(problem("flagged", "it was flagged after the summary; review it by itself"));
+    }
+    sign_and_decide(&session, &id, hash, decision, reason.as_deref()).await
+}
+
+async fn examine(gate: &Gate, id: String, decision: Decision) -> Result<BatchItem> {
+    let (mut action, gist, target_moved) = match gate.detail(&id).await {
+        Ok(Detail { action, canonical, before, target_moved, .. }) => {
+            (action, blocking(move || Gist::derive(&canonical, &before)).await.ok(), target_moved)
+        }
+        // What cannot be read can still be discarded.
+        Err(_) => (gate.action(&id).await?, None, false),
+    };
+    let gist = gist.map(|(gist, headline, flags)| {
+        let is_new = |flag: &Flag| !action.flags.contains(flag);
+        let missing: Vec<_> = flags.into_iter().filter(is_new).collect();
+        action.flags.extend(missing);
+        action.headline = headline;
+        gist
+    });
+    Ok(BatchItem {
+        hash: action.hash,
+        left_out: left_out(&action, decision, gist.is_some(), target_moved),
+        entry: InboxEntry::new(action, &gate.settings().workspaces),
+        gist,
+    })
+}
+
+fn left_out(action: &Action, decision: Decision, has_gist: bool, moved: bool) -> Option<LeftOut> {
+    let approves = decision == Decision::Approve;
+    let event = if approves { Event::Approve } else { Event::Discard };
+    [
+        (lifecycle::next(action.standing(), event, system::now()).is_none(), LeftOut::State),
+        (approves && !action.flags.is_empty(), LeftOut::Flagged),
+        (approves && moved, LeftOut::TargetMoved),
+        (approves && !has_gist, LeftOut::NoPreview),
+    ]
+    .into_iter()
+    .find_map(|(applies, why)| applies.then_some(why))
+}
