@@ -4,6 +4,10 @@ mod approve;
 mod bare;
 mod command;
 mod figures;
+#[cfg(target_os = "linux")]
+mod page;
+#[cfg(target_os = "linux")]
+mod previews;
 mod throughput;
 #[cfg(target_os = "linux")]
 mod window;
@@ -30,6 +34,9 @@ enum Section {
     /// Stage to a visible row, and approve to effect, in the real window
     #[cfg(target_os = "linux")]
     Window,
+    /// Painting and scrolling small and huge diffs
+    #[cfg(target_os = "linux")]
+    Previews,
 }
 
 #[tokio::main]
@@ -48,6 +55,8 @@ async fn main() {
             Section::Command => command::run().await,
             #[cfg(target_os = "linux")]
             Section::Window => window::run().await,
+            #[cfg(target_os = "linux")]
+            Section::Previews => previews::run().await,
         }
     }
 }

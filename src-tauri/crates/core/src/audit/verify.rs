@@ -53,7 +53,7 @@ impl Verifier {
             ),
             (None, _) => "the log has no entries".to_owned(),
         };
-        Err(Break { line: self.lines, cause })
+        Err(Break { line: self.lines.max(1), cause })
     }
 
     fn entry(&mut self, text: &str) -> Result<(), String> {

@@ -1,0 +1,141 @@
+//! How soon a card is painted, and how smoothly it scrolls, from a small diff to a huge one.
+
+use std::fs;
+
+use countersign_client::agent::Agent;
+use countersign_tests::desktop::{Desktop, Keyring, Window, card, hook, row};
+use countersign_tests::file_write;
+use serde_json::json;
+
+use crate::figures::{Timings, WARM_UP, print_table};
+use crate::page::{millis, until_painted};
+
+const ROUNDS: usize = 20;
+
+/// Scrolls by `arguments[1]` pixels in each of 200 frames, and gives each frame's length.
+const SCROLL: &str = "return (async () => {
+    const sheet = document.querySelector(arguments[0]);
+    const frame = () => new Promise(requestAnimationFrame);
+    const lengths = [];
+    for (let last = await frame(); lengths.length < 200; ) {
+        sheet.scrollTop += arguments[1];
+        const now = await frame();
+        lengths.push(now - last);
+        last = now;
+    }
+    return lengths;
+})()";
+
+type Change = fn(usize) -> (String, String);
+
+pub async fn run() {
+    let desktop = Desktop::start().await;
+    let _keyring = Keyring::start(&desktop).await;
+    let window = Window::open(&desktop).await;
+    let agent = window.set_up().await.agent();
+    let bench = Bench { desktop: &desktop, window: &window, agent };
+    let resting = bench.stage("resting.ts", small(0)).await;
+
+    let next = bench.next_cards(&resting).await;
+    let cases: [(&str, Change); 4] = [
+        ("300 lines, 10 changed", small),
+        ("50,000 lines, every other one changed", |round| source(round, 50_000, 2)),
+        ("500,000 lines, every other one changed", |round| source(round, 500_000, 2)),
+        ("one line of 5 MB", long_line),
+    ];
+    let (mut paints, mut scrolls) = (Vec::new(), vec![("not scrolling", bench.frames(0).await)]);
+    for (name, change) in cases {
+        let mut timings = Timings::default();
+        for round in 0..WARM_UP + ROUNDS {
+            let id = bench.stage(&format!("{}-{round}.ts", paints.len()), change(round)).await;
+            window.see(&row(&id)).await;
+            let args = [json!(row(&id)), json!(rows_of(&id))];
+            timings.add(
+                until_painted(&window, "$(arguments[0]).click()", "$(arguments[1])", &args).await,
+            );
+            if round == WARM_UP && !paints.is_empty() {
+                scrolls.push((name, bench.frames(60).await));
+            }
+            window.select(&resting).await;
+            bench.agent.withdraw(&id).await.unwrap();
+            window.see_no(&row(&id)).await;
+        }
+        paints.push((name, timings));
+    }
+    paints.push(("the next card, by the J key", next));
+    for (title, rows) in [
+        ("From a click to the painted diff", paints),
+        ("A frame, scrolling 60 px in each", scrolls),
+    ] {
+        print_table(
+            title,
+            &rows.iter().map(|(name, timings)| (*name, timings)).collect::<Vec<_>>(),
+        );
+    }
+}
+
+struct Bench<'a> {
+    desktop: &'a Desktop,
+    window: &'a Window,
+    agent: Agent,
+}
+
+impl Bench<'_> {
+    async fn stage(&self, name: &str, (before, after): (String, String)) -> String {
+        fs::write(self.desktop.workspace().join(name), before).unwrap();
+        self.agent.stage(&file_write(name, &after)).await.unwrap().action.id
+    }
+
+    async fn next_cards(&self, first: &str) -> Timings {
+        let mut ids = Vec::new();
+        for round in 0..WARM_UP + 50 {
+            ids.push(self.stage(&format!("next-{round}.ts"), small(round)).await);
+        }
+        self.window.select(first).await;
+        let press = "document.activeElement.dispatchEvent(new KeyboardEvent('keydown', { key: 'j', bubbles: true }))";
+        let mut timings = Timings::default();
+        for id in &ids {
+            timings.add(
+                until_painted(self.window, press, "$(arguments[0])", &[json!(rows_of(id))]).await,
+            );
+            self.window.armed(id).await;
+        }
+        for id in &ids {
+            self.agent.withdraw(id).await.unwrap();
+        }
+        self.window.select(first).await;
+        timings
+    }
+
+    async fn frames(&self, pixels: u32) -> Timings {
+        let lengths = self.window.script(SCROLL, &[json!(hook("diff")), json!(pixels)]).await;
+        let mut timings = Timings::default();
+        lengths.as_array().unwrap().iter().for_each(|length| timings.add(millis(length)));
+        timings
+    }
+}
+
+fn rows_of(id: &str) -> String {
+    format!("{} {} [role=row]", card(id), hook("diff"))
+}
+
+fn small(round: usize) -> (String, String) {
+    source(round, 300, 30)
+}
+
+fn source(round: usize, lines: usize, changed_every: usize) -> (String, String) {
+    let text = |changed: bool| {
+        let line = |line: usize| {
+            let method =
+                if changed && line.is_multiple_of(changed_every) { "load" } else { "find" };
+            format!("const item{line} = await db.{method}(\"{round}\", {});\n", line * 7919 % 1000)
+        };
+        (0..lines).map(line).collect()
+    };
+    (text(false), text(true))
+}
+
+fn long_line(round: usize) -> (String, String) {
+    let (before, after) = source(round, 115_000, 1000);
+    (before.replace('\n', " "), after.replace('\n', " "))
+}
