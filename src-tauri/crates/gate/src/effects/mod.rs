@@ -7,11 +7,14 @@ mod mail;
 mod redact;
 mod settings;
 
+use std::panic::AssertUnwindSafe;
+
 use countersign_core::canonical::Target;
 use countersign_core::lifecycle::{Ending, Event};
 use countersign_core::mark::Permit;
 use countersign_core::{Blobs, Canonical, Json, Performer, Proposal};
 use countersign_preview::{Request, kinds};
+use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 
 use crate::scope::Scope;
@@ -162,14 +165,14 @@ impl Ready {
     /// The only call that performs an effect. It consumes the permit and the proof of spending.
     pub async fn apply(self, spent: Spent) -> Outcome {
         assert_eq!(spent.action().id, self.run.permit.action());
-        // A task of its own turns a panic into an outcome.
-        let applying = tokio::spawn(async move {
+        let applying = AssertUnwindSafe(async move {
             match effect(&self.request, &self.run.proposal) {
                 Some(effect) => effect.apply(self.run).await,
                 None => Outcome::new(Ending::Failed, "the gate cannot perform this kind"),
             }
         });
-        applying.await.unwrap_or_else(|fault| Outcome::new(Ending::Unknown, fault))
+        let fault = |_| Outcome::new(Ending::Unknown, "the gate hit a fault of its own");
+        applying.catch_unwind().await.unwrap_or_else(fault)
     }
 }
 

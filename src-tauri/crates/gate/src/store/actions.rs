@@ -6,10 +6,12 @@ use std::str::FromStr;
 use countersign_core::audit::Record;
 use countersign_core::{Action, Blobs, Canonical, Digest, Headline, Json, Time};
 use sqlx::sqlite::SqliteRow;
-use sqlx::{Row, SqliteExecutor, SqlitePool};
+use sqlx::{Row, SqlitePool};
 
 use super::{Actor, Tx};
 use crate::{Code, Error, Result};
+
+const BY_ID: &str = "SELECT * FROM actions WHERE id = $1";
 
 pub struct NewAction {
     pub action: Action,
@@ -37,8 +39,7 @@ impl Tx {
             detail: action.replaces.as_ref().map(|id| format!("replaces {id}")),
             ..about(&action, actor.did("stage"))
         });
-        // One call for all four, since each call crosses to the connection's thread and back.
-        sqlx::query(
+        let insert = sqlx::query(
             "INSERT INTO audit VALUES ($1, $1, $2);
              INSERT INTO payloads VALUES ($1, $3);
              INSERT OR IGNORE INTO claims SELECT $1, value FROM json_each($4);
@@ -67,22 +68,21 @@ impl Tx {
         .bind(fingerprint.to_string())
         .bind(&action.replaces)
         .bind(&action.note)
-.bind(&action.edited_by)
-        .execute(&mut self.connection)
-        .await?;
+.bind(&action.edited_by);
+        self.write(insert).await?;
 
         for (digest, bytes) in before.iter() {
             let insert = sqlx::query(
                 "INSERT INTO blob_uses VALUES ($1, $2); INSERT OR IGNORE INTO blobs VALUES ($2, $3)",
             );
             let insert = insert.bind(seq).bind(digest.to_string()).bind(&bytes[..]);
-            insert.execute(&mut self.connection).await?;
+            self.write(insert).await?;
         }
         Ok(action)
     }
 
     pub async fn action(&mut self, id: &str) -> Result<Action> {
-        find(&mut self.connection, id).await
+        Ok(from_row(&self.row(sqlx::query(BY_ID).bind(id)).await?.ok_or_else(not_found)?)?)
     }
 }
 
@@ -101,9 +101,9 @@ pub fn not_found() -> Error {
     Code::NotFound.because("there is no such action")
 }
 
-pub async fn find(database: impl SqliteExecutor<'_>, id: &str) -> Result<Action> {
-    let select = sqlx::query("SELECT * FROM actions WHERE id = $1").bind(id);
-    Ok(from_row(&select.fetch_optional(database).await?.ok_or_else(not_found)?)?)
+pub async fn find(readers: &SqlitePool, id: &str) -> Result<Action> {
+    let select = sqlx::query(BY_ID).bind(id);
+    Ok(from_row(&select.fetch_optional(readers).await?.ok_or_else(not_found)?)?)
 }
 
 pub async fn stored(readers: &SqlitePool, id: &str) -> Result<Stored> {

@@ -11,10 +11,12 @@ pub mod repeats;
 mod search;
 pub mod settings;
 mod steps;
+mod tx;
 mod writer;
 
 pub use database::{Database, locate, readers};
 pub use log::Actor;
 pub use query::{Group, Order, Query};
 pub use steps::{Offer, Spent, Step, conflict};
-pub use writer::{Store, Tx};
+pub use tx::Tx;
+pub use writer::Store;

@@ -22,7 +22,7 @@ impl Store {
             let compact = async |tx: &mut Tx| {
                 // Deleted words stay in the index until it is rewritten.
                 let optimize = sqlx::query("INSERT INTO search (search) VALUES ('optimize')");
-                optimize.execute(&mut tx.connection).await?;
+                optimize.execute(tx.connection().await?).await?;
                 tx.empty_wal = true;
                 Ok(())
             };
@@ -39,7 +39,7 @@ impl Tx {
                 AND state NOT IN ('staged', 'applying', 'approved', 'stale', 'unknown') LIMIT $2",
         );
         let select = select.bind(cutoff.millis()).bind(BATCH_ACTIONS);
-        let old: Vec<i64> = select.fetch_all(&mut self.connection).await?;
+        let old: Vec<i64> = select.fetch_all(self.connection().await?).await?;
         if old.is_empty() {
             return Ok(0);
         }
@@ -56,7 +56,7 @@ impl Tx {
                 WHERE seq IN (SELECT value FROM json_each($1))",
         )
         .bind(Json::of(&old).to_string())
-        .execute(&mut self.connection)
+        .execute(self.connection().await?)
         .await?;
         let detail = format!("the payloads of {} actions that ended before {cutoff}", old.len());
         self.log(Record { detail: Some(detail), ..Actor::Gate.did("purge") }).await?;

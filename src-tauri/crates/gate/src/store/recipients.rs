@@ -27,7 +27,7 @@ impl Store {
         let job = async move |tx: &mut Tx| {
             let insert =
                 sqlx::query("INSERT OR IGNORE INTO recipients SELECT value FROM json_each($1)");
-            insert.bind(digests).execute(&mut tx.connection).await?;
+            insert.bind(digests).execute(tx.connection().await?).await?;
             Ok(())
         };
         self.write(|tx| Box::pin(job(tx))).await

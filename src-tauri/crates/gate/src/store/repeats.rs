@@ -81,7 +81,8 @@ pub async fn admit(
 
 impl Tx {
     pub async fn admit(&mut self, arrival: &Arrival) -> Result<Admission> {
-        admit(&mut self.connection, arrival, self.now).await
+        let now = self.now;
+        admit(self.connection().await?, arrival, now).await
     }
 
     pub async fn remember(&mut self, arrival: &Arrival, action: &str) -> Result<()> {
@@ -89,7 +90,7 @@ impl Tx {
             let insert = sqlx::query("INSERT INTO idempotency_keys VALUES ($1, $2, $3, $4)");
             let insert =
                 insert.bind(&arrival.agent).bind(key).bind(request.to_string()).bind(action);
-            insert.execute(&mut self.connection).await?;
+            self.write(insert).await?;
         }
         Ok(())
     }

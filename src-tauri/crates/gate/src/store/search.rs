@@ -64,7 +64,7 @@ impl Store {
                  INSERT OR REPLACE INTO searchable SELECT value ->> 0, value ->> 1 FROM json_each($1)",
             )
             .bind(entries)
-            .execute(&mut tx.connection)
+            .execute(tx.connection().await?)
             .await?;
             Ok(true)
         };

@@ -16,7 +16,7 @@ impl Tx {
         self.log(record).await?;
         let insert = sqlx::query("INSERT INTO settings VALUES ($1, $2, $3)");
         let insert = insert.bind(self.head.seq.cast_signed()).bind(yaml).bind(signature);
-        insert.execute(&mut self.connection).await?;
+        self.write(insert).await?;
         Ok(())
     }
 }

@@ -5,7 +5,9 @@ use countersign_core::lifecycle::{self, Event};
 use countersign_core::mark::{Claims, MarkError, VerifiedMark};
 use countersign_core::{Action, Digest, Json, PublicKey, State};
 
-use super::actions::about;
+use sqlx::Row;
+
+use super::actions::{about, from_row, not_found};
 use super::{Actor, Store, Tx};
 use crate::{Code, Error, Result};
 
@@ -82,25 +84,34 @@ impl Store {
 
 impl Tx {
     pub async fn advance(&mut self, id: &str, step: Step) -> Result<Action> {
-        let (action, state) = self.allowed(id, step.event).await?;
+        let action = self.action(id).await?;
+        let (action, state) = self.allowed(action, step.event).await?;
         self.record(action, state, step, None).await
     }
 
     async fn spend(&mut self, offer: Offer, step: Result<Step>) -> Result<Action> {
         let event = step.as_ref().map_or(Event::Approve, |step| step.event);
-        let (action, state) = self.allowed(&offer.claims.sub, event).await?;
+        let Claims { sub, iss, jti, .. } = &offer.claims;
+        let select = sqlx::query(
+            "SELECT *, EXISTS (SELECT 1 FROM spent_marks WHERE issuer = $2 AND jti = $3) AS spent
+             FROM actions WHERE id = $1",
+        );
+        let row = self.row(select.bind(sub).bind(iss).bind(jti)).await?.ok_or_else(not_found)?;
+        let (action, state) = self.allowed(from_row(&row)?, event).await?;
         // The log is checked against the entry's time, which is later than the first check.
         if offer.claims.exp <= self.now.seconds() {
             return Err(MarkError::Late.into());
         }
-        let insert = sqlx::query("INSERT OR IGNORE INTO spent_marks VALUES ($1, $2)");
-        let insert = insert.bind(&offer.claims.iss).bind(&offer.claims.jti);
-        if insert.execute(&mut self.connection).await?.rows_affected() == 0 {
+        if row.try_get("spent")? {
             return Err(Code::MarkSpent.because("this mark was already used; decide again"));
         }
         match step {
             Ok(step) => self.record(action, state, step, Some(offer)).await,
             Err(error) => {
+                self.write(
+                    sqlx::query("INSERT INTO spent_marks VALUES ($1, $2)").bind(iss).bind(jti),
+                )
+                .await?;
                 let record = about(&action, offer.operator().did("spend_mark"));
                 self.log(Record { detail: Some(error.code().into()), ..offer.shown_in(record) })
                     .await?;
@@ -110,8 +121,7 @@ impl Tx {
     }
 
     /// The action and the state that `event` leads to. One whose time has run out expires here.
-    async fn allowed(&mut self, id: &str, event: Event) -> Result<(Action, State)> {
-        let mut action = self.action(id).await?;
+    async fn allowed(&mut self, mut action: Action, event: Event) -> Result<(Action, State)> {
         let standing = action.standing();
         if let Some(state) = lifecycle::next(standing, event, self.now) {
             return Ok((action, state));
@@ -148,8 +158,9 @@ impl Tx {
             record = offer.shown_in(record);
         }
         let (seq, line) = self.next_line(record);
-        sqlx::query(
+        let update = sqlx::query(
             "INSERT INTO audit SELECT $1, seq, $2 FROM actions WHERE id = $3;
+             INSERT INTO spent_marks SELECT $6, $11 WHERE $11 IS NOT NULL;
              UPDATE actions SET changed_seq = $1, state = $4, updated_at = $5, decided_by = $6,
                  reason = $7, replaced_by = $8, result = coalesce($9, result),
                  mark = coalesce($10, mark), marked_at = iif($10 IS NULL, marked_at, $5)
@@ -164,9 +175,9 @@ impl Tx {
         .bind(&action.reason)
         .bind(&action.replaced_by)
         .bind(result)
-        .bind(offer.map(|offer| offer.token))
-        .execute(&mut self.connection)
-        .await?;
+        .bind(offer.as_ref().map(|offer| &offer.token))
+        .bind(offer.as_ref().map(|offer| &offer.claims.jti));
+        self.write(update).await?;
         self.changed.push(action.id.clone());
         Ok(action)
     }

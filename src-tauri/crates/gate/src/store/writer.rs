@@ -5,28 +5,16 @@ use std::fs::File;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use countersign_client::system;
+use countersign_core::SigningKey;
 use countersign_core::audit::Head;
-use countersign_core::{SigningKey, Time};
 use futures_util::future::BoxFuture;
-use sqlx::{Connection, SqliteConnection, SqlitePool};
+use sqlx::{SqliteConnection, SqlitePool};
 use tokio::sync::{mpsc, oneshot, watch};
 
-use super::log;
+use super::{Tx, log};
 use crate::{Code, Error, Result};
 
 const MAX_JOBS_PER_COMMIT: usize = 256;
-
-/// The open transaction, as one job sees it.
-pub struct Tx {
-    pub now: Time,
-    pub(super) connection: SqliteConnection,
-    pub(super) key: SigningKey,
-    pub(super) head: Head,
-    /// The ids of actions whose waiters must hear of this commit.
-    pub(super) changed: Vec<String>,
-    /// Set when the write-ahead log holds content that must not outlive this commit.
-    pub(super) empty_wal: bool,
-}
 
 /// Tells a job's caller how the commit went.
 type Answer = Box<dyn FnOnce(Result<()>) + Send>;
@@ -59,8 +47,7 @@ impl Store {
         let (messages, inbox) = mpsc::unbounded_channel();
         let (published, heads) = watch::channel(head);
         let waiters = Waiters::default();
-        let tx =
-            Tx { now: system::now(), connection, key, head, changed: Vec::new(), empty_wal: false };
+        let tx = Tx::new(connection, key, head);
         tokio::spawn(Writer { tx, inbox, published, waiters: waiters.clone() }.run(lock));
         Ok(Self { messages, readers, heads, waiters, indexing: Default::default() })
     }
@@ -135,15 +122,9 @@ impl Writer {
                 Ok(()) => self.publish(),
                 Err(error) => self.roll_back(error).await,
             }
-            if std::mem::take(&mut self.tx.empty_wal) {
-                // A long read can prevent this; the log is then overwritten in the usual course.
-                let _ = sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)")
-                    .execute(&mut self.tx.connection)
-                    .await;
-            }
             answers.into_iter().for_each(|answer| answer(commit.clone()));
         }
-        let _ = self.tx.connection.close().await;
+        self.tx.close().await;
         drop(lock);
     }
 
@@ -157,7 +138,6 @@ impl Writer {
     }
 
     async fn commit(&mut self, first: Job, answers: &mut Vec<Answer>) -> Result<()> {
-        sqlx::query("BEGIN IMMEDIATE").execute(&mut self.tx.connection).await?;
         let mut next = Some(first);
         while let Some(job) = next.take() {
             self.tx.now = system::now();
@@ -172,8 +152,7 @@ impl Writer {
                 }
             }
         }
-        sqlx::query("COMMIT").execute(&mut self.tx.connection).await?;
-        Ok(())
+        self.tx.commit().await
     }
 
     fn publish(&mut self) {
@@ -188,9 +167,7 @@ impl Writer {
 
     async fn roll_back(&mut self, error: &Error) {
         tracing::error!("{error}");
-        // SQLite has already rolled back after some errors, such as a full disk.
-        let _ = sqlx::query("ROLLBACK").execute(&mut self.tx.connection).await;
-        self.tx.head = *self.published.borrow();
-        self.tx.changed.clear();
+        let committed = *self.published.borrow();
+        self.tx.roll_back(committed).await;
     }
 }
