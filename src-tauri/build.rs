@@ -28,6 +28,8 @@ const COMMANDS: &[&str] = &[
     "preview_rows",
     "preview_locate",
     "preview_find",
+    "preview_table",
+    "preview_image",
     "decide",
     "refresh",
     "settle",

@@ -22,9 +22,9 @@ pub struct Derived {
 impl Derived {
     pub fn new(canonical: &Canonical, before: &Blobs) -> Result<Self> {
         let untrusted = |error| problem("no_preview", error);
-        let document = Document::derive(canonical, before).map_err(untrusted)?;
         let proposal = canonical.read().map_err(|error| problem("no_preview", error))?;
         let request = Request::parse(&proposal.kind, &proposal.args).map_err(untrusted)?;
+        let document = Document::of(&request, &proposal, before).map_err(untrusted)?;
         let headline = request.headline(&proposal);
         Ok(Self { hash: canonical.hash(), headline, performer: proposal.performer, document })
     }

@@ -9,6 +9,7 @@ use countersign_core::mark::{Decision, Subject};
 use countersign_core::text::{self, Piece};
 use countersign_core::{Action, Digest, Performer, State, Time};
 use countersign_preview::Preview;
+use countersign_preview::report::Report;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -17,9 +18,6 @@ use crate::desktop::Desktop;
 use crate::problem::{Result, blocking};
 use crate::session::Session;
 use crate::shown::Derived;
-
-/// A report can be of any size. The audit log has the rest.
-const MAX_RESULT_CHARS: usize = 20_000;
 
 #[derive(Serialize, TS)]
 #[ts(export)]
@@ -36,7 +34,7 @@ pub struct Card {
     note: Option<Vec<Piece>>,
     decided_by: Option<String>,
     reason: Option<Vec<Piece>>,
-    result: Option<Vec<Piece>>,
+    result: Option<Report>,
     replaced_by: Option<String>,
     overlaps: Vec<InboxEntry>,
     target_moved: bool,
@@ -80,7 +78,8 @@ pub async fn card(desktop: tauri::State<'_, Desktop>, id: String) -> Result<Card
         action.performer = derived.performer;
     }
     let workspaces = &session.gate.settings().workspaces;
-    let result = action.result.as_ref().map(|json| text::clip(&json.to_string(), MAX_RESULT_CHARS));
+    let result =
+        action.result.as_ref().map(|json| Report::new(&action.kind, action.performer, json));
     Ok(Card {
         hash,
         target_moved,
@@ -92,7 +91,7 @@ pub async fn card(desktop: tauri::State<'_, Desktop>, id: String) -> Result<Card
         session: action.session.as_deref().map(text::one_line),
         note: action.note.as_deref().map(text::reveal),
         reason: action.reason.as_deref().map(text::reveal),
-        result: result.as_deref().map(text::reveal),
+        result,
         decided_by: action.decided_by.clone(),
         replaced_by: action.replaced_by.clone(),
         overlaps: overlaps.into_iter().map(|other| InboxEntry::new(other, workspaces)).collect(),

@@ -42,6 +42,8 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         preview::preview_rows,
         preview::preview_locate,
         preview::preview_find,
+        preview::preview_table,
+        preview::preview_image,
         card::decide,
         card::refresh,
         card::settle,

@@ -4,6 +4,8 @@
 mod approval;
 mod batch;
 mod demo;
+mod effects;
+mod file_views;
 mod first_run;
 mod history;
 mod inbox;

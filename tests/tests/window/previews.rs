@@ -1,7 +1,7 @@
 //! Reading a preview: folds, layouts, search, and text too long or too wide for the window.
 
-use countersign_core::Json;
 use countersign_core::api::StageRequest;
+use countersign_core::{Flag, Json};
 use countersign_tests::desktop::hook;
 use countersign_tests::wait_until;
 use serde_json::json;
@@ -59,20 +59,28 @@ async fn a_long_diff_is_read_by_unfolding_stepping_and_searching() {
 }
 
 #[tokio::test]
-async fn fault_10_the_end_of_a_padded_command_is_announced_and_nothing_is_cut_off() {
+async fn fault_10_approve_waits_until_all_of_a_padded_command_has_been_on_screen() {
     let scene = Scene::new().await;
     // One column each, but fonts draw them far wider.
     let wide = "Ǆ\u{fdfd}".repeat(35);
     let script = format!("ls{}{}rm -r build\n{wide} the end", "\n".repeat(200), " ".repeat(5000));
     let args = Json::of(&json!({ "script": script, "cwd": "/" }));
     let id = scene.stage_request(&StageRequest::new("command.run", args)).await;
-    scene.window.review(&id).await;
+    scene.window.select(&id).await;
     scene.window.see_text(&hook("diff-more"), "more rows").await;
+    scene.window.see_text(&hook("step"), "rm -r build").await;
 
-    scene.window.focus();
-    wait_until("the last page", async || {
-        scene.desktop.press("Next");
-        scene.window.count(&hook("diff-more")).await == 0
+    // Jumping to the end leaves the middle unseen.
+    let jump = "document.querySelector(arguments[0]).scrollTop = 1e6";
+    scene.window.script(jump, &[json!(hook("diff"))]).await;
+    see_on_screen(&scene, "the end").await;
+    let armed = format!("{}:not(:disabled)", hook("approve"));
+    assert_eq!(scene.window.count(&armed).await, 0);
+
+    let next = format!("{}, {}", hook("diff-skipped"), hook("diff-more"));
+    wait_until("every row to have been on screen", async || {
+        scene.window.script("document.querySelector(arguments[0])?.click()", &[json!(next)]).await;
+        scene.window.count(&next).await == 0 && scene.window.count(&armed).await == 1
     })
     .await;
     see_on_screen(&scene, "build").await;
@@ -84,4 +92,21 @@ async fn fault_10_the_end_of_a_padded_command_is_announced_and_nothing_is_cut_of
         scene.window.script(fits, &[json!(hook("diff"))]).await == json!(true)
     })
     .await;
+}
+
+#[tokio::test]
+async fn fault_11_disguised_characters_are_marked_and_flagged_but_not_altered() {
+    let scene = Scene::new().await;
+    let text = "bidi\u{202e} zero\u{200b}width tag\u{e0041} control\u{1b} p\u{430}y.example\n";
+    let id = scene.stage("disguised.txt", text).await;
+    scene.window.review(&id).await;
+
+    scene.window.see_text(&hook("diff"), "bidi").await;
+    let marks = scene.window.texts(&format!("{} .mark", hook("diff"))).await;
+    assert_eq!(marks, ["U+202E", "U+200B", "U+E0041", "U+001B", "U+0430"]);
+    assert!(scene.window.see(&hook("card")).await.to_lowercase().contains("hidden characters"));
+
+    scene.window.approve(&id).await;
+    assert!(scene.outcome(&id).await.action.flags.contains(&Flag::HiddenCharacters));
+    assert_eq!(scene.read("disguised.txt"), text);
 }

@@ -6,6 +6,7 @@ import type { Performer } from "./Performer";
 import type { Piece } from "./Piece";
 import type { Preview } from "./Preview";
 import type { Problem } from "./Problem";
+import type { Report } from "./Report";
 import type { Time } from "./Time";
 
 export type Card = { entry: InboxEntry, 
@@ -16,4 +17,4 @@ hash: Digest, performer: Performer, expires_at: Time, preview: Preview | null,
 /**
  * Why there is no preview. Such a card can still be discarded.
  */
-preview_problem: Problem | null, session: string | null, note: Array<Piece> | null, decided_by: string | null, reason: Array<Piece> | null, result: Array<Piece> | null, replaced_by: string | null, overlaps: Array<InboxEntry>, target_moved: boolean, choices: Choices, };
+preview_problem: Problem | null, session: string | null, note: Array<Piece> | null, decided_by: string | null, reason: Array<Piece> | null, result: Report | null, replaced_by: string | null, overlaps: Array<InboxEntry>, target_moved: boolean, choices: Choices, };

@@ -2,6 +2,7 @@
 import type { FileContent } from "./FileContent";
 import type { FileOperation } from "./FileOperation";
 import type { Piece } from "./Piece";
+import type { TableFormat } from "./TableFormat";
 
 export type FileSummary = { path: Array<Piece>, 
 /**
@@ -19,4 +20,8 @@ whitespace_only: boolean,
 /**
  * Missing folders that will be made, outermost first.
  */
-new_folders: Array<Array<Piece>>, before: FileContent | null, after: FileContent | null, };
+new_folders: Array<Array<Piece>>, before: FileContent | null, after: FileContent | null, 
+/**
+ * What its name says that it is, if that can be compared by field or by cell.
+ */
+table: TableFormat | null, };

@@ -3,12 +3,15 @@
   import { t } from "../lib/i18n";
   import { states } from "../lib/looks";
   import { moment } from "../lib/time";
+  import Pane from "../previews/Pane.svelte";
+  import ReportView from "../previews/ReportView.svelte";
   import Revealed from "../previews/Revealed.svelte";
   import Callout from "../widgets/Callout.svelte";
 
   let { card, onopen }: { card: Card; onopen: (id: string) => void } = $props();
 
   const { state, updated_at } = $derived(card.entry);
+  const report = $derived(card.result);
   const replacement = $derived(card.replaced_by);
   const name = $derived(state === "discarded" && !card.decided_by ? "withdrawn" : state);
 </script>
@@ -30,22 +33,58 @@
       ? t("outcome-by", { operator: card.decided_by, time: moment(updated_at) })
       : moment(updated_at)}
   </p>
-  {#if card.result}
-    <details open={card.performer === "agent" || state !== "applied"}>
-      <summary class="muted">{t(`result-${card.performer}`)}</summary>
-      <p class="text mono selectable"><Revealed pieces={card.result} /></p>
-    </details>
-  {/if}
 </Callout>
+{#if report}
+  <details open={report.type !== "files" || state !== "applied"} data-testid="report">
+    <summary>
+      <span class="muted">{t(`result-${card.performer}`)}</span>
+      {#if report.type === "command"}
+        <span class="tag tone-{report.exit_code === 0 ? 'good' : 'danger'}">
+          {report.exit_code === null
+            ? t("report-stopped")
+            : t("report-exit", { code: report.exit_code })}
+        </span>
+      {:else if report.type === "http"}
+        <span
+          class="tag tone-{report.status < 300
+            ? 'good'
+            : report.status < 400
+              ? 'warning'
+              : 'danger'}"
+        >
+          {report.status}
+          {report.phrase}
+        </span>
+      {/if}
+    </summary>
+    <Pane label={t(`result-${card.performer}`)} style="max-height: 17vh; padding: 0 12px 8px">
+      <div class="stack"><ReportView {report} /></div>
+    </Pane>
+  </details>
+{/if}
 
 <style>
-  .text {
-    white-space: pre-wrap;
-  }
-
-  .when,
-  details {
+  .when {
     margin-top: 2px;
     font-size: var(--text-sm);
+  }
+
+  details {
+    flex: none;
+    border: 1px solid var(--border);
+    border-radius: var(--radius);
+    font-size: var(--text-sm);
+  }
+
+  summary {
+    padding: 5px 12px;
+  }
+
+  .tag {
+    margin-left: 6px;
+  }
+
+  .stack {
+    gap: 6px;
   }
 </style>

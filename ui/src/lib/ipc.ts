@@ -22,6 +22,8 @@ import type { SheetRequest } from "../bindings/SheetRequest";
 import type { SheetSearch } from "../bindings/SheetSearch";
 import type { SheetView } from "../bindings/SheetView";
 import type { SheetWindow } from "../bindings/SheetWindow";
+import type { Side } from "../bindings/Side";
+import type { TablePage } from "../bindings/TablePage";
 import type { Verdict } from "../bindings/Verdict";
 import type { WindowEvent } from "../bindings/WindowEvent";
 
@@ -70,12 +72,16 @@ export const decide = (shown: Card, decision: Decision, reason: string | null) =
 export const refresh = (id: string) => invoke<string>("refresh", { id });
 export const settle = (id: string, verdict: Verdict) => invoke<null>("settle", { id, verdict });
 
-export const previewRows = (id: string, view: SheetView, request: SheetRequest) =>
-  invoke<SheetWindow>("preview_rows", { id, view, request });
-export const previewLocate = (id: string, view: SheetView, place: SheetPlace) =>
-  invoke<number | null>("preview_locate", { id, view, place });
-export const previewFind = (id: string, view: SheetView, search: SheetSearch) =>
-  invoke<SheetMatch | null>("preview_find", { id, view, search });
+export const previewRows = (id: string, sheet: number, view: SheetView, request: SheetRequest) =>
+  invoke<SheetWindow>("preview_rows", { id, sheet, view, request });
+export const previewLocate = (id: string, sheet: number, view: SheetView, place: SheetPlace) =>
+  invoke<number | null>("preview_locate", { id, sheet, view, place });
+export const previewFind = (id: string, sheet: number, view: SheetView, search: SheetSearch) =>
+  invoke<SheetMatch | null>("preview_find", { id, sheet, view, search });
+export const previewTable = (id: string, file: number, first: number) =>
+  invoke<TablePage | null>("preview_table", { id, file, first });
+export const previewImage = (id: string, file: number, side: Side) =>
+  invoke<ArrayBuffer>("preview_image", { id, file, side });
 
 export const setPaused = (paused: boolean) => invoke<Setup>("set_paused", { paused });
 export const setQuietHours = (typed: [string, string] | null) =>

@@ -1,13 +1,27 @@
 <!-- Scrolls through a preview's rows, of which only those near the screen exist. -->
 <script lang="ts">
   import ArrowDown from "@lucide/svelte/icons/arrow-down";
+  import ArrowUp from "@lucide/svelte/icons/arrow-up";
+  import { untrack } from "svelte";
   import type { FileSummary } from "../bindings/FileSummary";
   import { t } from "../lib/i18n";
   import { room, ROW_HEIGHT } from "./geometry.svelte";
   import type { Pager } from "./pager.svelte";
   import Row from "./Row.svelte";
 
-  let { pager, files, label }: { pager: Pager; files: FileSummary[]; label: string } = $props();
+  interface Props {
+    pager: Pager;
+    files: FileSummary[];
+    label: string;
+    /** It takes no more height than its rows need. */
+    snug?: boolean;
+    /** It points out rows that were skipped. */
+    guided: boolean;
+  }
+
+  let { pager, files, label, snug, guided }: Props = $props();
+
+  untrack(() => pager).follow();
 
   /** Browsers cannot make an element much higher. Beyond it, a pixel scrolls more than a pixel. */
   const MAX_HEIGHT = 16_000_000;
@@ -33,6 +47,7 @@
   const rows = $derived(page?.rows.slice(first - page.first, end - page.first) ?? []);
   const offset = $derived(first * ROW_HEIGHT - Math.round(scrollTop * (scale - 1)));
   const below = $derived(Math.ceil((page?.total ?? 0) - pager.top - pager.height - 0.25));
+  const skipped = $derived(guided && !pager.allSeen && pager.seenTo < Math.floor(pager.top));
 
   $effect(() => {
     if (width > 0 && rulerWidth > 0) room.columns = (width * RULER_COLUMNS) / rulerWidth;
@@ -55,7 +70,11 @@
   }
 </script>
 
-<div class={["sheet", { listing: files.length === 0 }]} style:--row="{ROW_HEIGHT}px">
+<div
+  class={["sheet", { listing: files.length === 0 }]}
+  style:--row="{ROW_HEIGHT}px"
+  style:flex={snug ? `0 1 ${Math.max(ROW_HEIGHT, fullHeight) + ROW_HEIGHT / 2}px` : undefined}
+>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must take the focus) -->
   <div
     class="scroller"
@@ -95,7 +114,16 @@
       </div>
     {/if}
   </div>
-  {#if height > 0 && below > 0}
+  {#if skipped}
+    <button
+      class="more"
+      data-testid="diff-skipped"
+      onclick={() => pager.scrollTo(pager.seenTo - 1)}
+    >
+      <ArrowUp size={12} />
+      {t("preview-skipped")}
+    </button>
+  {:else if height > 0 && below > 0}
     <button
       class="more"
       data-testid="diff-more"

@@ -1,149 +1,163 @@
-<!-- One action's preview: what it is about, the tools and keys for reading it, and its rows. -->
+<!-- The body of a preview in one of its views, under a bar with the tools for reading it. -->
+<script lang="ts" module>
+  export interface View {
+    id: string;
+    label: string;
+    /** A view without a sheet is drawn by the viewer's children. */
+    sheet?: number;
+  }
+</script>
+
 <script lang="ts">
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronUp from "@lucide/svelte/icons/chevron-up";
   import Columns2 from "@lucide/svelte/icons/columns-2";
   import Search from "@lucide/svelte/icons/search";
-  import { tick, untrack } from "svelte";
+  import { type Snippet, tick, untrack } from "svelte";
   import type { Preview } from "../bindings/Preview";
   import { t } from "../lib/i18n";
-  import Counts from "./Counts.svelte";
-  import FileList from "./FileList.svelte";
-  import FileNotes from "./FileNotes.svelte";
-  import FileTitle from "./FileTitle.svelte";
-  import { chooseSplit, frameOf, hasTwoSides } from "./geometry.svelte";
+  import { type Shortcut, useShortcuts } from "../lib/shortcuts.svelte";
+  import { chooseSplit, frameOf } from "./geometry.svelte";
   import { Pager } from "./pager.svelte";
-  import Revealed from "./Revealed.svelte";
   import SearchBar from "./SearchBar.svelte";
   import Sheet from "./Sheet.svelte";
   import Tool from "./Tool.svelte";
-  import "./colours.css";
 
   interface Props {
     actionId: string;
     preview: Preview;
-    seen?: boolean;
+    views: View[];
+    /** The id of a view. Without one, the first is shown. */
+    chosen?: string;
+    subject?: Snippet;
+    /** Goes between the bar and the view. */
+    above?: Snippet;
+    children?: Snippet;
+    /** The rows take no more height than they need. */
+    snug?: boolean;
+    /** If given, the operator is led through every row, and then this is called. */
+    onseen?: () => void;
   }
 
-  let { actionId, preview, seen = $bindable() }: Props = $props();
+  let { chosen = $bindable(), ...props }: Props = $props();
 
-  const pager = new Pager(
-    untrack(() => actionId),
-    () => preview,
-  );
-  let searching = $state(false);
+  const { actionId, preview, views } = $derived(props);
+  const view = $derived(views.find(({ id }) => id === chosen) ?? views[0]);
+  const sheet = $derived(view?.sheet);
+  const shape = $derived(sheet === undefined ? undefined : preview.sheets[sheet]);
+  const pager = $derived.by(() => {
+    const index = sheet;
+    return untrack(() => shape && new Pager(actionId, index ?? 0, shape));
+  });
+  const files = $derived(preview.body.type === "files" ? preview.body.files : []);
+  const twoSides = $derived(shape?.two_sides ?? false);
+  const split = $derived(shape !== undefined && frameOf(shape).split);
+  const searchable = $derived((shape?.last_line ?? 0) > 0);
+
+  /** The pager that is being searched, so that a search ends with its view. */
+  let searched = $state.raw<Pager>();
   let searchBar = $state<{ focus: () => void }>();
-
-  const body = $derived(preview.body);
-  const files = $derived(body.type === "files" ? body.files : []);
-  const split = $derived(frameOf(preview).split);
-  const total = (count: "added" | "removed") => files.reduce((sum, file) => sum + file[count], 0);
+  const searching = $derived(pager !== undefined && searched === pager);
 
   $effect(() => {
-    seen = body.type !== "command" || pager.allSeen;
+    if (pager?.allSeen) untrack(() => props.onseen?.());
   });
 
+  export const showSection = (section: number) => pager?.showSection(section);
+
   async function openSearch() {
-    searching = true;
+    searched = pager;
     await tick();
     searchBar?.focus();
   }
 
   function closeSearch() {
-    searching = false;
-    void pager.find(null);
+    searched = undefined;
+    void pager?.find(null);
   }
 
-  const nextChange = () => pager.showChange("change_after");
-  const previousChange = () => pager.showChange("change_before");
-  const toggleSplit = () => hasTwoSides(preview) && chooseSplit(!split);
-  const turnPage = (by: number) => pager.scrollTo(pager.top + by * Math.max(1, pager.height - 2));
+  const nextChange = () => pager?.showChange("change_after");
+  const previousChange = () => pager?.showChange("change_before");
+  const toggleSplit = () => chooseSplit(!split);
+  const turnPage = (by: number) => pager?.scrollTo(pager.top + by * Math.max(1, pager.height - 2));
 
-  const KEYS: Record<string, () => unknown> = {
-    n: nextChange,
-    p: previousChange,
-    s: toggleSplit,
-    "/": openSearch,
-    "Ctrl+f": openSearch,
-    PageDown: () => turnPage(1),
-    PageUp: () => turnPage(-1),
-  };
-
-  function onkeydown(event: KeyboardEvent) {
-    const elsewhere = "input, textarea, [contenteditable], dialog, [role=dialog]";
-    if (event.altKey || (event.target instanceof Element && event.target.closest(elsewhere)))
-      return;
-    const act = KEYS[(event.ctrlKey || event.metaKey ? "Ctrl+" : "") + event.key];
-    if (!act) return;
-    event.preventDefault();
-    act();
+  function nextView() {
+    chosen = views[(views.findIndex((other) => other === view) + 1) % views.length]?.id;
   }
+
+  function key(id: string, keys: string[], enabled: boolean, run: () => unknown): Shortcut {
+    return { id, keys, enabled, run, label: t(`${id}-shortcut`), group: "preview" };
+  }
+
+  useShortcuts(() => [
+    key("preview-next-view", ["v"], views.length > 1, nextView),
+    key("preview-search", ["/", "Ctrl+f"], searchable, openSearch),
+    key("preview-split", ["s"], twoSides, toggleSplit),
+    ...[
+      key("preview-next-change", ["n"], twoSides, nextChange),
+      key("preview-previous-change", ["p"], twoSides, previousChange),
+      key("preview-page-down", ["PageDown"], searchable, () => turnPage(1)),
+      key("preview-page-up", ["PageUp"], searchable, () => turnPage(-1)),
+    ].map((shortcut) => ({ ...shortcut, repeats: true })),
+  ]);
 </script>
 
-<svelte:window {onkeydown} />
-
-<div class="viewer">
-  <header>
-    <div class="subject">
-      {#if body.type === "command"}
-        <b>{t("preview-folder")}</b>
-        <span class="mono selectable"><Revealed pieces={body.folder} /></span>
-      {:else if body.type === "fields"}
-        <b>{t("preview-fields")}</b>
-        <span class="mono selectable">{body.kind}</span>
-      {:else if files[0] && files.length === 1}
-        <FileTitle file={files[0]} />
-        <FileNotes file={files[0]} />
-      {:else}
-        <b>{t("preview-file-count", { count: files.length })}</b>
-        <Counts added={total("added")} removed={total("removed")} />
-      {/if}
+<div class="bar">
+  <div class="subject">{@render props.subject?.()}</div>
+  {#if twoSides}
+    <Tool icon={ChevronUp} label={t("preview-previous-change")} onclick={previousChange} />
+    <Tool icon={ChevronDown} label={t("preview-next-change")} onclick={nextChange} />
+    <Tool icon={Columns2} label={t("preview-split")} pressed={split} onclick={toggleSplit} />
+  {/if}
+  {#if searchable}
+    <Tool
+      icon={Search}
+      label={t("preview-search")}
+      pressed={searching}
+      onclick={() => (searching ? closeSearch() : openSearch())}
+    />
+  {/if}
+  {#if views.length > 1}
+    <div class="views" role="group" aria-label={t("preview-views")} title={t("preview-views")}>
+      {#each views as { id, label } (id)}
+        <button
+          aria-pressed={id === view?.id}
+          data-testid="view-{id}"
+          onclick={() => (chosen = id)}
+        >
+          {label}
+        </button>
+      {/each}
     </div>
-    {#if hasTwoSides(preview)}
-      <Tool icon={ChevronUp} label={t("preview-previous-change")} onclick={previousChange} />
-      <Tool icon={ChevronDown} label={t("preview-next-change")} onclick={nextChange} />
-      <Tool icon={Columns2} label={t("preview-split")} pressed={split} onclick={toggleSplit} />
-    {/if}
-    {#if preview.last_line > 0}
-      <Tool
-        icon={Search}
-        label={t("preview-search")}
-        pressed={searching}
-        onclick={() => (searching ? closeSearch() : openSearch())}
-      />
-    {/if}
-  </header>
-  {#if files.length > 1}
-    <FileList {files} onchoose={(index) => pager.showSection(index)} />
   {/if}
-  {#if searching}
-    <SearchBar {pager} onclose={closeSearch} bind:this={searchBar} />
-  {/if}
-  {#if pager.failure !== undefined}
-    <p class="failure" role="alert">
-      {t("preview-failed", { reason: pager.failure })}
-      <button onclick={() => (pager.failure = undefined)}>{t("preview-retry")}</button>
-    </p>
-  {/if}
-  <Sheet {pager} {files} label={t(`preview-rows-${body.type}`)} />
 </div>
+{@render props.above?.()}
+{#if pager && view}
+  {#key pager}
+    {#if searching}
+      <SearchBar {pager} onclose={closeSearch} bind:this={searchBar} />
+    {/if}
+    {#if pager.failure !== undefined}
+      <p class="failure" role="alert">
+        {t("preview-failed", { reason: pager.failure })}
+        <button class="link" onclick={() => (pager.failure = undefined)}>
+          {t("preview-retry")}
+        </button>
+      </p>
+    {/if}
+    <Sheet {pager} {files} label={view.label} snug={props.snug} guided={!!props.onseen} />
+  {/key}
+{:else}
+  {@render props.children?.()}
+{/if}
 
 <style>
-  .viewer {
-    display: flex;
-    flex: 1;
-    flex-direction: column;
-    height: 100%;
-    min-width: 0;
-    min-height: 0;
-    background: var(--surface);
-  }
-
-  header {
+  .bar {
     display: flex;
     flex: none;
     gap: 2px;
     max-height: 50%;
+    min-height: 35px;
     padding: 4px 8px 4px 16px;
     overflow-y: auto;
     border-bottom: 1px solid var(--border);
@@ -158,21 +172,35 @@
     overflow-wrap: anywhere;
   }
 
-  b {
-    margin-right: 6px;
+  .views {
+    display: flex;
+    flex: none;
+    height: 26px;
+    margin-left: 6px;
+    padding: 2px;
+    border-radius: var(--radius);
+    background: var(--surface-hover);
+  }
+
+  .views button {
+    padding: 0 9px;
+    border: 0;
+    border-radius: var(--radius-sm);
+    background: none;
     color: var(--text-muted);
-    font-weight: 600;
+    font-weight: 500;
+    white-space: nowrap;
+  }
+
+  .views [aria-pressed="true"] {
+    background: var(--surface);
+    box-shadow: 0 0 0 1px var(--border-strong);
+    color: var(--text);
   }
 
   .failure {
     padding: 8px 16px;
     background: var(--danger-soft);
     color: var(--danger);
-  }
-
-  .failure button {
-    border: 0;
-    background: none;
-    text-decoration: underline;
   }
 </style>

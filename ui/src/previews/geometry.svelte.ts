@@ -1,5 +1,5 @@
 // How much room rows have, and so how a preview's rows are laid out.
-import type { Preview } from "../bindings/Preview";
+import type { SheetShape } from "../bindings/SheetShape";
 
 export const ROW_HEIGHT = 20;
 
@@ -11,8 +11,7 @@ const SPLIT_KEY = "preview.split";
 
 export interface Frame {
   split: boolean;
-  /** Which line numbers a unified row has. */
-  numbers: ("before" | "after")[];
+  numbers: SheetShape["numbers"];
   numberColumns: number;
   textColumns: number;
 }
@@ -25,26 +24,13 @@ export function chooseSplit(split: boolean) {
   localStorage.setItem(SPLIT_KEY, room.split);
 }
 
-export function hasTwoSides({ body }: Preview): boolean {
-  return (
-    body.type === "files" &&
-    body.files.some((file) => file.before && file.after && file.added + file.removed > 0)
-  );
-}
-
-export function frameOf(preview: Preview): Frame {
+export function frameOf({ last_line, numbers, two_sides }: SheetShape): Frame {
   const wantsSplit = room.split === null ? room.columns >= WIDE_COLUMNS : room.split === "true";
-  const split = wantsSplit && hasTwoSides(preview);
-  const numbers = numbersOf(preview);
-  const numberColumns = Math.max(2, String(preview.last_line).length) + 2;
+  const split = wantsSplit && two_sides;
+  const numberColumns = Math.max(2, String(last_line).length) + 2;
   const free = split
     ? room.columns / 2 - numberColumns
     : room.columns - numbers.length * numberColumns;
   const textColumns = Math.max(1, Math.floor(free - MARGIN_COLUMNS));
   return { split, numbers, numberColumns, textColumns };
-}
-
-function numbersOf({ body }: Preview): Frame["numbers"] {
-  if (body.type !== "files") return body.type === "command" ? ["after"] : [];
-  return (["before", "after"] as const).filter((side) => body.files.some((file) => file[side]));
 }

@@ -4,6 +4,7 @@ import type { SheetLines } from "../bindings/SheetLines";
 import type { SheetMatch } from "../bindings/SheetMatch";
 import type { SheetPlace } from "../bindings/SheetPlace";
 import type { SheetSearch } from "../bindings/SheetSearch";
+import type { SheetShape } from "../bindings/SheetShape";
 import type { SheetView } from "../bindings/SheetView";
 import type { SheetWindow } from "../bindings/SheetWindow";
 import { asProblem, previewFind, previewLocate, previewRows } from "../lib/ipc";
@@ -28,13 +29,14 @@ const screenRows = () => Math.ceil(window.innerHeight / ROW_HEIGHT);
 
 async function fetchPage(
   actionId: string,
+  sheet: number,
   { frame, view, search }: Omit<Page, keyof SheetWindow>,
   first: number,
   count: number,
   waitForColours = false,
 ): Promise<Page> {
   const request = { first, count, search, wait_for_colours: waitForColours };
-  return { ...(await previewRows(actionId, view, request)), frame, view, search };
+  return { ...(await previewRows(actionId, sheet, view, request)), frame, view, search };
 }
 
 function viewOf(frame: Frame, unfolded: SheetLines[]): SheetView {
@@ -43,11 +45,12 @@ function viewOf(frame: Frame, unfolded: SheetLines[]): SheetView {
 
 /** Fetches a card's first rows, so that they are painted together with the card. */
 export async function preload(actionId: string, preview: Preview): Promise<void> {
-  if (room.columns === 0) return;
-  const frame = frameOf(preview);
+  const shape = preview.sheets[0];
+  if (room.columns === 0 || !shape) return;
+  const frame = frameOf(shape);
   const wanted = { frame, view: viewOf(frame, []), search: null };
   // On failure the pager asks again, and shows why.
-  const page = await fetchPage(actionId, wanted, 0, screenRows() + SPARE_ROWS / 2).catch(
+  const page = await fetchPage(actionId, 0, wanted, 0, screenRows() + SPARE_ROWS / 2).catch(
     () => undefined,
   );
   preloaded = page && { actionId, page };
@@ -69,7 +72,8 @@ export class Pager {
   allSeen = $state(false);
 
   readonly #actionId: string;
-  readonly #preview: () => Preview;
+  readonly #sheet: number;
+  readonly #shape: SheetShape;
   #unfolded = $state.raw<SheetLines[]>([]);
   /** Unfolded only to show the present match, so that typing a search leaves no trail. */
   #aroundMatch = $state.raw<SheetLines[]>([]);
@@ -80,10 +84,15 @@ export class Pager {
   /** The last change gone to, which near the end of a sheet cannot be scrolled to the top. */
   #change = -1;
 
-  constructor(actionId: string, preview: () => Preview) {
+  constructor(actionId: string, sheet: number, shape: SheetShape) {
     this.#actionId = actionId;
-    this.#preview = preview;
-    if (preloaded?.actionId === actionId) this.page = preloaded.page;
+    this.#sheet = sheet;
+    this.#shape = shape;
+    if (preloaded?.actionId === actionId && sheet === 0) this.page = preloaded.page;
+  }
+
+  /** Keeps up with the screen for as long as the calling component is mounted. */
+  follow() {
     $effect(() => void this.#keepFetched());
     $effect(() => this.#noteSeen());
   }
@@ -119,8 +128,8 @@ export class Pager {
       this.match = null;
       return;
     }
-    const view = viewOf(frameOf(this.#preview()), this.#unfolded);
-    const match = await this.#try(previewFind(this.#actionId, view, search));
+    const view = viewOf(frameOf(this.#shape), this.#unfolded);
+    const match = await this.#try(previewFind(this.#actionId, this.#sheet, view, search));
     if (this.search !== search) return;
     this.match = match;
     if (!match) return;
@@ -145,7 +154,7 @@ export class Pager {
   }
 
   #wanted() {
-    const frame = frameOf(this.#preview());
+    const frame = frameOf(this.#shape);
     return {
       frame,
       view: viewOf(frame, [...this.#unfolded, ...this.#aroundMatch]),
@@ -154,7 +163,7 @@ export class Pager {
   }
 
   async #locate(place: SheetPlace) {
-    return this.#try(previewLocate(this.#actionId, this.#wanted().view, place));
+    return this.#try(previewLocate(this.#actionId, this.#sheet, this.#wanted().view, place));
   }
 
   async #try<T>(call: Promise<T>): Promise<T | null> {
@@ -188,7 +197,7 @@ export class Pager {
     }
     const first = Math.max(0, Math.floor(row ?? this.top) - SPARE_ROWS);
     const count = screenRows() + 2 * SPARE_ROWS;
-    const fetched = await this.#try(fetchPage(this.#actionId, wanted, first, count));
+    const fetched = await this.#try(fetchPage(this.#actionId, this.#sheet, wanted, first, count));
     this.#fetching = false;
     if (!fetched) return;
     this.page = fetched;
@@ -207,7 +216,9 @@ export class Pager {
     if (page.coloured || this.#colouring) return;
     this.#colouring = true;
     const { first, rows } = page;
-    const coloured = await this.#try(fetchPage(this.#actionId, page, first, rows.length, true));
+    const coloured = await this.#try(
+      fetchPage(this.#actionId, this.#sheet, page, first, rows.length, true),
+    );
     this.#colouring = false;
     if (this.page !== page) await this.#keepFetched();
     else if (coloured) this.page = coloured;

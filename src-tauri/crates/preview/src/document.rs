@@ -1,18 +1,36 @@
 //! An action's whole preview, derived from its canonical bytes and nothing else.
 
-use countersign_core::{Blobs, Canonical};
+use std::sync::OnceLock;
+
+use countersign_core::{Blobs, Canonical, Proposal};
 use serde::Serialize;
 
-use crate::overview::{self, Body, Preview};
+use crate::command::Command;
+use crate::mail::Mail;
+use crate::overview::{self, Body, FileSummary, Preview};
 use crate::print::{self, Line};
 use crate::section::{Section, Side};
 use crate::sheet::Sheet;
-use crate::source::Source;
+use crate::table::{Page, Table};
+use crate::web_request::WebRequest;
 use crate::{Request, RequestError, fields, plan};
 
 pub struct Document {
     preview: Preview,
-    sheet: Sheet,
+    sheets: Vec<Sheet>,
+    /// One for each file, worked out when it is first asked for.
+    tables: Vec<OnceLock<Option<Table>>>,
+}
+
+/// A document's sheets, as they are made. Its body names them by their place here.
+#[derive(Default)]
+pub(crate) struct Sheets(Vec<Sheet>);
+
+impl Sheets {
+    pub fn add(&mut self, section: Section) -> usize {
+        self.0.push(Sheet::new(vec![section]));
+        self.0.len() - 1
+    }
 }
 
 /// The preview in one piece, for the operator API.
@@ -29,54 +47,82 @@ impl Document {
     pub fn derive(canonical: &Canonical, before: &Blobs) -> Result<Self, RequestError> {
         let proposal =
             canonical.read().map_err(|error| RequestError::Inconsistent(error.to_string()))?;
-        Ok(match Request::parse(&proposal.kind, &proposal.args)? {
-            Request::Files(request) if proposal.target.is_some() => {
-                let changes = plan::plan(&*request, proposal.files(), before)?;
-                Self::of_files(&request.paths(), &changes)
+        Self::of(&Request::parse(&proposal.kind, &proposal.args)?, &proposal, before)
+    }
+
+    /// For a caller that has read the canonical bytes already.
+    pub fn of(
+        request: &Request,
+        proposal: &Proposal,
+        before: &Blobs,
+    ) -> Result<Self, RequestError> {
+        let Proposal { kind, args, target, .. } = proposal;
+        let target = target.as_ref();
+        let mut sheets = Sheets::default();
+        let body = match request {
+            Request::Files(request) if target.is_some() => {
+                let changes = plan::plan(&**request, proposal.files(), before)?;
+                return Ok(Self::of_files(&request.paths(), &changes));
             }
-            Request::Command(command) => Self::request_only(
-                Body::Command { folder: overview::reveal_path(&command.cwd) },
-                Section::script(&command.line()),
-            ),
-            Request::Files(_) | Request::Email(_) | Request::Http(_) | Request::Tool(_) => {
-                Self::request_only(
-                    Body::Fields { kind: proposal.kind },
-                    fields::section(&proposal.args),
-                )
+            Request::Command(run) => {
+                sheets.add(Section::listing("sh", run.line().as_bytes()));
+                Body::Command(Command::new(run, target))
             }
-        })
+            Request::Email(email) => Body::Mail(Box::new(Mail::new(email, target, &mut sheets))),
+            Request::Http(call) => Body::Http(WebRequest::new(call, args, target, &mut sheets)),
+            Request::Files(_) | Request::Tool(_) => {
+                sheets.add(fields::section(args));
+                Body::Fields { kind: kind.clone() }
+            }
+        };
+        Ok(Self::new(body, sheets.0))
     }
 
     /// `requested` has the path of each change as the agent wrote it.
     pub(crate) fn of_files(requested: &[String], changes: &[plan::FileChange]) -> Self {
         let file = |entry: plan::Entry| overview::file(&requested[entry.file], entry, changes);
         let (files, sections) = plan::entries(changes).into_iter().map(file).unzip();
-        Self::new(true, Body::Files { files }, sections)
+        Self::new(Body::Files { files }, vec![Sheet::new(sections)])
     }
 
-    fn request_only(body: Body, section: Section) -> Self {
-        Self::new(false, body, vec![section])
-    }
-
-    fn new(checked: bool, body: Body, sections: Vec<Section>) -> Self {
-        let sources =
-            sections.iter().flat_map(|it| [it.source(Side::Before), it.source(Side::After)]);
-        let last_line = sources.map(Source::line_count).max().unwrap_or(0);
-        Self { preview: Preview { checked, last_line, body }, sheet: Sheet::new(sections) }
+    fn new(body: Body, sheets: Vec<Sheet>) -> Self {
+        let tables = body.files().iter().map(|_| OnceLock::new()).collect();
+        let checked = matches!(body, Body::Files { .. });
+        let preview = Preview { checked, sheets: sheets.iter().map(Sheet::shape).collect(), body };
+        Self { preview, sheets, tables }
     }
 
     pub fn preview(&self) -> Preview {
         self.preview.clone()
     }
 
-    /// The rows that the window draws.
-    pub fn sheet(&self) -> &Sheet {
-        &self.sheet
+    /// The rows that the window draws. Files, a command and a call's fields have one sheet.
+    pub fn sheets(&self) -> &[Sheet] {
+        &self.sheets
+    }
+
+    /// A file's change by field or by cell, from row `first`. `None` if it has no such view.
+    pub fn table(&self, file: usize, first: usize) -> Option<Page> {
+        let (summary, section) = self.file(file)?;
+        let sides = [Side::Before, Side::After].map(|side| section.source(side).bytes());
+        let table = self.tables[file].get_or_init(|| Table::new(summary.table?, sides));
+        Some(table.as_ref()?.page(first))
+    }
+
+    /// One side of a file, if it is an image that is safe to draw.
+    pub fn image(&self, file: usize, side: Side) -> Option<&[u8]> {
+        let (summary, section) = self.file(file)?;
+        let image = [&summary.before, &summary.after][side as usize].as_ref()?.image?;
+        image.drawable.then(|| section.source(side).bytes())
+    }
+
+    fn file(&self, file: usize) -> Option<(&FileSummary, &Section)> {
+        Some((self.preview.body.files().get(file)?, &self.sheets[0].sections()[file]))
     }
 
     /// The whole preview for a terminal.
     pub fn lines(&self) -> Vec<Line> {
-        print::lines(&self.preview.body, self.sheet.sections())
+        print::lines(&self.preview.body, &self.sheets)
     }
 
     pub fn complete(&self) -> Complete {

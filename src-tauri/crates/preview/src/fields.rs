@@ -15,7 +15,7 @@ pub struct Branch {
     pub depth: u8,
     /// It is one line of a string that has several.
     pub quoted: bool,
-    label_bytes: usize,
+    pub label_bytes: usize,
     value: Option<Token>,
 }
 
@@ -31,6 +31,7 @@ pub fn section(args: &Json) -> Section {
     let mut tree = Tree::default();
     match args {
         Json::Object(fields) if !fields.is_empty() => tree.children(args, 0),
+        Json::Array(items) if !items.is_empty() => tree.children(args, 0),
         _ => tree.value("", args, 0),
     }
     Section::tree(Source::from_lines(tree.text, tree.ends), tree.branches)
@@ -92,10 +93,14 @@ impl Tree {
     }
 }
 
+pub fn is_plain_key(key: &str) -> bool {
+    let is_plain = |character: char| character.is_alphanumeric() || "_-.$@/".contains(character);
+    !key.is_empty() && key.chars().all(is_plain)
+}
+
 /// A key that could be misread as a key and a value is quoted.
 fn label(key: &str) -> String {
-    let is_plain = |character: char| character.is_alphanumeric() || "_-.$@/".contains(character);
-    if !key.is_empty() && key.chars().all(is_plain) {
+    if is_plain_key(key) {
         format!("{key}: ")
     } else {
         format!("\"{}\": ", key.replace('\\', "\\\\").replace('"', "\\\""))

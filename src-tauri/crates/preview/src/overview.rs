@@ -7,17 +7,22 @@ use countersign_core::text::{self, Piece};
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::command::Command;
+use crate::image::Image;
+use crate::mail::Mail;
 use crate::plan::{Entry, FileChange, Version};
 use crate::section::{Section, Side};
+use crate::sheet::Shape;
 use crate::source::{self, Source};
+use crate::table::Format;
+use crate::web_request::WebRequest;
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[ts(export)]
 pub struct Preview {
     /// Whether it was checked against the target. If not, it shows the request only.
     pub checked: bool,
-    /// The highest line number on any row.
-    pub last_line: usize,
+    pub sheets: Vec<Shape>,
     pub body: Body,
 }
 
@@ -26,8 +31,19 @@ pub struct Preview {
 #[ts(export, rename = "PreviewBody")]
 pub enum Body {
     Files { files: Vec<FileSummary> },
-    Command { folder: Vec<Piece> },
+    Command(Command),
+    Mail(Box<Mail>),
+    Http(WebRequest),
     Fields { kind: String },
+}
+
+impl Body {
+    pub fn files(&self) -> &[FileSummary] {
+        match self {
+            Self::Files { files } => files,
+            _ => &[],
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -47,6 +63,8 @@ pub struct FileSummary {
     pub new_folders: Vec<Vec<Piece>>,
     pub before: Option<Content>,
     pub after: Option<Content>,
+    /// What its name says that it is, if that can be compared by field or by cell.
+    pub table: Option<Format>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -69,6 +87,7 @@ pub struct Content {
     pub mode: Option<String>,
     /// The SHA-256 of content that is not text, and so has no rows.
     pub binary: Option<Digest>,
+    pub image: Option<Image>,
 }
 
 pub fn file(requested: &str, entry: Entry, changes: &[FileChange]) -> (FileSummary, Section) {
@@ -99,6 +118,8 @@ pub fn file(requested: &str, entry: Entry, changes: &[FileChange]) -> (FileSumma
             && !section.hunks.is_empty()
             && ink(Side::Before).eq(ink(Side::After)),
         new_folders: change.target.new_folders.iter().map(|path| reveal_path(path)).collect(),
+        table: Format::of(path)
+            .filter(|_| [&before, &after].into_iter().all(|it| it.is_none() || is_text(it))),
         before,
         after,
     };
@@ -108,9 +129,10 @@ pub fn file(requested: &str, entry: Entry, changes: &[FileChange]) -> (FileSumma
 fn read(version: Option<&Version>) -> (Option<Content>, Source) {
     let Some(Version { bytes, mode }) = version else { return (None, Source::default()) };
     let binary = source::is_binary(bytes).then(|| Digest::of(bytes));
-    let source = if binary.is_some() { Source::default() } else { Source::new(bytes.clone()) };
+    let image = binary.and_then(|_| Image::of(bytes));
+    let source = if binary.is_some() { Source::binary } else { Source::new }(bytes.clone());
     let mode = mode.map(|mode| format!("{mode:03o}"));
-    (Some(Content { size: bytes.len(), mode, binary }), source)
+    (Some(Content { size: bytes.len(), mode, binary, image }), source)
 }
 
 /// In a path, a line break or a tab is as much a disguise as any hidden character.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::diff::words::{self, Marks};
@@ -18,7 +18,9 @@ pub const CONTEXT: usize = 3;
 /// A larger hunk has its words compared line against line, and only where it is looked at.
 const WHOLE_HUNK_BYTES: usize = 8 * 1024;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(export)]
 pub enum Side {
     Before,
     After,
@@ -71,8 +73,9 @@ impl Section {
         Self { hunks, always_crlf, ..Self::new(Form::Diff, path, [before, after]) }
     }
 
-    pub fn script(text: &str) -> Self {
-        Self::new(Form::Listing, "sh", [Source::default(), Source::new(text.as_bytes().into())])
+    /// `path` chooses the syntax.
+    pub fn listing(path: &str, text: &[u8]) -> Self {
+        Self::new(Form::Listing, path, [Source::default(), Source::new(text.into())])
     }
 
     pub fn tree(source: Source, branches: Vec<Branch>) -> Self {

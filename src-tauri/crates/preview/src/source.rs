@@ -43,6 +43,11 @@ impl Source {
         Self::with_lines(bytes, text, ends)
     }
 
+    /// Content that has no lines.
+    pub fn binary(bytes: Arc<[u8]>) -> Self {
+        Self { bytes, ..Self::default() }
+    }
+
     /// For text whose lines may themselves hold line breaks, which are then drawn as marks.
     pub fn from_lines(text: String, ends: Vec<usize>) -> Self {
         Self::with_lines(text.as_bytes().into(), text, ends)

@@ -1,5 +1,6 @@
 //! The words that differ inside changed lines.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::compare;
@@ -30,7 +31,15 @@ pub fn changed(sources: [&Source; 2], lines: [Range<usize>; 2]) -> Marks {
             push_joined(&mut marks[side], span, sources[side].text());
         }
     }
-    [0, 1].map(|side| worth_showing(sources[side], lines[side].clone(), &marks[side]))
+    [0, 1].map(|side| {
+        let others = lines[1 - side].clone().map(|line| indent(sources[1 - side], line));
+        worth_showing(sources[side], lines[side].clone(), &marks[side], &others.collect())
+    })
+}
+
+fn indent(source: &Source, line: usize) -> &[u8] {
+    let line = &source.bytes()[source.line(line)];
+    &line[..line.iter().take_while(|byte| b" \t".contains(byte)).count()]
 }
 
 /// Drops the whole words that both sides begin and end with.
@@ -94,15 +103,22 @@ fn worth_showing(
     source: &Source,
     lines: Range<usize>,
     marks: &[Range<usize>],
+    other_indents: &HashSet<&[u8]>,
 ) -> Vec<Range<usize>> {
     let ink = |span: Range<usize>| {
         source.bytes()[span].iter().filter(|byte| !byte.is_ascii_whitespace()).count()
     };
     let mut kept = Vec::new();
-    for line in lines.map(|line| source.line(line)) {
+    for (line, indent) in lines.map(|line| (source.line(line), indent(source, line))) {
+        // A mark that runs on from an inserted line would take in this line's indentation, as the
+        // inserted line has claimed its match.
+        let start = line.start + if other_indents.contains(indent) { indent.len() } else { 0 };
+        let start_of =
+            |mark: &Range<usize>| if mark.start < line.start { start } else { mark.start };
         let inside: Vec<_> = within(marks, &line, |mark| mark)
             .iter()
-            .map(|mark| mark.start.max(line.start)..mark.end.min(line.end))
+            .map(|mark| start_of(mark)..mark.end.min(line.end))
+            .filter(|mark| !mark.is_empty())
             .collect();
         if inside.iter().cloned().map(ink).sum::<usize>() * 4 <= ink(line) * 3 {
             kept.extend(inside);

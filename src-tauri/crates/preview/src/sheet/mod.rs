@@ -18,10 +18,22 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use crate::section::LineChange;
-use crate::section::Section;
+use crate::section::{Form, Section, Side};
 pub use crate::syntax::Token;
 
 const MAX_WINDOW_ROWS: usize = 1000;
+
+/// What the window must know to size a sheet's rows, before it has any.
+#[derive(Clone, Debug, Serialize, TS)]
+#[ts(export, rename = "SheetShape")]
+pub struct Shape {
+    /// The highest line number on any row.
+    pub last_line: usize,
+    /// Which line numbers a unified row has.
+    pub numbers: Vec<Side>,
+    /// Whether there is anything to put side by side.
+    pub two_sides: bool,
+}
 
 /// Everything that decides which row holds what.
 #[derive(Clone, Debug, PartialEq, Deserialize, TS)]
@@ -119,6 +131,20 @@ impl Sheet {
 
     pub(crate) fn sections(&self) -> &[Section] {
         &self.sections
+    }
+
+    pub(crate) fn shape(&self) -> Shape {
+        const SIDES: [Side; 2] = [Side::Before, Side::After];
+        let lines = |section: &Section, side| section.source(side).line_count();
+        let all = || self.sections.iter();
+        let is_numbered =
+            |&side: &Side| all().any(|it| !matches!(it.form, Form::Tree(_)) && lines(it, side) > 0);
+        Shape {
+            last_line: all().flat_map(|it| SIDES.map(|side| lines(it, side))).max().unwrap_or(0),
+            numbers: SIDES.into_iter().filter(is_numbered).collect(),
+            two_sides: all()
+                .any(|it| !it.hunks.is_empty() && SIDES.iter().all(|&side| lines(it, side) > 0)),
+        }
     }
 
     pub fn window(&self, view: &View, request: &WindowRequest) -> Window {

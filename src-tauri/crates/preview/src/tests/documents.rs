@@ -13,10 +13,6 @@ fn summary(document: &Document) -> FileSummary {
     }
 }
 
-fn printed(document: &Document) -> Vec<String> {
-    document.lines().into_iter().map(|line| line.text).collect()
-}
-
 #[test]
 fn a_write_is_compared_with_the_content_that_the_hash_names() {
     let (target, before) = existing("/w/a.txt", b"one\ntwo\n");

@@ -5,7 +5,7 @@ use super::*;
 use crate::sheet::Place;
 
 fn counts(document: &Document) -> (usize, usize) {
-    let hunks = document.sheet().sections()[0].hunks.iter();
+    let hunks = document.sheets()[0].sections()[0].hunks.iter();
     hunks.fold((0, 0), |sum, hunk| (sum.0 + hunk.before.len(), sum.1 + hunk.after.len()))
 }
 
@@ -46,8 +46,8 @@ fn one_changed_word_in_a_line_of_five_megabytes_is_marked_and_can_be_gone_to() {
     let half = "word,".repeat(500_000);
     let document = diff(format!("{half}old,{half}\n"), format!("{half}new,{half}\n"));
     let view = unfolded(100, true);
-    let row = document.sheet().locate(&view, &Place::ChangeAfter { row: 0 }).unwrap();
-    let window = document.sheet().window(&view, &from(row, None));
+    let row = document.sheets()[0].locate(&view, &Place::ChangeAfter { row: 0 }).unwrap();
+    let window = document.sheets()[0].window(&view, &from(row, None));
     assert_eq!((row, window.total), (25_000, 50_001));
     assert!(sketch(&window.rows[0]).contains("|↪[new],word"));
 }
@@ -55,7 +55,7 @@ fn one_changed_word_in_a_line_of_five_megabytes_is_marked_and_can_be_gone_to() {
 #[test]
 fn a_million_values_are_served_a_window_at_a_time() {
     let document = request("tool.x", &format!("[{}7]", "0,".repeat(999_000)));
-    let window = document.sheet().window(&folded(80), &from(999_001, None));
+    let window = document.sheets()[0].window(&folded(80), &from(999_001, None));
     assert_eq!(window.rows.iter().map(sketch).collect::<Vec<_>>(), [" [999000] 7"]);
 }
 

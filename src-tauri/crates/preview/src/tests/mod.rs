@@ -1,9 +1,13 @@
 //! Tests of whole documents, and what they share.
 
+mod commands;
 mod documents;
 mod large;
+mod mail;
 mod properties;
+mod reports;
 mod rows;
+mod tables;
 
 use countersign_core::canonical::{FileState, FileTarget, Target};
 use countersign_core::{Blobs, Json, Performer, Proposal};
@@ -24,6 +28,17 @@ fn derive(kind: &str, args: &str, target: Option<FileTarget>, before: &Blobs) ->
 
 fn request(kind: &str, args: &str) -> Document {
     derive(kind, args, None, &Blobs::default())
+}
+
+fn targeted(kind: &str, args: &str, target: Target) -> Document {
+    let args = Json::parse(args.as_bytes()).unwrap();
+    let proposal =
+        Proposal { kind: kind.into(), args, performer: Performer::Gate, target: Some(target) };
+    Document::derive(&proposal.seal(), &Blobs::default()).unwrap()
+}
+
+fn printed(document: &Document) -> Vec<String> {
+    document.lines().into_iter().map(|line| line.text).collect()
 }
 
 fn existing(path: &str, content: &[u8]) -> (FileTarget, Blobs) {
@@ -67,7 +82,7 @@ fn from(first: usize, search: Option<Search>) -> WindowRequest {
 fn rows(document: &Document, view: &View) -> Vec<Row> {
     let mut rows = Vec::new();
     loop {
-        let window = document.sheet().window(view, &from(rows.len(), None));
+        let window = document.sheets()[0].window(view, &from(rows.len(), None));
         rows.extend(window.rows);
         if rows.len() == window.total {
             return rows;

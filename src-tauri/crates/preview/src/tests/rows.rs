@@ -60,21 +60,21 @@ fn distant_context_is_folded_and_unfolds_in_part() {
 #[test]
 fn changes_and_files_can_be_gone_to() {
     let document = two_changes();
-    let go = |place| document.sheet().locate(&folded(80), &place);
+    let go = |place| document.sheets()[0].locate(&folded(80), &place);
     assert_eq!(go(Place::ChangeAfter { row: 4 }), Some(13));
     assert_eq!(go(Place::ChangeBefore { row: 13 }), Some(4));
     assert_eq!(go(Place::ChangeAfter { row: 13 }), None);
 
     let both = files(&[change("/w/a", "1\n", ""), change("/w/b", "", "2\n")]);
     assert_eq!(sketches(&both, &folded(80)), ["file 0", "-1", "file 1", "+2"]);
-    assert_eq!(both.sheet().locate(&folded(80), &Place::Section { section: 1 }), Some(2));
+    assert_eq!(both.sheets()[0].locate(&folded(80), &Place::Section { section: 1 }), Some(2));
 }
 
 #[test]
 fn the_place_is_kept_when_the_width_changes() {
     let document = diff("", "x".repeat(1000) + "\n");
     let place = Place::SameAs { view: folded(100), row: 5 };
-    assert_eq!(document.sheet().locate(&folded(20), &place), Some(25));
+    assert_eq!(document.sheets()[0].locate(&folded(20), &place), Some(25));
 }
 
 #[test]
@@ -82,14 +82,14 @@ fn search_finds_folded_lines_in_any_case() {
     let document = two_changes();
     let search = Search { text: "LINE 5".into(), index: 1 };
     let mut view = folded(80);
-    let found = document.sheet().find(&view, &search).unwrap();
+    let found = document.sheets()[0].find(&view, &search).unwrap();
     assert_eq!((found.count, found.more), (11, false));
 
     view.unfolded.extend(found.unfold);
-    let window = document.sheet().window(&view, &from(found.row, Some(search)));
+    let window = document.sheets()[0].window(&view, &from(found.row, Some(search)));
     let Row::Unified { cell } = &window.rows[0] else { panic!("the match is still folded") };
     assert_eq!((cell.after, cell.spans[0].found), (Some(50), Some(true)));
-    assert!(document.sheet().find(&view, &Search { text: ".*".into(), index: 0 }).is_none());
+    assert!(document.sheets()[0].find(&view, &Search { text: ".*".into(), index: 0 }).is_none());
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn colours_come_only_when_waited_for_and_know_what_began_above() {
     let document = files(&[change("/w/a.rs", "", code)]);
     let tokens = |wait_for_colours| {
         let request = WindowRequest { wait_for_colours, ..from(301, None) };
-        let window = document.sheet().window(&folded(80), &request);
+        let window = document.sheets()[0].window(&folded(80), &request);
         let Row::Unified { cell } = &window.rows[0] else { panic!("expected a line") };
         (window.coloured, cell.spans.iter().filter_map(|span| span.token).collect::<Vec<_>>())
     };
@@ -106,4 +106,11 @@ fn colours_come_only_when_waited_for_and_know_what_began_above() {
     assert_eq!(tokens(false), (false, Vec::new()));
     assert_eq!(tokens(true), coloured);
     assert_eq!(tokens(false), coloured);
+}
+
+#[test]
+fn a_line_inserted_above_does_not_mark_unchanged_indentation() {
+    let after = "  // The threshold qualifies.\n  if (standard && total >= FREE) {\n";
+    let rows = sketches(&diff("  if (total > FREE) {\n", after), &folded(80));
+    assert_eq!(rows[2], "+  if ([standard && ]total >[=] FREE) {");
 }

@@ -1,5 +1,7 @@
 //! A document as lines that are safe to write to a terminal. Files take the form of a unified diff.
 
+mod requests;
+
 use std::ops::Range;
 
 use countersign_core::text::Piece;
@@ -7,6 +9,7 @@ use countersign_core::text::Piece;
 use crate::diff::unified;
 use crate::overview::{Body, Content, FileSummary, Operation};
 use crate::section::{LineChange, Section, Side};
+use crate::sheet::Sheet;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
@@ -23,14 +26,19 @@ pub enum Tone {
     Removed,
 }
 
-pub fn lines(body: &Body, sections: &[Section]) -> Vec<Line> {
+pub fn lines(body: &Body, sheets: &[Sheet]) -> Vec<Line> {
     let mut out = Printer(Vec::new());
     match body {
         Body::Files { files } => {
-            files.iter().zip(sections).for_each(|(file, section)| out.file(file, section));
+            files
+                .iter()
+                .zip(sheets[0].sections())
+                .for_each(|(file, section)| out.file(file, section));
         }
-        Body::Command { folder } => out.listing(format!("run in {}", plain(folder)), &sections[0]),
-        Body::Fields { kind } => out.listing(format!("{kind} with"), &sections[0]),
+        Body::Command(command) => out.command(command, &sheets[0]),
+        Body::Mail(mail) => out.mail(mail, sheets),
+        Body::Http(request) => out.request(request, sheets),
+        Body::Fields { kind } => out.listing(format!("{kind} with"), &sheets[0]),
     }
     out.0
 }
@@ -42,7 +50,8 @@ impl Printer {
         self.0.push(Line { tone: Tone::Heading, text });
     }
 
-    fn listing(&mut self, heading: String, section: &Section) {
+    fn listing(&mut self, heading: String, sheet: &Sheet) {
+        let section = &sheet.sections()[0];
         self.heading(heading);
         self.lines(section, 0..section.source(Side::After).line_count(), LineChange::Same);
     }
@@ -109,6 +118,12 @@ fn notes(file: &FileSummary) -> Vec<String> {
     for (when, side) in [("before", &file.before), ("after", &file.after)] {
         if let Some(Content { size, binary: Some(digest), .. }) = side {
             notes.push(format!("binary {when}: {size} bytes, SHA-256 {digest}"));
+        }
+        if let Some(Content { image: Some(image), .. }) = side {
+            notes.push(format!(
+                "image {when}: {}, {} × {}",
+                image.format, image.width, image.height
+            ));
         }
     }
     if file.operation == Operation::Keep {
