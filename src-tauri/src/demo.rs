@@ -81,7 +81,7 @@ impl Demo {
             self.lock.get_or_init(|| file);
         }
         // Side by side, because no file effect may reach into a gate's home.
-        let (gate, scratch) = (self.folder.join("gate"), self.folder.join("scratch"));
+        let (gate, scratch) = (self.folder.join("gate"), self.folder.join("acme-shop"));
         empty(&gate).and_then(|()| empty(&scratch)).map_err(failed)?;
         Ok((Home::at(gate), scratch))
     }

@@ -189,3 +189,21 @@ async fn silence_after_the_data_is_unknown_and_is_not_sent_again() {
     serve.restart().await;
     assert_eq!((serve.latest(&action).await.state, server.received().len()), (State::Unknown, 1));
 }
+
+#[tokio::test]
+async fn a_mail_at_the_limits_and_to_a_non_ascii_address_arrives_whole() {
+    let (serve, server) = mailing(Security::Plain).await;
+    let mut to: Vec<_> = (1..100).map(|n| format!("reader-{n}@acme.example")).collect();
+    to.push("jörg@bücher.example".into());
+    let (subject, line) = ("s".repeat(900), "x".repeat(5_000_000));
+    let attachments = json!([{ "filename": "n".repeat(900), "content": line }]);
+    let fields = json!({ "to": to, "subject": subject, "text": line, "attachments": attachments });
+    let action = perform(&serve, &mail(fields)).await;
+    assert_eq!(action.state, State::Applied, "{:?}", action.reason);
+
+    let mail = only_mail(&server);
+    assert_eq!(mail["recipients"], json!(to));
+    assert_eq!(header(&mail, "Subject").trim_start(), subject);
+    assert_eq!(mail["parts"][1]["filename"], "n".repeat(900));
+    assert!(mail["parts"][0]["text"] == line && mail["parts"][1]["text"] == line);
+}

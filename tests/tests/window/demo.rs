@@ -23,7 +23,7 @@ async fn the_demo_makes_a_real_change_in_its_own_folder_and_resets() {
     let window = Window::open_with(&desktop, &["--demo"], Theme::Dark).await;
     assert!(window.see(&hook("demo-banner")).await.to_lowercase().contains("demo"));
     let id = row_about(&window, "shipping.js").await;
-    let path = desktop.home().path().join("demo/scratch/src/shipping.js");
+    let path = desktop.home().path().join("demo/acme-shop/src/shipping.js");
     let source = || fs::read_to_string(&path).unwrap();
     let original = source();
     assert!(!original.contains(FIX));
@@ -58,6 +58,6 @@ async fn the_demo_opens_on_its_diff_and_its_banner_tells_what_the_sinks_received
         window.approve(&row_about(&window, subject).await).await;
         window.see_text(&hook("demo-banner"), receipt).await;
     }
-    let tickets = desktop.home().path().join("demo/scratch/tickets.jsonl");
+    let tickets = desktop.home().path().join("demo/acme-shop/tickets.jsonl");
     assert!(fs::read_to_string(tickets).unwrap().contains("solved"));
 }

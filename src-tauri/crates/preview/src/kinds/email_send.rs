@@ -10,7 +10,8 @@ use super::{Request, RequestError, payload};
 /// As many as every SMTP server must take (RFC 5321, 4.5.3.1.8).
 const MAX_RECIPIENTS: usize = 100;
 const MAX_ATTACHMENTS: usize = 100;
-const MAX_HEADER_BYTES: usize = 998;
+/// A value without spaces cannot be folded, and must fit a line of 998 beside its header's name.
+const MAX_HEADER_BYTES: usize = 900;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
