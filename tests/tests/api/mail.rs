@@ -203,6 +203,7 @@ async fn a_mail_at_the_limits_and_to_a_non_ascii_address_arrives_whole() {
 
     let mail = only_mail(&server);
     assert_eq!(mail["recipients"], json!(to));
+    assert!(header(&mail, "To").starts_with(&to[..99].join(", ")));
     assert_eq!(header(&mail, "Subject").trim_start(), subject);
     assert_eq!(mail["parts"][1]["filename"], "n".repeat(900));
     assert!(mail["parts"][0]["text"] == line && mail["parts"][1]["text"] == line);

@@ -11,7 +11,9 @@ use countersign_preview::kinds::email_send::Email;
 use futures_util::future::BoxFuture;
 use lettre::Message;
 use lettre::address::Envelope;
-use lettre::message::header::{Cc, ContentType, MIME_VERSION_1_0, To};
+use lettre::message::header::{
+    ContentType, HeaderName, HeaderValue, Headers, MIME_VERSION_1_0, To,
+};
 use lettre::message::{Attachment, Mailbox, Mailboxes, MultiPart, SinglePart};
 use lettre::transport::smtp::authentication::{Credentials, DEFAULT_MECHANISMS};
 use lettre::transport::smtp::client::{AsyncSmtpConnection, TlsParameters};
@@ -160,15 +162,14 @@ fn compose(email: &Email, from: Mailbox, message_id: String) -> Result<Message, 
     let mut seen = HashSet::new();
     let recipients = email.to.iter().chain(&email.cc).chain(&email.bcc).map(|to| &to.email);
     let recipients = recipients.filter(|address| seen.insert(*address)).cloned().collect();
-    let list = |mailboxes: &[Mailbox]| mailboxes.iter().cloned().collect::<Mailboxes>();
     let mut builder = Message::builder()
         .envelope(Envelope::new(Some(from.email.clone()), recipients)?)
         .from(from)
         .subject(&email.subject)
         .message_id(Some(message_id))
-        .header(To::from(list(&email.to)));
+        .raw_header(address_list("To", &email.to));
     if !email.cc.is_empty() {
-        builder = builder.header(Cc::from(list(&email.cc)));
+        builder = builder.raw_header(address_list("Cc", &email.cc));
     }
 
     let both =
@@ -190,4 +191,18 @@ fn compose(email: &Email, from: Mailbox, message_id: String) -> Result<Message, 
         );
     }
     Ok(builder.multipart(parts)?)
+}
+
+/// One address to a line. lettre would put them all on one, too long for a server from about 40.
+fn address_list(name: &'static str, mailboxes: &[Mailbox]) -> HeaderValue {
+    let encode = |mailbox: &Mailbox| {
+        let mut alone = Headers::new();
+        alone.set(To::from(Mailboxes::from(mailbox.clone())));
+        alone.to_string()["To:".len()..].trim().to_owned()
+    };
+    HeaderValue::dangerous_new_pre_encoded(
+        HeaderName::new_from_ascii_str(name),
+        mailboxes.iter().cloned().collect::<Mailboxes>().to_string(),
+        mailboxes.iter().map(encode).collect::<Vec<_>>().join(",\r\n "),
+    )
 }
