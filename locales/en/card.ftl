@@ -1,13 +1,64 @@
 # One action in full.
 
+headline-undo = Undo the change to
+headline-settings = Adopt the edited settings file
+headline-purged =
+    { $verb ->
+        [run] A command
+        [call] A tool call
+        [mail] A message
+        [request] An HTTP request
+        [undo] An undo
+       *[change] A change to files
+    }
+purged = The retention setting has removed what this request held. Its timeline and its hash are kept.
+
+## What approving does.
+
+effect-files =
+    { $performer ->
+        [agent] The agent changes
+       *[gate] Countersign changes
+    } { $count ->
+        [one] this file
+       *[other] these files
+    } once you approve.
+effect-undo = Countersign puts back what was there before, once you approve.
+effect-settings = It changes what agents can reach, the moment you approve.
+effect-command =
+    { $performer ->
+        [agent] The agent runs this command once you approve.
+       *[gate] Countersign runs this command as you, once you approve.
+    }
+effect-mail =
+    { $performer ->
+        [agent] The agent sends
+       *[gate] Countersign sends
+    } this to { $count ->
+        [one] 1 recipient
+       *[other] { $count } recipients
+    } once you approve.
+effect-request =
+    { $performer ->
+        [agent] The agent sends this request once you approve.
+       *[gate] Countersign sends this request once you approve.
+    }
+effect-tool = The agent calls this tool once you approve.
+reversal-undoable = Can be undone
+reversal-settings = Can be changed back in Settings
+reversal-final = Cannot be undone
+
+## Where it came from.
+
+edited-by = Edited by { $operator }
+open-original = Show the original
+open-undone = Show what it undoes
 checked = Checked against the target
 checked-about = Countersign read the target itself. If it changes before you approve, nothing runs.
 checked-earlier = Checked against an earlier target
 request-only = Request only
 request-only-about = This is what the agent asked for. Countersign cannot see what it would change.
-performer-gate = Countersign applies it
 performer-gate-about = It is applied the moment you approve, even if the agent has gone.
-performer-agent = The agent performs it
 performer-agent-about = Your approval lets the agent do it once. Countersign relies on the agent to do just that.
 session = Session, as the agent named it: { $name }
 asked-at = Asked { $time }
@@ -15,7 +66,10 @@ expires-at = Expires { $time }
 hash = sha256 { $hash }…
 hash-about = Your signature names this hash of the request and its target: { $hash }
 note-label = What { $agent } claims, not checked
+note-label-edited = What { $agent } claimed before the edit, not checked
 
+flags-more = Explain
+flags-less = Less
 flag-lead = { $flag }.
 flag-already_handled-about = The same request was lately approved, so this may be a retry.
 flag-hidden_characters-about = It holds characters that draw as nothing, reorder text or pose as other letters. Each is shown as a mark.
@@ -41,6 +95,47 @@ refresh = Stage afresh
 settle-applied = It took effect
 settle-failed = It did not take effect
 next = Next request
+undo = Undo
+undo-refused = It cannot be undone: { $cause }
+waits-paused = Applying is paused. Resume it to approve.
+waits-unseen = Scroll through all of it to approve.
+waits-running = Still running. You can move on meanwhile.
+
+timeline = Timeline
+timeline-toggle = Show or hide the timeline
+moment-stage = { $actor } asked for it.
+moment-edit = { $actor } edited it.
+moment-refresh = { $actor } staged it afresh.
+moment-replace = { $actor } staged a new version.
+moment-needs-approval = It needed approval.
+moment-approve = { $actor } approved it.
+moment-discard = { $actor } discarded it.
+moment-withdraw = { $actor } withdrew it.
+moment-expire = Its time ran out.
+moment-target_moved = The target had changed, so nothing ran.
+moment-refuse = { $actor } refused it at the last check.
+moment-answer_elsewhere = It was answered elsewhere.
+moment-redeem = { $actor } took the approval, to perform it.
+moment-finish =
+    { $state ->
+        [applied] { $actor } applied it.
+        [failed] It failed.
+        [partial] Only part of it was applied.
+        [stale] The target had changed, so nothing ran.
+       *[unknown] It ended with its outcome unknown.
+    }
+moment-report =
+    { $state ->
+        [applied] { $actor } reported that it was done.
+       *[failed] { $actor } reported that it did not work.
+    }
+moment-settle =
+    { $state ->
+        [applied] { $actor } settled that it took effect.
+       *[failed] { $actor } settled that it did not take effect.
+    }
+moment-this-version = This version
+moment-open = Show that version
 
 outcome-lead = { $state }.
 outcome-applying = The change is being made.

@@ -3,8 +3,14 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
-use countersign_core::{Blobs, Canonical, Digest, Headline, Performer};
-use countersign_preview::{Document, Request};
+use countersign_core::{Blobs, Canonical, Digest, Headline, Json, Performer, Proposal};
+use countersign_preview::edit::Editor;
+use countersign_preview::form::Form;
+use countersign_preview::kinds::{SETTINGS, file_restore};
+use countersign_preview::{Document, Request, plan};
+use serde::Serialize;
+use tokio::sync::OnceCell;
+use ts_rs::TS;
 
 use crate::problem::{Result, problem};
 
@@ -17,6 +23,45 @@ pub struct Derived {
     pub headline: Headline,
     pub performer: Performer,
     pub document: Document,
+    pub effect: Effect,
+    pub undoable: bool,
+    /// Made when the operator first edits it.
+    pub editable: OnceCell<Arc<Editable>>,
+}
+
+/// What approving would do, for the card's first line.
+#[derive(Clone, Serialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[ts(export)]
+pub enum Effect {
+    Files { count: usize },
+    Undo { of: Option<String> },
+    Settings,
+    Command,
+    Mail { count: usize },
+    Request,
+    Tool,
+}
+
+pub enum Editable {
+    Files(Editor),
+    Form(Form),
+}
+
+impl Effect {
+    fn new(request: &Request, proposal: &Proposal) -> Self {
+        match request {
+            Request::Files(_) if proposal.kind == SETTINGS => Self::Settings,
+            Request::Files(_) if proposal.kind == file_restore::KIND => Self::Undo {
+                of: proposal.args.get("undoes").and_then(Json::as_str).map(Into::into),
+            },
+            Request::Files(files) => Self::Files { count: files.paths().len() },
+            Request::Command(_) => Self::Command,
+            Request::Email(email) => Self::Mail { count: email.recipients().count() },
+            Request::Http(_) => Self::Request,
+            Request::Tool(_) => Self::Tool,
+        }
+    }
 }
 
 impl Derived {
@@ -26,7 +71,15 @@ impl Derived {
         let request = Request::parse(&proposal.kind, &proposal.args).map_err(untrusted)?;
         let document = Document::of(&request, &proposal, before).map_err(untrusted)?;
         let headline = request.headline(&proposal);
-        Ok(Self { hash: canonical.hash(), headline, performer: proposal.performer, document })
+        Ok(Self {
+            hash: canonical.hash(),
+            headline,
+            performer: proposal.performer,
+            document,
+            effect: Effect::new(&request, &proposal),
+            undoable: plan::is_undoable(&proposal),
+            editable: OnceCell::new(),
+        })
     }
 }
 
@@ -59,8 +112,6 @@ impl Shown {
 
 #[cfg(test)]
 mod tests {
-    use countersign_core::{Json, Proposal};
-
     use super::*;
 
     fn tool(name: &str) -> Arc<Derived> {

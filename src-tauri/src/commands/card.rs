@@ -8,16 +8,18 @@ use countersign_core::lifecycle::{self, Event, Verdict};
 use countersign_core::mark::{Decision, Subject};
 use countersign_core::text::{self, Piece};
 use countersign_core::{Action, Digest, Performer, State, Time};
+use countersign_gate::OWN_AGENT;
 use countersign_preview::Preview;
 use countersign_preview::report::Report;
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::list::InboxEntry;
+use super::timeline;
 use crate::desktop::Desktop;
 use crate::problem::{Result, blocking};
 use crate::session::Session;
-use crate::shown::Derived;
+use crate::shown::{Derived, Effect};
 
 #[derive(Serialize, TS)]
 #[ts(export)]
@@ -30,6 +32,12 @@ pub struct Card {
     preview: Option<Preview>,
     /// Why there is no preview. Such a card can still be discarded.
     preview_problem: Option<Problem>,
+    /// `None` when there is no preview.
+    effect: Option<Effect>,
+    undoable: bool,
+    /// The retention setting has removed all but its outline.
+    purged: bool,
+    edit: Option<EditedBy>,
     session: Option<String>,
     note: Option<Vec<Piece>>,
     decided_by: Option<String>,
@@ -43,21 +51,34 @@ pub struct Card {
 
 #[derive(Serialize, TS)]
 #[ts(export)]
+struct EditedBy {
+    operator: String,
+    /// The id of the agent's own request.
+    original: String,
+}
+
+#[derive(Serialize, TS)]
+#[ts(export)]
 struct Choices {
     approve: bool,
     discard: bool,
     refresh: bool,
     settle: bool,
+    edit: bool,
+    undo: bool,
 }
 
 impl Choices {
-    fn new(action: &Action, target_moved: bool, has_preview: bool) -> Self {
+    fn new(action: &Action, target_moved: bool, derived: Option<&Derived>) -> Self {
+        let has_preview = derived.is_some();
         let allows = |event| lifecycle::next(action.standing(), event, system::now()).is_some();
         Self {
             approve: allows(Event::Approve) && has_preview && !target_moved,
             discard: allows(Event::Discard),
             refresh: allows(Event::Supersede) && (action.state == State::Stale || target_moved),
             settle: allows(Event::Settle(Verdict::Applied)),
+            edit: allows(Event::Supersede) && has_preview && action.agent != OWN_AGENT,
+            undo: action.state == State::Applied && derived.is_some_and(|it| it.undoable),
         }
     }
 }
@@ -65,29 +86,31 @@ impl Choices {
 #[tauri::command]
 pub async fn card(desktop: tauri::State<'_, Desktop>, id: String) -> Result<Card> {
     let session = desktop.session()?;
-    let Detail { mut action, canonical, before, overlaps, target_moved } =
-        session.gate.detail(&id).await?;
-    let hash = canonical.hash();
-    let derived = match session.shown.exactly(&id, hash) {
-        Ok(derived) => Ok(derived),
-        Err(_) => blocking(move || Derived::new(&canonical, &before).map(Arc::new)).await,
+    let Opened { mut action, derived, overlaps, target_moved } = open(&session, &id).await?;
+    let (derived, preview_problem) = match derived {
+        Some(Ok(derived)) => (Some(derived), None),
+        failed => (None, failed.and_then(Result::err)),
     };
-    if let Ok(derived) = &derived {
-        session.shown.insert(&id, derived.clone());
+    if let Some(derived) = &derived {
         action.headline = derived.headline.clone();
         action.performer = derived.performer;
     }
+    let edit = edited_by(&session, &action).await?;
     let workspaces = &session.gate.settings().workspaces;
     let result =
         action.result.as_ref().map(|json| Report::new(&action.kind, action.performer, json));
     Ok(Card {
-        hash,
+        hash: action.hash,
         target_moved,
+        edit,
+        effect: derived.as_ref().map(|derived| derived.effect.clone()),
+        undoable: derived.as_ref().is_some_and(|derived| derived.undoable),
+        purged: action.purged,
         performer: action.performer,
         expires_at: action.expires_at,
-        choices: Choices::new(&action, target_moved, derived.is_ok()),
-        preview: derived.as_ref().ok().map(|derived| derived.document.preview()),
-        preview_problem: derived.err(),
+        choices: Choices::new(&action, target_moved, derived.as_deref()),
+        preview: derived.as_ref().map(|derived| derived.document.preview()),
+        preview_problem,
         session: action.session.as_deref().map(text::one_line),
         note: action.note.as_deref().map(text::reveal),
         reason: action.reason.as_deref().map(text::reveal),
@@ -97,6 +120,44 @@ pub async fn card(desktop: tauri::State<'_, Desktop>, id: String) -> Result<Card
         overlaps: overlaps.into_iter().map(|other| InboxEntry::new(other, workspaces)).collect(),
         entry: InboxEntry::new(action, workspaces),
     })
+}
+
+struct Opened {
+    action: Action,
+    /// `None` once the action is purged.
+    derived: Option<Result<Arc<Derived>>>,
+    overlaps: Vec<Action>,
+    target_moved: bool,
+}
+
+/// The gate has checked that `action.hash` is that of the bytes which the preview comes from.
+async fn open(session: &Session, id: &str) -> Result<Opened> {
+    let Detail { action, canonical, before, overlaps, target_moved } = match session
+        .gate
+        .detail(id)
+        .await
+    {
+        Err(error) if error.code() == "purged" => {
+            let action = session.gate.action(id).await?;
+            return Ok(Opened { action, derived: None, overlaps: Vec::new(), target_moved: false });
+        }
+        detail => detail?,
+    };
+    let derived = match session.shown.exactly(id, action.hash) {
+        Ok(derived) => Ok(derived),
+        Err(_) => blocking(move || Derived::new(&canonical, &before).map(Arc::new)).await,
+    };
+    if let Ok(derived) = &derived {
+        session.shown.insert(id, derived.clone());
+    }
+    Ok(Opened { action, derived: Some(derived), overlaps, target_moved })
+}
+
+async fn edited_by(session: &Session, action: &Action) -> Result<Option<EditedBy>> {
+    let Some(operator) = action.edited_by.clone() else { return Ok(None) };
+    let versions = timeline::versions(&session.gate, &action.id).await?;
+    let original = versions.into_iter().rfind(|version| version.edited_by.is_none());
+    Ok(original.map(|original| EditedBy { operator, original: original.id }))
 }
 
 #[derive(Serialize, TS)]

@@ -5,6 +5,7 @@
 
 mod batch;
 mod card;
+mod edit;
 mod gist;
 mod history;
 mod kept;
@@ -14,6 +15,7 @@ mod preview;
 mod resident;
 mod services;
 mod settings;
+mod timeline;
 mod view;
 
 pub use batch::Batch;
@@ -47,6 +49,13 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         card::decide,
         card::refresh,
         card::settle,
+        edit::edit_start,
+        edit::edit_fields,
+        edit::edit_hunks,
+        edit::edit_text,
+        edit::edit,
+        edit::undo,
+        timeline::timeline,
         settings::pick_folder,
         settings::add_workspace,
         settings::remove_workspace,

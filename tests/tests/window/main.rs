@@ -3,10 +3,13 @@
 
 mod approval;
 mod batch;
+mod card;
 mod demo;
+mod editing;
 mod effects;
 mod file_views;
 mod first_run;
+mod forms;
 mod history;
 mod inbox;
 mod keyboard;

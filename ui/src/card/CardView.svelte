@@ -1,26 +1,67 @@
 <!-- One action. It is made anew for each id and hash, so no state carries over to another. -->
+<script lang="ts" module>
+  /** It stays open from card to card. */
+  let showsTimeline = $state(false);
+</script>
+
 <script lang="ts">
+  import Archive from "@lucide/svelte/icons/archive";
+  import { untrack } from "svelte";
   import type { Card } from "../bindings/Card";
+  import { Draft } from "../edit/draft.svelte";
+  import EditView from "../edit/EditView.svelte";
   import type { InboxState } from "../inbox/inbox.svelte";
   import { t } from "../lib/i18n";
+  import { useShortcuts } from "../lib/shortcuts.svelte";
   import PreviewView from "../previews/PreviewView.svelte";
   import Revealed from "../previews/Revealed.svelte";
   import ErrorNote from "../widgets/ErrorNote.svelte";
   import DecisionBar from "./DecisionBar.svelte";
   import Heading from "./Heading.svelte";
   import Outcome from "./Outcome.svelte";
+  import Timeline from "./Timeline.svelte";
   import Warnings from "./Warnings.svelte";
 
-  let { card, inbox }: { card: Card; inbox: InboxState } = $props();
+  let {
+    card,
+    inbox,
+    paused = false,
+  }: { card: Card; inbox: InboxState; paused: boolean } = $props();
 
-  const id = $derived(card.entry.id);
+  const id = untrack(() => card.entry.id);
+  const draft = new Draft(id);
   const preview = $derived(card.preview);
+  const editing = $derived(draft.open && preview !== null);
+  let seen = $state<boolean>();
+  let askedToEdit = $state(false);
+
   const onopen = (other: string) => inbox.select(other);
+  const onedit = () => (draft.open = askedToEdit = true);
+
+  /** Turns to an edit or an undo of this action, unless the operator has moved on. */
+  async function onstaged(staged: string) {
+    if (inbox.selected === id) {
+      inbox.showTab("waiting");
+      inbox.select(staged);
+    }
+    await inbox.listing.request();
+  }
+
+  useShortcuts(() => [
+    {
+      id: "timeline",
+      label: t("timeline-toggle"),
+      group: "preview",
+      keys: ["t"],
+      enabled: !editing,
+      run: () => (showsTimeline = !showsTimeline),
+    },
+  ]);
 </script>
 
 <article aria-labelledby="headline" data-testid="card" data-id={id} data-state={card.entry.state}>
   <div class="summary stack">
-    <Heading {card} />
+    <Heading {card} {onopen} />
     {#if card.entry.state === "staged"}
       <Warnings {card} {onopen} />
     {:else}
@@ -28,18 +69,41 @@
     {/if}
     <ErrorNote problem={card.preview_problem} />
   </div>
-  <div class="preview">
-    {#if preview}<PreviewView actionId={id} {preview} />{/if}
-  </div>
-  {#if card.note?.length}
-    <aside aria-labelledby="claim" data-testid="note">
-      <h2 id="claim" class="muted">{t("note-label", { agent: card.entry.agent })}</h2>
-      <!-- A long note scrolls, and the keyboard has to be able to reach it. -->
-      <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-      <blockquote class="selectable" tabindex="0"><Revealed pieces={card.note} /></blockquote>
-    </aside>
+  {#if editing}
+    <EditView {card} {draft} focus={askedToEdit} {onstaged} />
+  {:else}
+    <div class="preview">
+      {#if preview}
+        <PreviewView actionId={id} {preview} bind:seen />
+      {:else if card.purged}
+        <div class="purged muted" data-testid="purged">
+          <Archive size={22} />
+          <p>{t("purged")}</p>
+        </div>
+      {/if}
+    </div>
+    {#if card.note?.length}
+      <aside aria-labelledby="claim" data-testid="note">
+        <h2 id="claim" class="muted">
+          {t(card.edit ? "note-label-edited" : "note-label", { agent: card.entry.agent })}
+        </h2>
+        <!-- A long note scrolls, and the keyboard has to be able to reach it. -->
+        <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+        <blockquote class="selectable" tabindex="0"><Revealed pieces={card.note} /></blockquote>
+      </aside>
+    {/if}
+    {#if showsTimeline}<Timeline {card} {onopen} />{/if}
+    <DecisionBar
+      {card}
+      {inbox}
+      {draft}
+      {paused}
+      seen={seen === true}
+      {onedit}
+      {onstaged}
+      bind:showsTimeline
+    />
   {/if}
-  <DecisionBar {card} {inbox} />
 </article>
 
 <style>
@@ -62,6 +126,24 @@
   .preview {
     flex: 1;
     min-height: 0;
+  }
+
+  .purged {
+    display: grid;
+    place-content: center;
+    justify-items: center;
+    gap: 8px;
+    max-width: 44ch;
+    height: 100%;
+    margin: auto;
+    text-align: center;
+  }
+
+  article :global(.card-bar) {
+    gap: 8px;
+    padding: 10px 20px;
+    border-top: 1px solid var(--border);
+    background: var(--surface-sunken);
   }
 
   aside {

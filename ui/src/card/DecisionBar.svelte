@@ -1,30 +1,75 @@
 <script lang="ts">
   import Check from "@lucide/svelte/icons/check";
+  import History from "@lucide/svelte/icons/history";
+  import Info from "@lucide/svelte/icons/info";
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
+  import Undo2 from "@lucide/svelte/icons/undo-2";
   import type { Card } from "../bindings/Card";
   import type { Verdict } from "../bindings/Verdict";
+  import type { Draft } from "../edit/draft.svelte";
   import type { InboxState } from "../inbox/inbox.svelte";
   import { Call } from "../lib/call.svelte";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
-  import { shortcut } from "../lib/keys";
+  import { useShortcuts } from "../lib/shortcuts.svelte";
   import ErrorNote from "../widgets/ErrorNote.svelte";
   import DiscardForm from "./DiscardForm.svelte";
 
   /** Input in a card's first moments was meant for whatever was there before. */
   const ARMING_MS = 600;
+  /** A card holds still while it is being decided, but for no longer than this. */
+  const SLOW_MS = 700;
 
-  let { card, inbox }: { card: Card; inbox: InboxState } = $props();
+  interface Props {
+    card: Card;
+    inbox: InboxState;
+    draft: Draft;
+    seen: boolean;
+    paused: boolean;
+    showsTimeline: boolean;
+    onedit: () => void;
+    onstaged: (id: string) => Promise<void>;
+  }
+
+  /** A button, and the shortcut that does the same under the same conditions. */
+  interface Choice {
+    id: string;
+    label?: string;
+    key?: string;
+    icon?: typeof Check;
+    primary?: boolean;
+    offered: boolean;
+    enabled: boolean;
+    run: () => unknown;
+  }
+
+  let {
+    card,
+    inbox,
+    draft,
+    seen,
+    paused,
+    showsTimeline = $bindable(),
+    onedit,
+    onstaged,
+  }: Props = $props();
 
   const call = new Call();
   let armed = $state(false);
   let discarding = $state(false);
   const standing = $derived(card.entry.state);
-  const choices = $derived(card.choices);
+  const allowed = $derived(card.choices);
   const current = $derived(inbox.selected === card.entry.id);
-  const ready = $derived(current && !call.busy);
-  const canApprove = $derived(ready && armed && choices.approve && !discarding);
-  const hasChoice = $derived(Object.values(choices).includes(true));
+  const asksWhy = $derived(discarding && allowed.discard);
+  const ready = $derived(current && !call.busy && !asksWhy);
+
+  /** Why the card cannot be approved, or is not done, just now. */
+  const waitsFor = $derived.by(() => {
+    if (standing === "applying") return "waits-running";
+    if (draft.changed) return "edit-unsaved";
+    if (allowed.approve && paused) return "waits-paused";
+    return allowed.approve && !seen ? "waits-unseen" : null;
+  });
 
   $effect(() => {
     void [inbox.raised, standing];
@@ -34,108 +79,168 @@
     return () => clearTimeout(timer);
   });
 
-  const approve = () => call.run(() => inbox.decide(card, "approve", null));
-  const discard = (reason: string) => call.run(() => inbox.decide(card, "discard", reason));
-  const refresh = () => call.run(() => inbox.refresh(card));
-  const settle = (verdict: Verdict) => call.run(() => ipc.settle(card.entry.id, verdict));
+  $effect(() => {
+    if (!call.busy || standing !== "staged") return;
+    const timer = setInterval(() => inbox.opening.request(), SLOW_MS);
+    return () => clearInterval(timer);
+  });
 
-  function onkeydown(event: KeyboardEvent) {
-    const key = event.repeat || !ready ? null : shortcut(event);
-    if (key === "a" && canApprove) void approve();
-    if (key === "r" && choices.refresh) void refresh();
-    if (key === "d" && choices.discard) {
-      // Or the letter would land in the reason.
-      event.preventDefault();
-      discarding = true;
-    }
-  }
+  const discard = (reason: string) =>
+    call.run(async () => {
+      await inbox.decide(card, "discard", reason);
+      draft.drop();
+    });
+
+  const undo = async () =>
+    onstaged(
+      await ipc.undo(card.entry.id).catch((error: unknown) => {
+        const { code, message } = ipc.asProblem(error);
+        throw { code, message: t("undo-refused", { cause: message }) };
+      }),
+    );
+
+  const settling = (verdict: Verdict): Choice => ({
+    id: `settle-${verdict}`,
+    offered: allowed.settle,
+    enabled: ready && armed,
+    run: () => call.run(() => ipc.settle(card.entry.id, verdict)),
+  });
+
+  const choices: Choice[] = $derived([
+    {
+      id: "undo",
+      key: "u",
+      icon: Undo2,
+      offered: allowed.undo,
+      enabled: ready,
+      run: () => call.run(undo),
+    },
+    { id: "edit-drop", offered: draft.changed, enabled: ready, run: () => draft.drop() },
+    {
+      id: "discard",
+      key: "d",
+      offered: allowed.discard,
+      enabled: ready,
+      run: () => (discarding = true),
+    },
+    {
+      id: "edit",
+      label: draft.changed ? "edit-continue" : "edit",
+      key: "e",
+      primary: draft.changed,
+      offered: allowed.edit || draft.changed,
+      enabled: ready,
+      run: onedit,
+    },
+    {
+      id: "refresh",
+      key: "r",
+      icon: RefreshCw,
+      primary: true,
+      offered: allowed.refresh && !draft.changed,
+      enabled: ready,
+      run: () => call.run(() => inbox.refresh(card)),
+    },
+    {
+      id: "approve",
+      key: "a",
+      icon: Check,
+      primary: true,
+      offered: allowed.approve && !draft.changed,
+      enabled: ready && armed && !waitsFor,
+      run: () => call.run(() => inbox.decide(card, "approve", null)),
+    },
+    settling("failed"),
+    settling("applied"),
+  ]);
+  const offered = $derived(choices.filter((choice) => choice.offered));
+  const isOver = $derived(offered.every(({ id }) => id === "undo"));
+
+  useShortcuts(() =>
+    choices.map(({ id, label = id, key, offered, enabled, run }) => ({
+      id,
+      label: t(label),
+      group: id.startsWith("edit") || id === "undo" ? "edit" : "decide",
+      keys: key ? [key] : undefined,
+      enabled: offered && enabled,
+      run,
+    })),
+  );
 
   /** A held Enter or Space would press a focused button over and over. */
   function ignoreRepeat(event: KeyboardEvent) {
-    if (event.repeat && event.key !== "Tab") event.preventDefault();
+    if (event.repeat && (event.key === "Enter" || event.key === " ")) event.preventDefault();
   }
 </script>
 
-<svelte:window {onkeydown} />
-
-{#if hasChoice || call.problem || (inbox.tab === "waiting" && inbox.page?.waiting)}
-  <footer class="stack">
-    <ErrorNote problem={call.problem} />
-    {#if discarding && choices.discard}
-      <DiscardForm busy={!ready} ondiscard={discard} oncancel={() => (discarding = false)} />
-    {:else}
-      <div class="line">
-        <span class="grow clipped muted mono" title={t("hash-about", { hash: card.hash })}>
-          {t("hash", { hash: card.hash.slice(0, 12) })}
-        </span>
-        {#if choices.discard}
-          <button
-            class="button"
-            disabled={!ready}
-            aria-keyshortcuts="d"
-            data-testid="discard"
-            onclick={() => (discarding = true)}
-          >
-            {t("discard")}<kbd aria-hidden="true">D</kbd>
-          </button>
-        {/if}
-        {#if choices.refresh}
-          <button
-            class="button primary"
-            disabled={!ready}
-            aria-keyshortcuts="r"
-            data-testid="refresh"
-            onclick={refresh}
-          >
-            <RefreshCw size={14} />{t("refresh")}<kbd aria-hidden="true">R</kbd>
-          </button>
-        {/if}
-        {#if choices.approve}
-          <button
-            class="button primary"
-            disabled={!canApprove}
-            aria-keyshortcuts="a"
-            data-testid="approve"
-            onclick={approve}
-            onkeydown={ignoreRepeat}
-          >
-            <Check size={15} strokeWidth={2.5} />{t("approve")}<kbd aria-hidden="true">A</kbd>
-          </button>
-        {/if}
-        {#if choices.settle}
-          {#each ["failed", "applied"] as const as verdict (verdict)}
-            <button
-              class="button"
-              disabled={!ready || !armed}
-              data-testid="settle-{verdict}"
-              onclick={() => settle(verdict)}
-            >
-              {t(`settle-${verdict}`)}
-            </button>
-          {/each}
-        {/if}
-        {#if !hasChoice && inbox.page?.waiting}
-          <button class="button" aria-keyshortcuts="j" onclick={() => inbox.move(1)}>
-            {t("next")}<kbd aria-hidden="true">J</kbd>
-          </button>
-        {/if}
-      </div>
-    {/if}
-  </footer>
-{/if}
+<footer class="stack card-bar">
+  <ErrorNote problem={call.problem} />
+  {#if waitsFor}
+    <p class="line waits" id="waits" role="status" data-testid="waits">
+      <Info size={14} />{t(waitsFor)}
+    </p>
+  {/if}
+  {#if asksWhy}
+    <DiscardForm
+      busy={!current || call.busy}
+      ondiscard={discard}
+      oncancel={() => (discarding = false)}
+    />
+  {:else}
+    <div class="line">
+      <button
+        class="button quiet"
+        aria-expanded={showsTimeline}
+        aria-keyshortcuts="t"
+        data-testid="timeline-toggle"
+        onclick={() => (showsTimeline = !showsTimeline)}
+      >
+        <History size={14} />{t("timeline")}
+      </button>
+      <span class="grow clipped muted mono" title={t("hash-about", { hash: card.hash })}>
+        {t("hash", { hash: card.hash.slice(0, 12) })}
+      </span>
+      {#each offered as { id, label, key, icon: Icon, primary, enabled, run } (id)}
+        <button
+          class={["button", { primary }]}
+          disabled={!enabled}
+          aria-keyshortcuts={key}
+          aria-describedby={id === "approve" && waitsFor ? "waits" : undefined}
+          data-testid={id}
+          onclick={run}
+          onkeydown={ignoreRepeat}
+        >
+          {#if Icon}<Icon size={14} strokeWidth={2.25} />{/if}{t(label ?? id)}
+          {#if key}<kbd aria-hidden="true">{key.toUpperCase()}</kbd>{/if}
+        </button>
+      {/each}
+      {#if isOver && inbox.tab === "waiting" && inbox.page?.waiting}
+        <button class="button" aria-keyshortcuts="j" onclick={() => inbox.move(1)}>
+          {t("next")}<kbd aria-hidden="true">J</kbd>
+        </button>
+      {/if}
+    </div>
+  {/if}
+</footer>
 
 <style>
-  footer {
-    padding: 10px 20px;
-    border-top: 1px solid var(--border);
-    background: var(--surface-sunken);
-  }
-
   .mono {
     font-size: var(--text-xs);
   }
 
+  .quiet {
+    margin: 3px 0 3px -6px;
+  }
+
   .primary {
     transition: opacity 120ms;
+  }
+
+  .waits {
+    justify-content: end;
+    gap: 6px;
+    color: var(--warning);
+    font-size: var(--text-sm);
+    font-weight: 500;
   }
 </style>

@@ -1,29 +1,37 @@
 <script lang="ts">
   import Bot from "@lucide/svelte/icons/bot";
   import Clock from "@lucide/svelte/icons/clock";
-  import Play from "@lucide/svelte/icons/play";
+  import Pencil from "@lucide/svelte/icons/pencil";
   import ShieldAlert from "@lucide/svelte/icons/shield-alert";
   import ShieldCheck from "@lucide/svelte/icons/shield-check";
   import ShieldQuestionMark from "@lucide/svelte/icons/shield-question-mark";
   import type { Card } from "../bindings/Card";
   import { t } from "../lib/i18n";
   import { moment, timeLeft } from "../lib/time";
+  import Consequence from "./Consequence.svelte";
 
-  let { card }: { card: Card } = $props();
+  let { card, onopen }: { card: Card; onopen: (id: string) => void } = $props();
 
-  const entry = $derived(card.entry);
+  const { entry, effect, edit } = $derived(card);
 </script>
 
 <header>
   <h1 id="headline" class="selectable">
-    {t(`verb-${entry.verb}`)}
-    <bdi class={{ mono: entry.verb === "run" }}>{entry.title}</bdi>
+    {#if card.purged}
+      {t("headline-purged", { verb: entry.verb })}
+    {:else if effect?.type === "settings"}
+      {t("headline-settings")}
+    {:else}
+      {t(effect?.type === "undo" ? "headline-undo" : `verb-${entry.verb}`)}
+      <bdi class={{ mono: entry.verb === "run" }}>{entry.title}</bdi>
+    {/if}
   </h1>
   {#if entry.state === "staged" || entry.state === "approved"}
     <p class="muted" title={t("expires-at", { time: moment(card.expires_at) })}>
       <Clock size={13} />{timeLeft(card.expires_at)}
     </p>
   {/if}
+  {#if effect && entry.state === "staged"}<Consequence {card} {effect} />{/if}
   <ul class="muted">
     {#if card.target_moved || entry.state === "stale"}
       <li class="basis tone-warning"><ShieldAlert size={14} />{t("checked-earlier")}</li>
@@ -44,9 +52,15 @@
         </bdi>
       {/if}
     </li>
-    <li title={t(`performer-${card.performer}-about`)}>
-      <Play size={13} />{t(`performer-${card.performer}`)}
-    </li>
+    {#if edit}
+      <li data-testid="edited-by">
+        <Pencil size={13} />{t("edited-by", { operator: edit.operator })}
+        <button class="link" onclick={() => onopen(edit.original)}>{t("open-original")}</button>
+      </li>
+    {:else if effect?.type === "undo" && effect.of}
+      {const undone = $derived(effect.of)}
+      <li><button class="link" onclick={() => onopen(undone)}>{t("open-undone")}</button></li>
+    {/if}
   </ul>
 </header>
 

@@ -109,7 +109,11 @@
       </div>
     {/if}
     {#if inbox.card}
-      {#key inbox.card.entry.id + inbox.card.hash}<CardView card={inbox.card} {inbox} />{/key}
+      {#key inbox.card.entry.id + inbox.card.hash}<CardView
+          card={inbox.card}
+          {inbox}
+          paused={setup.paused}
+        />{/key}
     {:else if inbox.page?.total === 0 && !problem}
       <Empty {inbox} onsettings={() => (settingsOpen = true)} />
     {/if}

@@ -6,10 +6,15 @@ import type { BatchItem } from "../bindings/BatchItem";
 import type { Card } from "../bindings/Card";
 import type { Decided } from "../bindings/Decided";
 import type { Decision } from "../bindings/Decision";
+import type { Edit } from "../bindings/Edit";
+import type { EditableHunk } from "../bindings/EditableHunk";
+import type { EditStart } from "../bindings/EditStart";
+import type { FormPage } from "../bindings/FormPage";
 import type { InboxPage } from "../bindings/InboxPage";
 import type { Launch } from "../bindings/Launch";
 import type { ListView } from "../bindings/ListView";
 import type { MailForm } from "../bindings/MailForm";
+import type { Moment } from "../bindings/Moment";
 import type { NewAgent } from "../bindings/NewAgent";
 import type { Problem } from "../bindings/Problem";
 import type { RowPlace } from "../bindings/RowPlace";
@@ -24,6 +29,7 @@ import type { SheetView } from "../bindings/SheetView";
 import type { SheetWindow } from "../bindings/SheetWindow";
 import type { Side } from "../bindings/Side";
 import type { TablePage } from "../bindings/TablePage";
+import type { Typable } from "../bindings/Typable";
 import type { Verdict } from "../bindings/Verdict";
 import type { WindowEvent } from "../bindings/WindowEvent";
 
@@ -82,6 +88,19 @@ export const previewTable = (id: string, file: number, first: number) =>
   invoke<TablePage | null>("preview_table", { id, file, first });
 export const previewImage = (id: string, file: number, side: Side) =>
   invoke<ArrayBuffer>("preview_image", { id, file, side });
+
+export const timeline = (id: string) => invoke<Moment[]>("timeline", { id });
+export const undo = (id: string) => invoke<string>("undo", { id });
+
+const shown = ({ entry, hash }: Card) => ({ id: entry.id, hash });
+export const editStart = (card: Card) => invoke<EditStart>("edit_start", shown(card));
+export const editFields = (card: Card, first: number) =>
+  invoke<FormPage>("edit_fields", { ...shown(card), first });
+export const editHunks = (card: Card, file: number, first: number) =>
+  invoke<EditableHunk[]>("edit_hunks", { ...shown(card), file, first });
+export const editText = (card: Card, file: number) =>
+  invoke<Typable>("edit_text", { ...shown(card), file });
+export const edit = (card: Card, edit: Edit) => invoke<string>("edit", { ...shown(card), edit });
 
 export const setPaused = (paused: boolean) => invoke<Setup>("set_paused", { paused });
 export const setQuietHours = (typed: [string, string] | null) =>

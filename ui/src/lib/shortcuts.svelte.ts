@@ -47,7 +47,9 @@ function onkeydown(event: KeyboardEvent) {
   const covered = document.querySelector("[role='dialog'], [role='alertdialog'], [role='menu']");
   if (covered || event.altKey || event.isComposing || event.defaultPrevented) return;
   const key = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + event.key;
-  const typing = event.target instanceof Element && event.target.closest(FIELDS);
+  // Not `target`, which for the text editor is the host of its shadow root.
+  const [origin] = event.composedPath();
+  const typing = origin instanceof Element && origin.closest(FIELDS);
   // Of two that want a key, the one mounted later is nearer to what the operator is doing.
   const shortcut = shortcuts()
     .reverse()

@@ -11,6 +11,7 @@ pub mod edit;
 mod excerpt;
 mod fields;
 pub mod flags;
+pub mod form;
 mod image;
 pub mod kinds;
 pub mod mail;

@@ -1,7 +1,7 @@
 //! An operator's edit of a file action: what can be left out or retyped, and the arguments of the
 //! action that results. Files are numbered as the preview lists them, and hunks from 0 in each.
 
-mod typed;
+pub(crate) mod typed;
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -89,6 +89,10 @@ pub enum EditError {
     NoText(String),
     #[error("the edit has two choices for {0}")]
     Twice(String),
+    #[error("the form has no field {0} that can be changed in this way")]
+    NoField(usize),
+    #[error("{path} must be {expected}, not {typed:?}")]
+    WrongType { path: String, typed: String, expected: &'static str },
 }
 
 impl Editor {

@@ -16,7 +16,9 @@ fn with_lf(text: &str) -> String {
 /// `content` with the changes that were typed into [`for_typing`]'s form of it. An untouched line
 /// keeps its ending, a changed one takes that of the line it replaces, and a new one the commonest.
 pub fn merge(content: &str, typed: &str) -> String {
-    let (shown, typed) = (for_typing(content), for_typing(typed));
+    let shown = for_typing(content);
+    // A second byte order mark was shown, and so is part of the text.
+    let typed = if shown.starts_with(BOM) { with_lf(typed) } else { for_typing(typed) };
     let endings = endings(content);
     let count = |ending: &&str| endings.iter().filter(|it| *it == ending).count();
     let commonest = ENDINGS.into_iter().max_by_key(count).unwrap_or("\n");

@@ -1,0 +1,43 @@
+<!-- What approving does, and whether it can be taken back. -->
+<script lang="ts">
+  import Lock from "@lucide/svelte/icons/lock";
+  import Undo2 from "@lucide/svelte/icons/undo-2";
+  import type { Card } from "../bindings/Card";
+  import type { Effect } from "../bindings/Effect";
+  import { t } from "../lib/i18n";
+
+  let { card, effect }: { card: Card; effect: Effect } = $props();
+
+  const count = $derived("count" in effect ? effect.count : 1);
+  const reversal = $derived(
+    card.undoable ? "undoable" : effect.type === "settings" ? "settings" : "final",
+  );
+  const Icon = $derived(reversal === "final" ? Lock : Undo2);
+</script>
+
+<p data-testid="consequence">
+  <span title={t(`performer-${card.performer}-about`)}>
+    {t(`effect-${effect.type}`, { performer: card.performer, count })}
+  </span>
+  <strong class={reversal === "final" ? "tone-warning" : "tone-good"}>
+    <Icon size={13} />{t(`reversal-${reversal}`)}
+  </strong>
+</p>
+
+<style>
+  p {
+    display: flex;
+    grid-column: 1 / -1;
+    flex-wrap: wrap;
+    gap: 0 10px;
+    margin-top: 2px;
+  }
+
+  strong {
+    display: flex;
+    align-items: center;
+    gap: 4px;
+    color: var(--tone);
+    font-weight: 600;
+  }
+</style>
