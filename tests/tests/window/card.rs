@@ -3,8 +3,10 @@
 use countersign_core::api::StageRequest;
 use countersign_core::{Performer, State};
 use countersign_tests::desktop::{Theme, card, hook};
-use countersign_tests::request;
+use countersign_tests::{request, wait_until};
 use serde_json::json;
+use sqlx::ConnectOptions;
+use sqlx::sqlite::SqliteConnectOptions;
 
 use crate::scene::Scene;
 use crate::services::Services;
@@ -106,4 +108,27 @@ async fn a_running_command_holds_nothing_else_up() {
     assert_eq!(scene.state(&slow).await, State::Applying);
     scene.window.approve(&go).await;
     assert_eq!(scene.outcome(&slow).await.action.state, State::Applied);
+}
+
+#[tokio::test]
+async fn a_purged_action_keeps_a_card_and_its_timeline() {
+    let scene = Scene::new().await;
+    let (window, id) = (&scene.window, applied(&scene).await);
+    let options = SqliteConnectOptions::new().filename(scene.desktop.home().database());
+    let backdate = sqlx::query("UPDATE actions SET updated_at = 0");
+    backdate.execute(&mut options.connect().await.unwrap()).await.unwrap();
+    window.open_settings("retention").await;
+    for step in ["retention-30", "retention-save", "confirm"] {
+        window.click(&hook(step)).await;
+    }
+    window.see(&hook("retention-saved")).await;
+    window.close_settings().await;
+    wait_until("the purge", async || scene.outcome(&id).await.action.purged).await;
+
+    window.select(&id).await;
+    window.see(&hook("purged")).await;
+    assert_eq!(window.see(&format!("{} h1", card(&id))).await, "A change to files");
+    assert_eq!(window.count(&hook("undo")).await, 0);
+    window.click(&hook("timeline-toggle")).await;
+    window.see_text(&hook("moment"), "applied it").await;
 }

@@ -185,8 +185,8 @@ async fn nothing_is_applied_while_paused_even_after_a_restart() {
     scene.window.see(&hook("paused")).await;
 
     let id = scene.stage("note.txt", "text\n").await;
-    scene.window.approve(&id).await;
-    scene.window.see_text(&hook("error"), "paused").await;
+    scene.window.see_text(&hook("waits"), "paused").await;
+    scene.window.see(&format!("{}:disabled", hook("approve"))).await;
     assert_eq!(scene.state(&id).await, State::Staged);
     assert!(!scene.path("note.txt").exists());
 

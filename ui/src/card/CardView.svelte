@@ -39,12 +39,8 @@
   const onedit = () => (draft.open = askedToEdit = true);
 
   /** Turns to an edit or an undo of this action, unless the operator has moved on. */
-  async function onstaged(staged: string) {
-    if (inbox.selected === id) {
-      inbox.showTab("waiting");
-      inbox.select(staged);
-    }
-    await inbox.listing.request();
+  function onstaged(staged: string) {
+    if (inbox.selected === id) inbox.select(staged);
   }
 
   useShortcuts(() => [

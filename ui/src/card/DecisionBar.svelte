@@ -8,6 +8,7 @@
   import type { Verdict } from "../bindings/Verdict";
   import type { Draft } from "../edit/draft.svelte";
   import type { InboxState } from "../inbox/inbox.svelte";
+  import { ignoreRepeat, useArming } from "../lib/arming.svelte";
   import { Call } from "../lib/call.svelte";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
@@ -15,8 +16,6 @@
   import ErrorNote from "../widgets/ErrorNote.svelte";
   import DiscardForm from "./DiscardForm.svelte";
 
-  /** Input in a card's first moments was meant for whatever was there before. */
-  const ARMING_MS = 600;
   /** A card holds still while it is being decided, but for no longer than this. */
   const SLOW_MS = 700;
 
@@ -28,7 +27,7 @@
     paused: boolean;
     showsTimeline: boolean;
     onedit: () => void;
-    onstaged: (id: string) => Promise<void>;
+    onstaged: (id: string) => void;
   }
 
   /** A button, and the shortcut that does the same under the same conditions. */
@@ -55,7 +54,6 @@
   }: Props = $props();
 
   const call = new Call();
-  let armed = $state(false);
   let discarding = $state(false);
   const standing = $derived(card.entry.state);
   const allowed = $derived(card.choices);
@@ -71,12 +69,9 @@
     return allowed.approve && !seen ? "waits-unseen" : null;
   });
 
-  $effect(() => {
-    void [inbox.raised, standing];
-    armed = false;
-    if (!current) return;
-    const timer = setTimeout(() => (armed = true), ARMING_MS);
-    return () => clearTimeout(timer);
+  const isArmed = useArming(() => {
+    void [inbox.raised, standing, waitsFor];
+    return current;
   });
 
   $effect(() => {
@@ -102,7 +97,7 @@
   const settling = (verdict: Verdict): Choice => ({
     id: `settle-${verdict}`,
     offered: allowed.settle,
-    enabled: ready && armed,
+    enabled: ready && isArmed(),
     run: () => call.run(() => ipc.settle(card.entry.id, verdict)),
   });
 
@@ -147,7 +142,7 @@
       icon: Check,
       primary: true,
       offered: allowed.approve && !draft.changed,
-      enabled: ready && armed && !waitsFor,
+      enabled: ready && isArmed() && !waitsFor,
       run: () => call.run(() => inbox.decide(card, "approve", null)),
     },
     settling("failed"),
@@ -166,11 +161,6 @@
       run,
     })),
   );
-
-  /** A held Enter or Space would press a focused button over and over. */
-  function ignoreRepeat(event: KeyboardEvent) {
-    if (event.repeat && (event.key === "Enter" || event.key === " ")) event.preventDefault();
-  }
 </script>
 
 <footer class="stack card-bar">

@@ -17,7 +17,7 @@
     draft: Draft;
     /** Not for a draft that was come upon while moving through the list. */
     focus: boolean;
-    onstaged: (id: string) => Promise<void>;
+    onstaged: (id: string) => void;
   }
 
   let { card, draft, focus, onstaged }: Props = $props();
@@ -35,7 +35,7 @@
       const [staged, show] = [draft, onstaged];
       const id = await ipc.edit(card, staged.toEdit(start.type));
       staged.drop();
-      await show(id);
+      show(id);
     });
 
   useShortcuts(() => [
