@@ -17,8 +17,12 @@ purged = The retention setting has removed what this request held. Its timeline 
 
 effect-files =
     { $performer ->
-        [agent] The agent changes
-       *[gate] Countersign changes
+        [agent] The agent
+       *[gate] Countersign
+    } { $verb ->
+        [create] creates
+        [delete] deletes
+       *[change] changes
     } { $count ->
         [one] this file
        *[other] these files

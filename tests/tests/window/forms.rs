@@ -45,7 +45,7 @@ async fn values_are_shown_edited_and_sent_exactly_and_a_retry_is_flagged() {
     scene.window.click(&row_tick("body.lines[2]")).await;
     scene.window.fill(&input("body.lines[1].price"), "18,50").await;
     scene.window.click(&hook("edit-review")).await;
-    scene.window.see_text(&hook("error"), "lines[1].price must be a number").await;
+    scene.window.see_text(&hook("error"), "lines[1].price holds \"18,50\"").await;
     assert_eq!(value(&scene, "body.code").await, "0080");
     scene.window.fill(&input("body.lines[1].price"), "18.50").await;
     scene.window.click(&hook("edit-review")).await;

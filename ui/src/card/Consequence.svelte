@@ -17,7 +17,7 @@
 
 <p data-testid="consequence">
   <span title={t(`performer-${card.performer}-about`)}>
-    {t(`effect-${effect.type}`, { performer: card.performer, count })}
+    {t(`effect-${effect.type}`, { performer: card.performer, verb: card.entry.verb, count })}
   </span>
   <strong class={reversal === "final" ? "tone-warning" : "tone-good"}>
     <Icon size={13} />{t(`reversal-${reversal}`)}

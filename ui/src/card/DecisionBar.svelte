@@ -165,11 +165,6 @@
 
 <footer class="stack card-bar">
   <ErrorNote problem={call.problem} />
-  {#if waitsFor}
-    <p class="line waits" id="waits" role="status" data-testid="waits">
-      <Info size={14} />{t(waitsFor)}
-    </p>
-  {/if}
   {#if asksWhy}
     <DiscardForm
       busy={!current || call.busy}
@@ -187,15 +182,22 @@
       >
         <History size={14} />{t("timeline")}
       </button>
-      <span class="grow clipped muted mono" title={t("hash-about", { hash: card.hash })}>
-        {t("hash", { hash: card.hash.slice(0, 12) })}
-      </span>
+      <!-- A short command is unseen only until it is first drawn. -->
+      {#if waitsFor && (waitsFor !== "waits-unseen" || isArmed())}
+        <p class="line grow waits" id="waits" role="status" data-testid="waits">
+          <Info size={14} />{t(waitsFor)}
+        </p>
+      {:else}
+        <span class="grow clipped muted mono" title={t("hash-about", { hash: card.hash })}>
+          {t("hash", { hash: card.hash.slice(0, 12) })}
+        </span>
+      {/if}
       {#each offered as { id, label, key, icon: Icon, primary, enabled, run } (id)}
         <button
           class={["button", { primary }]}
           disabled={!enabled}
           aria-keyshortcuts={key}
-          aria-describedby={id === "approve" && waitsFor ? "waits" : undefined}
+          aria-describedby={id === "approve" && waitsFor && isArmed() ? "waits" : undefined}
           data-testid={id}
           onclick={run}
           onkeydown={ignoreRepeat}
@@ -232,5 +234,6 @@
     color: var(--warning);
     font-size: var(--text-sm);
     font-weight: 500;
+    line-height: 1.25;
   }
 </style>

@@ -16,7 +16,7 @@
 </script>
 
 <header>
-  <h1 id="headline" class="selectable">
+  <h1 id="headline" class={["selectable", { command: entry.verb === "run" }]}>
     {#if card.purged}
       {t("headline-purged", { verb: entry.verb })}
     {:else if effect?.type === "settings"}
@@ -82,6 +82,12 @@
     font-size: var(--text-lg);
     font-weight: 400;
     letter-spacing: -0.01em;
+  }
+
+  .command {
+    -webkit-line-clamp: 1;
+    line-clamp: 1;
+    word-break: break-all;
   }
 
   h1 bdi {

@@ -35,12 +35,11 @@
   .file {
     flex: 1;
     min-height: 0;
-    padding: 2px;
+    border-top: 2px solid transparent;
   }
 
   .file:focus-within {
-    outline: 2px solid var(--accent);
-    outline-offset: -2px;
+    border-color: var(--accent);
   }
 
   .code,

@@ -286,7 +286,8 @@ export class InboxState {
       throw error;
     });
     // The same preview object keeps the diff's place while the rest of the card changes.
-    if (this.card?.entry.id === id && this.card.hash === card.hash && this.card.preview) {
+    const same = this.card?.entry.id === id && this.card.hash === card.hash;
+    if (same && this.card?.preview && card.preview) {
       card.preview = this.card.preview;
     } else if (card.preview && id === this.selected) {
       await preload(id, card.preview);

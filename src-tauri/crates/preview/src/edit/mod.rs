@@ -91,7 +91,7 @@ pub enum EditError {
     Twice(String),
     #[error("the form has no field {0} that can be changed in this way")]
     NoField(usize),
-    #[error("{path} must be {expected}, not {typed:?}")]
+    #[error("the field {path} holds {typed:?}, but must be {expected}")]
     WrongType { path: String, typed: String, expected: &'static str },
 }
 

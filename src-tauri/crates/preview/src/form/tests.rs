@@ -52,7 +52,7 @@ fn a_value_of_another_type_is_refused_by_name() {
     let order = form("tool.order", ORDER);
     for text in ["007", "", "1,5", "\"1\"", "true", "1}", "NaN"] {
         let error = edit(&order, &[("items[2].price", text)], &[]).unwrap_err();
-        assert!(error.starts_with("items[2].price must be a number"), "{error}");
+        assert!(error.contains("items[2].price") && error.contains("must be a number"), "{error}");
     }
     assert!(edit(&order, &[("gift", "1")], &[]).unwrap_err().contains("true or false"));
     assert!(edit(&order, &[("note", "x")], &[]).is_err());
