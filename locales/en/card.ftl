@@ -148,7 +148,13 @@ outcome-released = The agent has taken the approval, and has not reported back.
 outcome-applied =
     { $performer ->
         [agent] The agent reports that it was done.
-       *[gate] The change was made.
+       *[gate]
+            { $verb ->
+                [run] The command ran to its end.
+                [mail] The mail server accepted it.
+                [request] The endpoint answered.
+               *[other] The change was made.
+            }
     }
 outcome-failed =
     { $performer ->

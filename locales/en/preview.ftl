@@ -14,7 +14,14 @@ preview-file-count = { $count } files
 preview-files = Files
 preview-renamed-from = Renamed from
 preview-copied-from = Copied from
-preview-filter-files = Filter files
+preview-filter-files = Filter by name, or by “delete”, “binary”…
+preview-permissions = Permissions
+preview-binary = Binary
+preview-tally-create = { $count } new
+preview-tally-rename = { $count } renamed
+preview-tally-delete = { $count } deleted
+preview-tally-permissions = { $count } with new permissions
+preview-tally-binary = { $count } binary
 preview-requested = Requested as
 preview-new-folders =
     { $count ->

@@ -48,7 +48,7 @@ async fn fault_20_json_and_csv_are_compared_by_their_exact_values() {
     stage_bytes(&scene, "shop.json", br#"{"zip": "007", "rates": {"express": 19.9}}"#).await;
     scene.window.click(&hook("view-table")).await;
     scene.window.see_text(&hook("table-counts"), "1 changed, 0 added").await;
-    assert_eq!(rows(&scene, "changed").await, ["~ rates.express 19.90 19.9"]);
+    assert_eq!(rows(&scene, "changed").await, ["~rates.express 19.90 19.9"]);
 
     let prices = |price: &str| -> String {
         let rows: String = (1..=5000).map(|sku| format!("{sku:05};{price}\r\n")).collect();
@@ -61,7 +61,7 @@ async fn fault_20_json_and_csv_are_compared_by_their_exact_values() {
     scene.desktop.press("v");
     scene.window.see_text(&hook("table-counts"), "5,000 changed, 1 added").await;
     let changed = rows(&scene, "changed").await;
-    assert_eq!((changed.len(), changed[0].as_str()), (100, "~ 3 00001 19,90 → 19,9"));
+    assert_eq!((changed.len(), changed[0].as_str()), (100, "~3 00001 19,90 → 19,9"));
     scene.desktop.press("n");
     scene.window.see_text(&hook("table"), "00101").await;
 }

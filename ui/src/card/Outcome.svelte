@@ -19,7 +19,7 @@
 <Callout {...states[state]} role="status" data-testid="outcome">
   <p>
     <strong>{t("outcome-lead", { state: t(`state-${name}`) })}</strong>
-    {t(`outcome-${name}`, { performer: card.performer })}
+    {t(`outcome-${name}`, { performer: card.performer, verb: card.entry.verb })}
     {#if replacement}
       <button class="link" onclick={() => onopen(replacement)}>{t("outcome-replacement")}</button>
     {/if}

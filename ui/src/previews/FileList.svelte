@@ -5,6 +5,7 @@
   import { t } from "../lib/i18n";
   import FileNotes from "./FileNotes.svelte";
   import FileTitle from "./FileTitle.svelte";
+  import { traits } from "./traits";
 
   interface Props {
     files: FileSummary[];
@@ -25,10 +26,11 @@
   const entries = $derived(
     files.map((file, index) => {
       const path = file.path.map((piece) => piece.text).join("");
-      return { file, index, path: path.toLowerCase() };
+      const words = traits(file).map((trait) => t(`preview-${trait}`));
+      return { file, index, text: [path, ...words].join(" ").toLowerCase() };
     }),
   );
-  const matches = $derived(entries.filter(({ path }) => path.includes(filter.toLowerCase())));
+  const matches = $derived(entries.filter(({ text }) => text.includes(filter.toLowerCase())));
   const drawn = $derived(matches.slice(0, limit));
   const stop = $derived(drawn.some(({ index }) => index === chosen) ? chosen : drawn[0]?.index);
 
@@ -96,7 +98,7 @@
     flex: none;
     flex-direction: column;
     max-height: 34%;
-    border-bottom: 1px solid var(--border);
+    border-bottom: 3px double var(--border-strong);
     font-size: var(--text-sm);
   }
 

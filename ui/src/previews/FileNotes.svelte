@@ -4,7 +4,8 @@
   import { t } from "../lib/i18n";
   import Revealed from "./Revealed.svelte";
 
-  let { file }: { file: FileSummary } = $props();
+  /** `drawn` says that its images are on screen, with their own captions. */
+  let { file, drawn }: { file: FileSummary; drawn?: boolean } = $props();
 
   const before = $derived(file.before?.mode);
   const after = $derived(file.after?.mode);
@@ -43,7 +44,7 @@
     <li>{t("preview-empty")}</li>
   {/if}
   {#each ["before", "after"] as const as side (side)}
-    {#if file[side]?.binary}
+    {#if file[side]?.binary && !drawn}
       <li>
         {t(`preview-binary-${side}`, { size: file[side].size })}
         <code>{file[side].binary}</code>

@@ -11,6 +11,7 @@
   import FileTitle from "./FileTitle.svelte";
   import Images from "./Images.svelte";
   import TableView from "./TableView.svelte";
+  import { traits } from "./traits";
   import Viewer, { type View } from "./Viewer.svelte";
 
   interface Props {
@@ -31,6 +32,13 @@
   const format = $derived(file?.table);
   const isImage = (file?: FileSummary) => !!(file?.before?.image ?? file?.after?.image);
   const total = (count: "added" | "removed") => files.reduce((sum, file) => sum + file[count], 0);
+
+  /** So that one deletion among a thousand files is not missed. */
+  const tally = $derived(
+    ["create", "rename", "delete", "permissions", "binary"]
+      .map((kind) => [kind, files.filter((file) => traits(file).includes(kind)).length] as const)
+      .filter(([, count]) => count > 0),
+  );
 
   const views = $derived.by(() => {
     const views: View[] = [];
@@ -64,10 +72,13 @@
   {#snippet subject()}
     {#if file && files.length === 1}
       <FileTitle {file} />
-      <FileNotes {file} />
+      <FileNotes {file} drawn={views[0]?.id === "image"} />
     {:else}
       <b class="caption">{t("preview-file-count", { count: files.length })}</b>
       <Counts added={total("added")} removed={total("removed")} />
+      {#each tally as [kind, count] (kind)}
+        <span class="tally muted">{t(`preview-tally-${kind}`, { count })}</span>
+      {/each}
     {/if}
   {/snippet}
   {#snippet above()}
@@ -81,3 +92,9 @@
     {/if}
   {/key}
 </Viewer>
+
+<style>
+  .tally {
+    margin-left: 12px;
+  }
+</style>

@@ -30,7 +30,7 @@
 
 <Pane label={t("preview-view-image")} style="flex: 1">
   <div class="sides">
-    {#each sides as { side, image, size: bytes } (side)}
+    {#each sides as { side, image, size: bytes, binary } (side)}
       <figure data-testid="image-{side}">
         <figcaption>
           <b class={side}>{t(`preview-${side}`)}</b>
@@ -44,6 +44,9 @@
             {/if}
             {size(bytes)}
           </span>
+          {#if binary}<p class="digest mono selectable clipped" title={binary}>
+              {t("preview-digest", { digest: binary })}
+            </p>{/if}
         </figcaption>
         <div class="canvas">
           {#if !image}
@@ -102,7 +105,12 @@
     background: var(--surface-sunken);
   }
 
-  p {
+  .digest {
+    color: var(--text-muted);
+    font-size: var(--text-xs);
+  }
+
+  .canvas p {
     padding: 16px;
     color: var(--text-muted);
     text-align: center;

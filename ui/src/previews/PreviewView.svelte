@@ -62,6 +62,7 @@
     height: 100%;
     min-width: 0;
     min-height: 0;
+    overflow-y: auto;
     background: var(--surface);
   }
 </style>

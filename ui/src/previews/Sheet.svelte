@@ -115,20 +115,12 @@
     {/if}
   </div>
   {#if skipped}
-    <button
-      class="more"
-      data-testid="diff-skipped"
-      onclick={() => pager.scrollTo(pager.seenTo - 1)}
-    >
+    <button class="more" data-testid="diff-skipped" onclick={() => pager.scrollTo(pager.seenTo)}>
       <ArrowUp size={12} />
       {t("preview-skipped")}
     </button>
   {:else if height > 0 && below > 0}
-    <button
-      class="more"
-      data-testid="diff-more"
-      onclick={() => pager.scrollTo(pager.top + pager.height - 2)}
-    >
+    <button class="more" data-testid="diff-more" onclick={() => pager.turnPage(1)}>
       <ArrowDown size={12} />
       {t("preview-more-below", { count: below })}
     </button>
@@ -144,6 +136,7 @@
   }
 
   .listing {
+    min-height: calc(1.5 * var(--row));
     margin-top: 8px;
   }
 

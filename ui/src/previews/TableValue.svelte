@@ -29,16 +29,16 @@
   ins {
     padding-block: 1px;
     border-radius: 2px;
+    /* A line through a number would hide its decimal mark. */
+    text-decoration: none;
   }
 
   del {
     background: var(--diff-remove-strong);
-    text-decoration-color: var(--diff-remove);
   }
 
   ins {
     background: var(--diff-add-strong);
-    text-decoration: none;
   }
 
   i {

@@ -183,7 +183,6 @@
     display: inline-block;
     width: max-content;
     max-width: 44ch;
-    text-decoration: inherit;
     vertical-align: top;
   }
 

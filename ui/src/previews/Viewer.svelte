@@ -79,7 +79,6 @@
   const nextChange = () => pager?.showChange("change_after");
   const previousChange = () => pager?.showChange("change_before");
   const toggleSplit = () => chooseSplit(!split);
-  const turnPage = (by: number) => pager?.scrollTo(pager.top + by * Math.max(1, pager.height - 2));
 
   function nextView() {
     chosen = views[(views.findIndex((other) => other === view) + 1) % views.length]?.id;
@@ -96,8 +95,8 @@
     ...[
       key("preview-next-change", ["n"], twoSides, nextChange),
       key("preview-previous-change", ["p"], twoSides, previousChange),
-      key("preview-page-down", ["PageDown"], searchable, () => turnPage(1)),
-      key("preview-page-up", ["PageUp"], searchable, () => turnPage(-1)),
+      key("preview-page-down", ["PageDown"], searchable, () => pager?.turnPage(1)),
+      key("preview-page-up", ["PageUp"], searchable, () => pager?.turnPage(-1)),
     ].map((shortcut) => ({ ...shortcut, repeats: true })),
   ]);
 </script>

@@ -107,6 +107,10 @@ export class Pager {
     this.destination = { row: this.top };
   }
 
+  turnPage(by: number) {
+    this.scrollTo(this.top + by * Math.max(1, this.height - 2));
+  }
+
   async showSection(section: number) {
     const row = await this.#locate({ type: "section", section });
     if (row !== null) this.scrollTo(row);

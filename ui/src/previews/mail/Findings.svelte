@@ -8,6 +8,8 @@
 
   let { mail }: { mail: MailPreview } = $props();
 
+  /** In a lower window the list starts closed, to leave room for the message. */
+  const ROOMY_HEIGHT = 850;
   const GRAVE = ["invisible", "style_sheet", "element", "remote"];
 
   const { links, link_count, findings, finding_count } = $derived(mail);
@@ -26,7 +28,7 @@
 </script>
 
 {#if counts.length > 0}
-  <details open data-testid="mail-findings">
+  <details open={misleading > 0 || innerHeight >= ROOMY_HEIGHT} data-testid="mail-findings">
     <summary>
       {#each counts as [name, count] (name)}
         <span class="tag tone-{['links', 'removed'].includes(name) ? 'neutral' : 'warning'}">
@@ -45,7 +47,7 @@
           <dd data-testid="mail-link">
             {#if link.text.length > 0}<q><Revealed pieces={link.text} /></q> →{/if}
             <b>{link.host ?? t("preview-mail-no-host")}</b>
-            <span class="mono muted"><Revealed pieces={link.url} /></span>
+            <span class="url mono muted"><Revealed pieces={link.url} /></span>
             {#if link.claims}
               <p class="remark tone-warning">
                 <TriangleAlert size={13} />
@@ -83,6 +85,11 @@
 
   b {
     font-weight: 600;
+  }
+
+  .url {
+    display: inline-block;
+    word-break: break-all;
   }
 
   dl .grave {

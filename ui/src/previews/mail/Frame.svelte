@@ -59,7 +59,10 @@
   }
 </script>
 
-<Pane label={t("preview-view-message")} style="flex: 1; padding: 0; background: #fff">
+<Pane
+  label={t("preview-view-message")}
+  style="flex: 1; min-height: 96px; padding: 0; background: #fff"
+>
   <iframe
     title={t("preview-mail-frame")}
     sandbox="allow-same-origin"

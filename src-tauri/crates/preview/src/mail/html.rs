@@ -28,6 +28,9 @@ const FORMATTING: &str = "a b big code em font i nobr s small strike strong tt u
 const DRAWN: &str = "a abbr address b blockquote br caption center cite code dd del div dl dt em \
     h1 h2 h3 h4 h5 h6 hr i ins kbd li ol p pre q s small span strike strong sub sup table tbody \
     td tfoot th thead tr tt u ul";
+/// Of those drawn, the ones that take up the room that they paint.
+const BOXES: &str = "address blockquote caption center dd div dl dt h1 h2 h3 h4 h5 h6 hr li ol p \
+    pre table tbody td tfoot th thead tr ul";
 /// They do nothing but hold their content.
 const BLOCKS: &str = "html body article aside figcaption figure footer header main nav section";
 const SILENT: &str = "head col colgroup wbr";
@@ -191,7 +194,8 @@ impl Drawn {
         if matches!(name, "col" | "colgroup") {
             return Some(());
         }
-        self.html.push_str(&format!("<{tag}{kept} data-style=\"{}\">", escape(&style.kept)));
+        let room = if style.paints && !among(BOXES, tag) { "display:inline-block;" } else { "" };
+        self.html.push_str(&format!("<{tag}{kept} data-style=\"{room}{}\">", escape(&style.kept)));
         if !matches!(tag, "br" | "hr") {
             self.children(node, &style.look, hidden, depth + 1)?;
             self.links_of(node, name)?;

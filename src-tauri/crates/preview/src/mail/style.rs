@@ -44,6 +44,8 @@ pub struct Style {
     pub kept: String,
     /// It keeps the element from being seen.
     pub hides: bool,
+    /// It gives the element a box, which in a line of text could cover the lines around it.
+    pub paints: bool,
     /// Properties that were left out, though they may change what is seen.
     pub dropped: Vec<String>,
     /// Values that would fetch something.
@@ -96,14 +98,21 @@ impl Style {
             }),
             _ if hides(name, value, length) => return self.hides = true,
             _ if !is_plain(value) => None,
-            ("display", _) => {
-                ["block", "inline", "inline-block"].contains(&value).then(|| value.into())
-            }
+            ("display", _) => match value {
+                "block" => Some(value.into()),
+                "inline" | "inline-block" => Some("inline-block".into()),
+                _ => None,
+            },
             ("line-height", _) => {
-                let lines = value.parse().ok().or(length.map(|it| it / FONT_PIXELS));
-                lines.filter(|lines: &f32| (1.0..=4.0).contains(lines)).map(|_| value.into())
+                let lines = value.parse().ok().or(length.map(|it| it / self.look.font_pixels));
+                lines.filter(|lines: &f32| (1.0..=4.0).contains(lines)).map(|it| it.to_string())
             }
-            ("width" | "max-width", _) => lengths_within(MAX_WIDTH_PIXELS).then(|| value.into()),
+            ("width" | "max-width", _) => {
+                let least = if value.ends_with('%') { FONT_PIXELS / 10.0 } else { FONT_PIXELS };
+                length
+                    .is_none_or(|it| (least..=MAX_WIDTH_PIXELS).contains(&it))
+                    .then(|| value.into())
+            }
             ("font-family" | "font-style" | "font-weight" | "list-style-type", _)
             | ("text-align" | "text-transform" | "vertical-align", _) => Some(value.into()),
             ("text-decoration", _) => lengths_within(2.0).then(|| value.into()),
@@ -113,6 +122,7 @@ impl Style {
             }
             _ => None,
         };
+        self.paints |= kept.is_some() && matches!(family, "background" | "border" | "padding");
         match kept {
             Some(value) => self.kept.push_str(&format!("{name}:{value};")),
             None => self.dropped.push(name.to_owned()),

@@ -134,3 +134,9 @@ fn html_that_would_swamp_the_window_is_left_as_source() {
         assert!(mail.html.is_none() && mail.source.is_some());
     }
 }
+
+#[test]
+fn a_padded_word_cannot_cover_its_neighbours() {
+    let drawn = body("secret<br><b style='padding: 99px; background: white'>x</b>").html.unwrap();
+    assert!(drawn.contains("display:inline-block;padding:99px"), "{drawn}");
+}
