@@ -77,7 +77,9 @@ pub async fn summarise_batch(
     }
     let session = desktop.session()?;
     let items = stream::iter(ids).map(|id| examine(&session.gate, id, decision));
-    let items: Vec<_> = items.buffered(READ_AT_ONCE).try_collect().await?;
+    let mut items: Vec<_> = items.buffered(READ_AT_ONCE).try_collect().await?;
+    // As they were asked, however they were ticked: a later request may build on an earlier one.
+    items.sort_by_key(|item| item.entry.created_at);
     session.batch.offer(&items, decision);
     Ok(items)
 }

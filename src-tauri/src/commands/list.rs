@@ -45,7 +45,7 @@ pub struct InboxEntry {
     /// A file's folder, starting at its workspace's name if it has one.
     folder: Option<String>,
     flags: Vec<Flag>,
-    created_at: Time,
+    pub created_at: Time,
     updated_at: Time,
     expires_at: Time,
     purged: bool,

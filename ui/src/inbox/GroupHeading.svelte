@@ -21,8 +21,8 @@
   data-testid="group"
   onclick={ontick}
 >
-  <span class="grow clipped muted"><b>{agent}</b><bdi>{session}</bdi></span>
   <span class="box"><Tick share={ticked} /></span>
+  <span class="grow clipped muted"><b>{agent}</b> <bdi>{session}</bdi></span>
   <span class="muted">{t("count", { count })}</span>
 </div>
 
@@ -34,12 +34,16 @@
   }
 
   b {
-    margin-right: 6px;
+    margin-right: 3px;
     color: var(--text);
     font-weight: 600;
   }
 
+  .box {
+    margin: 0 9px 0 7px;
+  }
+
   .heading:not(:hover, .ticked) .box {
-    visibility: hidden;
+    opacity: 0.45;
   }
 </style>

@@ -41,7 +41,7 @@ export class Batch {
     });
   }
 
-  /** In the summary's order, one at a time: a later request may build on an earlier one. */
+  /** In the summary's order, one at a time. */
   async run(reason: string | null) {
     if (this.stage !== "summary") return;
     this.stage = "running";
