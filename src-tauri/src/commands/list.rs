@@ -99,22 +99,12 @@ pub async fn list(
 ) -> Result<InboxPage> {
     let gate = &desktop.session()?.gate;
     let query = Query { offset, limit, ..view.query() };
-    let (page, (group_starts, grouped), waiting, agents) = tokio::try_join!(
+    let (page, Extent { total, capped, group_starts }, waiting, agents) = tokio::try_join!(
         gate.list(&query),
-        group_starts(gate, view.tab, &query),
+        Extent::of(gate, view.tab, &query, reach.max(offset.saturating_add(limit))),
         count_waiting(gate),
         gate.known_agents()
     )?;
-    let most = reach.max(offset.saturating_add(limit)).saturating_add(1);
-    let most = most.div_ceil(COUNT_STEP).saturating_mul(COUNT_STEP);
-    let (total, capped) = match view.tab {
-        Tab::Waiting => (grouped, false),
-        Tab::History if offset == 0 && page.next.is_none() => (page.actions.len() as u32, false),
-        Tab::History => {
-            let counted = gate.count_to(&query, most.saturating_add(1)).await?;
-            (counted.min(most), counted > most)
-        }
-    };
     let workspaces = &gate.settings().workspaces;
     let entries = page.actions.into_iter().map(|it| InboxEntry::new(it, workspaces)).collect();
     Ok(InboxPage { tab: view.tab, offset, entries, total, capped, group_starts, waiting, agents })
@@ -125,20 +115,32 @@ pub async fn count_waiting(gate: &Gate) -> countersign_gate::Result<u64> {
     gate.count(&Tab::Waiting.query()).await
 }
 
-/// Also gives how many rows the groups hold.
-async fn group_starts(
-    gate: &Gate,
-    tab: Tab,
-    query: &Query,
-) -> countersign_gate::Result<(Vec<u32>, u32)> {
-    let (mut starts, mut rows) = (Vec::new(), 0);
-    if tab == Tab::Waiting {
-        for group in gate.groups(query).await? {
-            starts.push(rows);
-            rows += group.count as u32;
+#[derive(Default)]
+struct Extent {
+    total: u32,
+    capped: bool,
+    group_starts: Vec<u32>,
+}
+
+impl Extent {
+    async fn of(
+        gate: &Gate,
+        tab: Tab,
+        query: &Query,
+        reach: u32,
+    ) -> countersign_gate::Result<Self> {
+        let mut extent = Self::default();
+        if tab == Tab::History {
+            let most = (reach / COUNT_STEP + 1).saturating_mul(COUNT_STEP);
+            let counted = gate.count_to(query, most.saturating_add(1)).await?;
+            return Ok(Self { total: counted.min(most), capped: counted > most, ..extent });
         }
+        for group in gate.groups(query).await? {
+            extent.group_starts.push(extent.total);
+            extent.total += group.count as u32;
+        }
+        Ok(extent)
     }
-    Ok((starts, rows))
 }
 
 #[derive(Serialize, TS)]

@@ -12,6 +12,7 @@ import { Reload } from "../lib/call.svelte";
 import * as ipc from "../lib/ipc";
 import { keep, kept } from "../lib/kept";
 import { preload } from "../previews/pager.svelte";
+import { Ahead } from "./ahead";
 import { Ticks } from "./ticks.svelte";
 
 const NO_FILTER = {
@@ -49,6 +50,7 @@ export class InboxState {
   readonly listing = new Reload(() => this.#readPage());
   readonly opening = new Reload(() => this.#readCard());
 
+  #ahead = new Ahead();
   #range = { offset: 0, limit: 40 };
   #pageView: ListView | null = null;
   /** The selected row as it was last listed, and the one below it. */
@@ -100,6 +102,7 @@ export class InboxState {
     } else if (event.type === "changed") {
       if (this.#pointing) this.#changedMeanwhile = true;
       else void this.listing.request();
+      this.#ahead.forget(event.ids);
       for (const id of event.ids) this.ticks.ids.delete(id);
       const related = [this.selected, ...(this.card?.overlaps.map(({ id }) => id) ?? [])];
       const matters = (id: string) => related.includes(id) && !this.#deciding.has(id);
@@ -272,6 +275,7 @@ export class InboxState {
       if (page.entries[0]) return this.select(page.entries[0].id);
       this.card = null;
     }
+    if (row && this.card?.entry.id === row.id) this.#ahead.read(this.#below);
     // Another request's arrival can flag this one without changing it.
     if (row && this.card?.entry.id === row.id && `${row.flags}` !== `${this.card.entry.flags}`) {
       void this.opening.request();
@@ -281,6 +285,7 @@ export class InboxState {
   async #readCard() {
     const id = this.selected;
     if (id === null) return;
+    if (this.card?.entry.id !== id) this.card = this.#ahead.take(id) ?? this.card;
     const card = await ipc.card(id).catch((error: unknown) => {
       this.card = null;
       throw error;
@@ -292,6 +297,8 @@ export class InboxState {
     } else if (card.preview && id === this.selected) {
       await preload(id, card.preview);
     }
-    if (id === this.selected) this.card = card;
+    if (id !== this.selected) return;
+    this.card = card;
+    this.#ahead.read(this.#below);
   }
 }

@@ -12,6 +12,8 @@ use crate::{Code, Result};
 const DEFAULT_PAGE: u32 = 100;
 const MAX_PAGE: u32 = 1000;
 const MAX_OVERLAPS: u32 = 20;
+/// As many as are waiting, or make up one outcome.
+const FEW_STATES: usize = 4;
 
 const OVERLAPS: &str = "EXISTS (
     SELECT 1 FROM claims AS own JOIN claims AS other USING (target)
@@ -64,28 +66,43 @@ impl Query {
         sql: &mut QueryBuilder<Sqlite>,
         store: &Store,
     ) -> Result<&'static str> {
-        let expression = self.text.as_deref().and_then(search::expression);
         // Left to choose, the planner walks one agent's whole history to find what is waiting.
-        let index = match self.order {
-            Order::LatestChange => "INDEXED BY actions_by_change",
-            Order::Grouped if expression.is_none() => "INDEXED BY actions_by_group",
-            _ => "",
+        let actions = match self.order {
+            Order::Oldest => "actions",
+            Order::LatestChange => "actions INDEXED BY actions_by_change",
+            Order::Grouped => "actions INDEXED BY actions_by_group",
         };
-        if let Some(expression) = &expression {
-            store.index_all().await?;
-            // The matches lead, so that a page of history reads no more of them than it needs.
-            sql.push(" FROM (SELECT rowid AS found FROM search WHERE search MATCH ")
-                .push_bind(expression);
-            if let Order::Grouped = self.order {
-                // Groups need every match, and this drops the others faster than the join would.
-                sql.push(" AND +rowid IN (SELECT changed_seq FROM actions WHERE true");
-                self.push_states(sql);
-                sql.push(")");
-            }
-            sql.push(format!(") CROSS JOIN actions {index} ON changed_seq = found WHERE true"));
-        } else {
-            sql.push(format!(" FROM actions {index} WHERE true"));
+        let Some(expression) = self.text.as_deref().and_then(search::expression) else {
+            sql.push(format!(" FROM {actions} WHERE true"));
+            self.push_conditions(sql);
+            return Ok("changed_seq");
+        };
+        store.index_all().await?;
+        // The matches lead, so that a page of history reads no more of them than it needs.
+        sql.push(" FROM (SELECT rowid AS found FROM search WHERE search MATCH ");
+        sql.push_bind(expression);
+        if self.is_narrow() {
+            // Most matches of a common word would be dropped, and this is far faster than the join.
+            sql.push(format!(" AND +rowid IN (SELECT changed_seq FROM {actions} WHERE true"));
+            self.push_conditions(sql);
+            sql.push(")");
         }
+        sql.push(") CROSS JOIN actions INDEXED BY actions_by_change ON changed_seq = found");
+        sql.push(" WHERE true");
+        if !self.is_narrow() {
+            self.push_conditions(sql);
+        }
+        Ok("found")
+    }
+
+    fn is_narrow(&self) -> bool {
+        (1..=FEW_STATES).contains(&self.states.len())
+            || self.agent.is_some()
+            || self.kind.is_some()
+            || self.changed_since.is_some()
+    }
+
+    fn push_conditions(&self, sql: &mut QueryBuilder<Sqlite>) {
         if let Some(kind) = &self.kind {
             sql.push(" AND kind GLOB ").push_bind(kind);
         }
@@ -98,11 +115,6 @@ impl Query {
         if let Some(agent) = &self.agent {
             sql.push(" AND agent = ").push_bind(agent);
         }
-        self.push_states(sql);
-        Ok(if expression.is_some() { "found" } else { "changed_seq" })
-    }
-
-    fn push_states(&self, sql: &mut QueryBuilder<Sqlite>) {
         if !self.states.is_empty() {
             let mut states = sql.push(" AND state IN (").separated(", ");
             for state in &self.states {
