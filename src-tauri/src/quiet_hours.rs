@@ -21,7 +21,10 @@ impl QuietHours {
     pub fn parse(from: &str, until: &str) -> Result<Self> {
         let time = |typed: &str| {
             Time::strptime("%H:%M", typed.trim()).map_err(|_| {
-                problem("quiet_hours", format!("“{typed}” is not a time of day, such as 22:30"))
+                problem(
+                    "quiet_hours",
+                    format!("the time “{typed}” is not one such as 7:00 or 22:30"),
+                )
             })
         };
         let (from, until) = (time(from)?, time(until)?);

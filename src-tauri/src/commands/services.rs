@@ -87,7 +87,9 @@ impl MailForm {
         };
         let encrypted = at(format!("smtps://{authority}"));
         if !encrypted.server().is_ok_and(|server| server.host == host) {
-            return Err(refused(format!("“{host}” is not a server, such as smtp.example.com")));
+            return Err(refused(format!(
+                "the server “{host}” is not a name such as smtp.example.com"
+            )));
         }
         let mail = match self.security {
             MailSecurity::Tls => encrypted,
@@ -193,8 +195,8 @@ mod tests {
         assert_eq!(url("::1", "25", Off).unwrap(), "smtp://[::1]:25?tls=off");
         for (host, port, security, named) in [
             ("example.com", "0", Tls, "port"),
-            ("example.com/a", "465", Tls, "not a server"),
-            ("smtps://example.com", "465", Tls, "not a server"),
+            ("example.com/a", "465", Tls, "not a name"),
+            ("smtps://example.com", "465", Tls, "not a name"),
             ("example.com", "25", Off, "this computer"),
         ] {
             assert!(url(host, port, security).unwrap_err().message.contains(named), "{host}");

@@ -146,7 +146,7 @@ fn full_path(typed: &str, user_home: Option<PathBuf>) -> Result<PathBuf> {
     match (path.strip_prefix("~"), user_home) {
         (Ok(rest), Some(user_home)) => Ok(user_home.join(rest)),
         _ if path.is_absolute() => Ok(path.to_owned()),
-        _ => Err(problem("workspace", format!("“{typed}” is not a full path, such as ~/{typed}"))),
+        _ => Err(problem("workspace", format!("give a full path, such as ~/{typed}"))),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use countersign_core::{Action, State, text};
+use countersign_core::{Action, State, Verb, text};
 
 use crate::strings;
 
@@ -60,8 +60,7 @@ impl Board {
             self.summarised.take_if(|_| self.announced.is_empty());
             self.held.remove(&action.id);
             self.released.take_if(|_| self.held.is_empty());
-        // A replacement is the operator's own doing.
-        } else if action.replaces.is_none() && self.seen.insert(action.id.clone()) {
+        } else if !is_operators_own(action) && self.seen.insert(action.id.clone()) {
             if self.quiet {
                 self.held.insert(action.id.clone());
                 self.released = None;
@@ -110,6 +109,10 @@ impl Board {
     }
 }
 
+fn is_operators_own(action: &Action) -> bool {
+    action.replaces.is_some() || matches!(action.headline.verb, Verb::Undo)
+}
+
 fn single(action: &Action) -> Notice {
     let agent = text::one_line(&action.agent);
     let verb: &str = action.headline.verb.into();
@@ -145,7 +148,7 @@ fn still_running() -> Notice {
 
 #[cfg(test)]
 mod tests {
-    use countersign_core::{Digest, Headline, Performer, Time, Verb};
+    use countersign_core::{Digest, Headline, Performer, Time};
 
     use super::*;
 
@@ -234,12 +237,14 @@ mod tests {
     }
 
     #[test]
-    fn dismissed_and_refreshed_requests_are_not_announced() {
+    fn dismissed_requests_refreshes_and_undos_are_not_announced() {
         let mut board = Board::default();
         board.record(&action(1, State::Staged));
         board.take(&Key::Request("0001".into()));
         board.record(&action(1, State::Staged));
         board.record(&Action { replaces: Some("0000".into()), ..action(2, State::Staged) });
+        let headline = Headline::new(Verb::Undo, "/site/index.html");
+        board.record(&Action { headline, ..action(3, State::Staged) });
         assert!(board.notices().is_empty());
     }
 }

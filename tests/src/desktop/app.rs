@@ -1,5 +1,5 @@
-//! The app with no driver attached, as a driver keeps a closed webview alive. It is worked through
-//! the keyboard, the window manager and its tray icon.
+//! The app from outside: its process, its window and its tray icon. Tests of closing need this, as
+//! a driver keeps a closed webview alive and cannot reach the next one.
 
 use std::process::Command;
 use std::rc::Rc;

@@ -40,8 +40,25 @@ impl Keyring {
 
     /// Every secret that Countersign keeps here.
     pub fn secrets(&self) -> Vec<String> {
-        let found = self.desktop.run("secret-tool", &[&["search", "--all"], &ENTRY[..]].concat());
-        found.lines().filter_map(|line| line.strip_prefix("secret = ")).map(Into::into).collect()
+        self.search().expect("the keyring answers")
+    }
+
+    pub async fn wait_for_deletion(&self, secret: &str) {
+        let gone = |all: Vec<String>| !all.iter().any(|kept| kept == secret);
+        wait_until("a secret to be deleted", async || self.search().is_some_and(gone)).await;
+    }
+
+    /// Fails if a secret is deleted while it runs.
+    fn search(&self) -> Option<Vec<String>> {
+        let found =
+            self.desktop.ask("secret-tool", &[&["search", "--all"], &ENTRY[..]].concat())?;
+        Some(
+            found
+                .lines()
+                .filter_map(|line| line.strip_prefix("secret = "))
+                .map(Into::into)
+                .collect(),
+        )
     }
 
     pub fn lose_secrets(&self) {

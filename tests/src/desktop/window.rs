@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tokio::time::timeout;
 
 use super::ports::free_address;
-use super::{Desktop, Process};
+use super::{App, Desktop, Process};
 use crate::{PATIENCE, desktop_binary, wait_for, wait_until};
 
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +24,7 @@ pub enum Theme {
 pub struct Window {
     client: Client,
     _driver: Process,
-    app: Process,
+    pub app: App,
     x_id: String,
     pub(super) desktop: Rc<Desktop>,
 }
@@ -57,8 +57,8 @@ impl Window {
             .env("GTK_THEME", gtk_theme)
             .env("TAURI_WEBVIEW_AUTOMATION", "true")
             .env("WEBKIT_INSPECTOR_SERVER", inspector.to_string());
-        let app = desktop.spawn("app", &mut command);
-        let x_id = desktop.find_window(&["--pid", &app.id().to_string()]).await;
+        let app = App::start(desktop, &mut command);
+        let x_id = desktop.find_window(&["--pid", &app.process.id().to_string()]).await;
         wait_until("the webview", async || TcpStream::connect(inspector).is_ok()).await;
 
         let address = free_address();
@@ -73,7 +73,7 @@ impl Window {
     }
 
     pub fn crash(mut self) {
-        self.app.kill();
+        self.app.process.kill();
     }
 
     pub fn focus(&self) {

@@ -12,6 +12,8 @@ use countersign_tests::{desktop_binary, file_write, wait_for, wait_until};
 use crate::scene::Scene;
 
 const STILL_RUNNING: &str = "Countersign is still running";
+/// With no driver to say when a page is ready, a key is pressed until it acts.
+const BETWEEN_PRESSES: Duration = Duration::from_millis(300);
 
 /// A desktop on which the app was set up, and is not running.
 struct SetUp {
@@ -40,7 +42,7 @@ impl SetUp {
     async fn assert_open_card(&self, wanted: &str, oldest: &str) {
         wait_until("the open card to be approved", async || {
             self.desktop.press("a");
-            let reply = self.agent.get(wanted, Duration::from_millis(300)).await.unwrap();
+            let reply = self.agent.get(wanted, BETWEEN_PRESSES).await.unwrap();
             reply.action.state == State::Applied || self.state(oldest).await != State::Staged
         })
         .await;
@@ -85,31 +87,36 @@ async fn closing_frees_the_webview_and_a_notification_reopens_it_at_the_card() {
 }
 
 #[tokio::test]
-async fn a_second_launch_reopens_the_first_at_its_selection_and_ctrl_q_quits() {
-    let scene = SetUp::after(Scene::new().await);
-    let mut app = App::launch(&scene.desktop, &["--background"]);
-    let oldest = scene.stage("oldest.txt").await;
-    scene.clear_notifications().await;
-    let approved = scene.stage("approved.txt").await;
-    scene.desktop.wait_for_notifications(1).await;
-    scene.desktop.click_notification();
-    let selected = scene.stage("selected.txt").await;
-    app.wait_for_focus().await;
-    scene.assert_open_card(&approved, &oldest).await;
-    // The selection has moved on to the next. Its notification goes some time after that.
-    scene.desktop.wait_for_notifications(1).await;
-    let withdrawn = scene.stage("withdrawn.txt").await;
-    scene.desktop.wait_for_notifications(2).await;
-    scene.agent.withdraw(&withdrawn).await.unwrap();
-    scene.desktop.wait_for_notifications(1).await;
-    app.close_window().await;
+async fn a_second_launch_restores_the_selection_and_an_unsaved_edit_and_ctrl_q_quits() {
+    let mut scene = Scene::new().await;
+    scene.stage("oldest.txt", "text\n").await;
+    let id = scene.stage("edited.txt", "text\n").await;
+    scene.edit(&id).await;
+    scene.editor_shows("", "text").await;
+    scene.desktop.press("ctrl+End m i n e");
+    wait_until("the draft to be kept", async || {
+        let kept = scene.window.script("return __TAURI_INTERNALS__.invoke('kept')", &[]).await;
+        kept.to_string().contains("mine")
+    })
+    .await;
+    scene.window.app.close_window().await;
 
     assert_eq!(App::launch(&scene.desktop, &[]).process.exit_code().await, Some(0));
-    app.wait_for_focus().await;
-    scene.assert_open_card(&selected, &oldest).await;
+    scene.window.app.wait_for_focus().await;
+    wait_until("the edit to be staged", async || {
+        scene.desktop.press("ctrl+Return");
+        scene.agent.get(&id, BETWEEN_PRESSES).await.unwrap().action.id != id
+    })
+    .await;
+    wait_until("the edit to be approved", async || {
+        scene.desktop.press("a");
+        scene.agent.get(&id, BETWEEN_PRESSES).await.unwrap().action.state == State::Applied
+    })
+    .await;
+    assert_eq!(scene.read("edited.txt"), "text\nmine");
 
     scene.desktop.press("ctrl+q");
-    assert_eq!(app.process.exit_code().await, Some(0));
+    assert_eq!(scene.window.app.process.exit_code().await, Some(0));
 }
 
 #[tokio::test]

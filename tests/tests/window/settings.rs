@@ -5,7 +5,7 @@ use std::fs;
 use countersign_core::State;
 use countersign_tests::desktop::{Desktop, Keyring, Pasted, Window, card, hook};
 use countersign_tests::servers::{BEARER, MAIL_PASSWORD, SENDER, Security, Server};
-use countersign_tests::{file_write, request, wait_until};
+use countersign_tests::{file_write, request};
 use serde_json::json;
 
 use crate::keys::stored_anywhere;
@@ -59,6 +59,25 @@ async fn an_agent_is_added_seen_allowed_commands_and_revoked() {
 }
 
 #[tokio::test]
+async fn the_keyboard_reaches_the_settings_and_a_double_press_removes_nothing() {
+    let mut scene = Scene::new().await;
+    let focused = |name| format!("{}:focus", hook(name));
+    scene.desktop.press("comma");
+    scene.window.see(&focused("section-agents")).await;
+    scene.desktop.press("Down");
+    scene.window.see(&focused("section-workspaces")).await;
+    scene.desktop.press("Tab Return");
+    scene.window.see(&hook("confirm")).await;
+    scene.desktop.press("Return");
+    scene.window.see_no(&hook("confirm")).await;
+    scene.window.see(&focused("remove")).await;
+
+    scene.desktop.press("ctrl+q");
+    assert_eq!(scene.window.app.process.exit_code().await, Some(0));
+    assert!(saved(&scene.desktop).contains(scene.desktop.workspace().to_str().unwrap()));
+}
+
+#[tokio::test]
 async fn mail_is_tested_and_its_password_stays_in_the_keyring() {
     let server = Server::mail(Security::StartTls).await;
     let desktop = Desktop::start_with(server.variables().into()).await;
@@ -82,8 +101,8 @@ async fn mail_is_tested_and_its_password_stays_in_the_keyring() {
     window.click(&hook("mail-test")).await;
     window.see(&hook("mail-done")).await;
     assert_eq!(server.received()[0]["recipients"], json!(["shop@acme.example"]));
+    scene.keyring.wait_for_deletion("mistyped").await;
     assert_hidden(&scene, MAIL_PASSWORD).await;
-    wait_until("the old password to go", async || !in_keyring(&scene, "mistyped")).await;
 
     window.fill(&hook("mail-from"), "other@acme.example").await;
     window.click(&hook("mail-test")).await;
@@ -94,7 +113,7 @@ async fn mail_is_tested_and_its_password_stays_in_the_keyring() {
 
     window.click(&hook("mail-remove")).await;
     window.click(&hook("confirm")).await;
-    wait_until("the password to go", async || !in_keyring(&scene, MAIL_PASSWORD)).await;
+    scene.keyring.wait_for_deletion(MAIL_PASSWORD).await;
 }
 
 #[tokio::test]
@@ -131,7 +150,7 @@ async fn an_endpoints_token_is_sent_from_the_keyring_and_follows_no_new_url() {
     fs::write(scene.desktop.home().settings(), moved).unwrap();
     let staged = format!("{}[data-state='staged']", hook("row"));
     window.approve(&window.attribute(&staged, "data-id").await).await;
-    wait_until("the token to go", async || !in_keyring(&scene, BEARER)).await;
+    scene.keyring.wait_for_deletion(BEARER).await;
 }
 
 #[tokio::test]
@@ -176,7 +195,7 @@ async fn an_edit_on_disk_arrives_as_a_diff_and_a_broken_one_is_named() {
 }
 
 #[tokio::test]
-async fn nothing_is_applied_while_paused_even_after_a_restart() {
+async fn a_pause_outlasts_a_restart_and_the_palette_ends_it() {
     let mut scene = Scene::new().await;
     scene.window.open_settings("general").await;
     scene.window.switch("pause", true).await;
@@ -190,7 +209,8 @@ async fn nothing_is_applied_while_paused_even_after_a_restart() {
     assert_eq!(scene.state(&id).await, State::Staged);
     assert!(!scene.path("note.txt").exists());
 
-    scene.window.click(&hook("resume")).await;
+    scene.desktop.press("ctrl+k");
+    scene.window.fill(&format!("{} input", hook("palette")), "Resume\n").await;
     scene.window.see_no(&hook("paused")).await;
     scene.window.approve(&id).await;
     assert_eq!(scene.outcome(&id).await.action.state, State::Applied);
