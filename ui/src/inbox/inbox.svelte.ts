@@ -89,6 +89,8 @@ export class InboxState {
     const id = opened ?? last?.selected;
     if (id) this.select(id, Boolean(opened));
     await this.listing.request();
+    // The benchmark reads this, as its driver attaches too late to watch.
+    requestAnimationFrame(() => setTimeout(() => performance.mark("inbox-painted")));
   }
 
   keep() {

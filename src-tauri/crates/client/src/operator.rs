@@ -1,5 +1,7 @@
 //! The operator's side of a `serve` gate: read what waits, decide it, and follow changes.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use countersign_core::api::{
     ActionPage, Change, DecisionRequest, Detail, EditRequest, GateInfo, SettleRequest,
 };
@@ -14,18 +16,20 @@ use crate::Result;
 use crate::connection::{ANSWER_TIMEOUT, Connection, listing};
 use crate::signer::Signer;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Operator {
     connection: Connection,
     gate: GateInfo,
     signer: Signer,
+    /// The token in use, and the half minute in which it was made.
+    token: Arc<Mutex<(i64, String)>>,
 }
 
 impl Operator {
     /// Learns the gate's id, which every token and mark names.
     pub async fn connect(url: &str, signer: Signer) -> Result<Self> {
         let connection = Connection::new(url)?;
-        Ok(Self { gate: connection.gate_info().await?, connection, signer })
+        Ok(Self { gate: connection.gate_info().await?, connection, signer, token: Arc::default() })
     }
 
     pub fn gate(&self) -> &GateInfo {
@@ -105,6 +109,11 @@ impl Operator {
 
     fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
         let request = self.connection.request(method, &[&["operator"], path].concat());
-        request.bearer_auth(self.signer.token(&self.gate.id))
+        let half_minute = crate::system::now().seconds() / 30;
+        let mut token = self.token.lock().unwrap_or_else(PoisonError::into_inner);
+        if token.0 != half_minute {
+            *token = (half_minute, self.signer.token(&self.gate.id));
+        }
+        request.bearer_auth(&token.1)
     }
 }

@@ -34,18 +34,37 @@ pub fn sign(key: &SigningKey, operator: &str, gate: &str, now: Time) -> String {
     jws::sign(TYP, &Claims { iss: operator.to_owned(), aud: gate.to_owned(), exp }, key)
 }
 
-pub fn verify(
-    token: &str,
-    key_of: impl FnOnce(&str) -> Option<PublicKey>,
-    gate: &str,
-    now: Time,
-) -> Result<Claims, TokenError> {
-    let (claims, _) = jws::verify::<Claims>(TYP, token, key_of)?;
-    match claims.exp.saturating_sub(now.seconds()) {
-        _ if claims.aud != gate => Err(TokenError::OtherGate),
-        ..=0 => Err(TokenError::Expired),
-        1..=MAX_LIFE_SECONDS => Ok(claims),
-        _ => Err(TokenError::TooLongLived),
+/// A token whose signature holds. A client sends the same one many times, so a gate may keep this.
+#[derive(Debug)]
+pub struct Signed {
+    claims: Claims,
+    key: PublicKey,
+}
+
+impl Signed {
+    pub fn verify(
+        token: &str,
+        key_of: impl FnOnce(&str) -> Option<PublicKey>,
+    ) -> Result<Self, TokenError> {
+        let (claims, key) = jws::verify(TYP, token, key_of)?;
+        Ok(Self { claims, key })
+    }
+
+    /// For every request: its key may have been revoked since, and its time passes.
+    pub fn claims(
+        &self,
+        key_of: impl FnOnce(&str) -> Option<PublicKey>,
+        gate: &str,
+        now: Time,
+    ) -> Result<&Claims, TokenError> {
+        let claims = &self.claims;
+        match claims.exp.saturating_sub(now.seconds()) {
+            _ if key_of(&claims.iss) != Some(self.key) => Err(JwsError::Unsigned.into()),
+            _ if claims.aud != gate => Err(TokenError::OtherGate),
+            ..=0 => Err(TokenError::Expired),
+            1..=MAX_LIFE_SECONDS => Ok(claims),
+            _ => Err(TokenError::TooLongLived),
+        }
     }
 }
 
@@ -57,9 +76,11 @@ mod tests {
     fn a_token_holds_for_one_gate_and_a_few_minutes() {
         let key = SigningKey::from_seed([1; 32]);
         let token = sign(&key, "ops", "gate", Time::from_millis(1_000_000));
+        let signed = Signed::verify(&token, |_| Some(key.public())).unwrap();
+        assert!(signed.claims(|_| None, "gate", Time::from_millis(1_000_000)).is_err());
         let check = |gate, seconds: i64| {
             let now = Time::from_millis(seconds * 1000);
-            verify(&token, |_| Some(key.public()), gate, now).map(|claims| claims.iss)
+            signed.claims(|_| Some(key.public()), gate, now).map(|claims| claims.iss.clone())
         };
         assert_eq!(check("gate", 1000), Ok("ops".to_owned()));
         assert_eq!(check("other", 1000), Err(TokenError::OtherGate));

@@ -8,6 +8,8 @@ mod figures;
 mod page;
 #[cfg(target_os = "linux")]
 mod previews;
+#[cfg(target_os = "linux")]
+mod queue;
 mod throughput;
 #[cfg(target_os = "linux")]
 mod window;
@@ -37,6 +39,9 @@ enum Section {
     /// Painting and scrolling small and huge diffs
     #[cfg(target_os = "linux")]
     Previews,
+    /// Opening and searching with 10,000 waiting and 100,000 in history
+    #[cfg(target_os = "linux")]
+    Queue,
 }
 
 #[tokio::main]
@@ -57,6 +62,8 @@ async fn main() {
             Section::Window => window::run().await,
             #[cfg(target_os = "linux")]
             Section::Previews => previews::run().await,
+            #[cfg(target_os = "linux")]
+            Section::Queue => queue::run().await,
         }
     }
 }

@@ -1,11 +1,14 @@
 //! Reads the caller, the query and the body of a request, with errors as `{code, message}`.
 
+use std::sync::PoisonError;
+
 use axum::extract::{FromRequest, FromRequestParts, Path, Request};
 use axum::http::header;
 use axum::http::request::Parts;
 use countersign_client::system;
 use countersign_core::api::MAX_BODY_BYTES;
-use countersign_core::{Json, State, Time, operator_token};
+use countersign_core::operator_token::Signed;
+use countersign_core::{Digest, Json, State, Time};
 use futures_util::StreamExt;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -55,14 +58,19 @@ impl FromRequestParts<Front> for Operator {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, front: &Front) -> Result<Self> {
-        let settings = front.gate.settings();
+        let refused =
+            |error| Code::Unauthorized.because(format!("the operator token is refused: {error}"));
+        let (token, settings) = (bearer(parts)?, front.gate.settings());
         let key_of = |name: &str| settings.operator_key(name);
+        let digest = Digest::of(token);
+        let mut last = front.last_token.lock().unwrap_or_else(PoisonError::into_inner);
+        let (_, signed) = match &mut *last {
+            Some(known) if known.0 == digest => known,
+            other => other.insert((digest, Signed::verify(token, key_of).map_err(refused)?)),
+        };
         let claims =
-            operator_token::verify(bearer(parts)?, key_of, &front.gate.info().id, system::now())
-                .map_err(|error| {
-                    Code::Unauthorized.because(format!("the operator token is refused: {error}"))
-                })?;
-        Ok(Self { name: claims.iss, token_expires: Time::from_millis(claims.exp * 1000) })
+            signed.claims(key_of, &front.gate.info().id, system::now()).map_err(refused)?;
+        Ok(Self { name: claims.iss.clone(), token_expires: Time::from_millis(claims.exp * 1000) })
     }
 }
 

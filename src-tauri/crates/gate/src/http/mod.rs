@@ -8,11 +8,14 @@ mod operator;
 
 use std::io;
 use std::net::SocketAddr;
+use std::sync::{Arc, Mutex};
 
 use axum::extract::State;
 use axum::routing::get;
 use axum::serve::ListenerExt;
 use axum::{Json, Router, middleware};
+use countersign_core::Digest;
+use countersign_core::operator_token::Signed;
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 
@@ -29,6 +32,8 @@ pub enum Routes {
 struct Front {
     gate: Gate,
     stopping: watch::Receiver<bool>,
+    /// The operator token verified last, by its digest.
+    last_token: Arc<Mutex<Option<(Digest, Signed)>>>,
 }
 
 impl Front {
@@ -66,7 +71,7 @@ pub async fn serve(
             Code::MethodNotAllowed.because("this route does not take that method")
         })
         .layer(middleware::from_fn(guard::local_callers_only))
-        .with_state(Front { gate, stopping });
+        .with_state(Front { gate, stopping, last_token: Arc::default() });
 
     // Replies are small, and Nagle's algorithm would hold them back.
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
