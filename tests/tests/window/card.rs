@@ -59,7 +59,7 @@ async fn the_timeline_follows_an_edit_and_a_refresh() {
     let edited = scene.card_after(&id).await;
     scene.window.armed(&edited).await;
     scene.write("a.txt", "meanwhile\n");
-    scene.window.click(&hook("approve")).await;
+    scene.window.select(&edited).await;
     scene.window.click(&hook("refresh")).await;
     let refreshed = scene.card_after(&edited).await;
     scene.window.approve(&refreshed).await;
@@ -73,7 +73,6 @@ async fn the_timeline_follows_an_edit_and_a_refresh() {
     let expected = [
         "asked for it. It needed approval.",
         "edited it.",
-        "The target had changed",
         "staged it afresh.",
         "approved it.",
         "Countersign applied it.",

@@ -112,3 +112,22 @@ async fn an_edited_mail_reaches_its_new_recipients_without_the_unticked_attachme
     }
     assert!(!message.contains("salaries") && !message.contains("text/html"), "{message}");
 }
+
+#[tokio::test]
+async fn an_agent_that_runs_a_command_itself_is_given_the_edited_one() {
+    let scene = Scene::new().await;
+    let args = |argv: &[&str]| json!({ "argv": argv, "cwd": scene.desktop.workspace() });
+    let asked = request("command.run", args(&["git", "push", "--force", "main"]));
+    let id = scene.stage_request(&asked).await;
+    scene.edit(&id).await;
+    scene.window.click(&row_tick("argv[3]")).await;
+    scene.window.fill(&input("argv[4]"), "007").await;
+    scene.window.click(&hook("edit-review")).await;
+    let edited = scene.card_after(&id).await;
+    scene.window.see_text(&format!("{} h1", card(&edited)), "git push 007").await;
+    scene.window.approve(&edited).await;
+
+    let told = scene.outcome(&id).await.action;
+    assert_eq!((told.id, told.state), (edited, State::Approved));
+    assert_eq!(told.args, Some(Json::of(&args(&["git", "push", "007"]))));
+}

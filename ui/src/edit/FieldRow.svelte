@@ -73,17 +73,16 @@
           {@attach focusFirst}
         />
       {:else if value.type === "text"}
-        {#key leftOut}
+        <div class={{ leftOut }} inert={leftOut}>
           <TextEditor
             {text}
             {focus}
             hidden={value.hidden}
             label={name}
             look={mail && path !== "html" ? "prose" : "code"}
-            readOnly={leftOut}
             onchange={type}
           />
-        {/key}
+        </div>
       {:else if value.type === "boolean"}
         <div class="line" role="radiogroup" aria-label={name}>
           {#each ["true", "false"] as truth (truth)}

@@ -22,7 +22,8 @@
   const call = new Call();
   let later = $state.raw<FormField[]>([]);
   const fields = $derived([...first.fields, ...later]);
-  const focused = $derived(focus ? first.fields.find(({ value }) => "text" in value) : undefined);
+  const takesTyping = ({ value }: FormField) => "text" in value && value.type !== "boolean";
+  const focused = $derived(focus ? first.fields.find(takesTyping) : undefined);
 
   const more = () =>
     call.run(async () => {

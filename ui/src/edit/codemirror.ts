@@ -17,7 +17,7 @@ export interface Options extends Typable {
   label: string;
   /** A file fills its pane and has line numbers. A form's field grows with its text. */
   look: "file" | "code" | "prose";
-  readOnly: boolean;
+  readOnly?: boolean;
   onchange: (text: string) => void;
 }
 
@@ -108,7 +108,7 @@ function mark(code: number): HTMLElement {
  * element, and inside a shadow root CodeMirror uses a constructed style sheet in its place.
  */
 export function createEditor(host: HTMLElement, options: Options): EditorView {
-  const { text, hidden, label, look, readOnly, onchange } = options;
+  const { text, hidden, label, look, readOnly = false, onchange } = options;
   const root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
   const escaped = hidden.map((character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
   const phrases = Object.entries(PHRASES).map(([phrase, id]) => [phrase, t(`editor-${id}`)]);
