@@ -35,7 +35,7 @@
   });
 
   const total = (side: "added" | "removed") =>
-    included.reduce((sum, { gist }) => sum + (gist?.type === "files" ? gist[side] : 0), 0);
+    rest.reduce((sum, { gist }) => sum + (gist?.type === "files" ? gist[side] : 0), 0);
 
   function confirm(event: Event) {
     event.preventDefault();

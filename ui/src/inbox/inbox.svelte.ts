@@ -105,7 +105,7 @@ export class InboxState {
       if (this.#pointing) this.#changedMeanwhile = true;
       else void this.listing.request();
       this.#ahead.forget(event.ids);
-      for (const id of event.ids) this.ticks.ids.delete(id);
+      this.ticks.recheck(event.ids);
       const related = [this.selected, ...(this.card?.overlaps.map(({ id }) => id) ?? [])];
       const matters = (id: string) => related.includes(id) && !this.#deciding.has(id);
       if (event.ids.some(matters)) void this.opening.request();

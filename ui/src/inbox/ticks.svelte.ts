@@ -33,6 +33,14 @@ export class Ticks {
     this.#anchor = null;
   }
 
+  /** Unticks those of `changed` that no longer wait. */
+  recheck(changed: string[]) {
+    for (const id of changed.filter((id) => this.ids.has(id))) {
+      const untick = () => this.ids.delete(id);
+      ipc.locate(this.#view(), id).then(({ tab }) => tab === "waiting" || untick(), untick);
+    }
+  }
+
   /** Ticks from the row last ticked, or else from `fallback`, to `id`. */
   range(fallback: string | null, id: string) {
     const anchor = this.#anchor && this.ids.has(this.#anchor) ? this.#anchor : (fallback ?? id);
