@@ -74,6 +74,8 @@ async fn fault_10_approve_waits_until_all_of_a_padded_command_has_been_on_screen
     let jump = "document.querySelector(arguments[0]).scrollTop = 1e6";
     scene.window.script(jump, &[json!(hook("diff"))]).await;
     see_on_screen(&scene, "the end").await;
+    scene.window.see(&hook("diff-skipped")).await;
+    scene.window.see_text(&hook("waits"), "Scroll through all of it").await;
     let armed = format!("{}:not(:disabled)", hook("approve"));
     assert_eq!(scene.window.count(&armed).await, 0);
 
