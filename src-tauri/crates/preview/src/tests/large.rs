@@ -55,7 +55,7 @@ fn one_changed_word_in_a_line_of_five_megabytes_is_marked_and_can_be_gone_to() {
 #[test]
 fn a_million_values_are_served_a_window_at_a_time() {
     let document = request("tool.x", &format!("[{}7]", "0,".repeat(999_000)));
-    let window = document.sheets()[0].window(&folded(80), &from(999_001, None));
+    let window = document.sheets()[0].window(&folded(80), &from(999_000, None));
     assert_eq!(window.rows.iter().map(sketch).collect::<Vec<_>>(), [" [999000] 7"]);
 }
 
