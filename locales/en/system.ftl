@@ -44,7 +44,7 @@ tray-quit = Quit
 test-mail-subject = Test message from Countersign
 test-mail-text = Countersign can send mail through this server.
 
-entry-settings = Countersign's settings
+entry-settings = the settings
 entry-purged = (details purged)
 export-audit-title = Export the audit log
 export-history-title = Export the history
