@@ -80,6 +80,7 @@ flag-hidden_characters-about = It holds characters that draw as nothing, reorder
 flag-unconfined-about = It runs as you, and can reach anything that you can.
 flag-long_command-about = The headline shows only its start.
 flag-sensitive-about = It holds credentials or settings, or something that is later run.
+flag-misleading_mail-about = It has invisible text, a link that goes elsewhere than it says, or HTML too intricate to draw.
 flag-new_recipient-about = Countersign has never sent mail to one of these addresses.
 target-moved = The target has changed since this was staged.
 target-moved-about = This preview is out of date. Stage it afresh to see what it would do now.

@@ -51,6 +51,7 @@ flag-hidden_characters = Hidden characters
 flag-unconfined = Runs unconfined
 flag-long_command = Long command
 flag-sensitive = Sensitive file
+flag-misleading_mail = Misleading mail
 flag-new_recipient = First-time recipient
 
 state-applying = Applying

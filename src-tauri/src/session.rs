@@ -30,7 +30,6 @@ pub struct Session {
     pub batch: Batch,
     moved_from: Option<String>,
     file_problem: watch::Receiver<Option<String>>,
-    editing: Mutex<()>,
     stopping: watch::Sender<bool>,
     tasks: Mutex<JoinSet<()>>,
 }
@@ -90,7 +89,6 @@ impl Session {
             stopping,
             shown: Shown::default(),
             batch: Batch::default(),
-            editing: Mutex::default(),
             tasks: Mutex::new(tasks),
         })
     }
@@ -123,12 +121,8 @@ impl Session {
         }
     }
 
-    /// Edits take turns, so that none is lost to another made from the same starting point.
     pub async fn edit_settings(&self, edit: impl FnOnce(&mut Settings)) -> Result<Setup> {
-        let _turn = self.editing.lock().await;
-        let mut settings = Settings::clone(&self.gate.settings());
-        edit(&mut settings);
-        self.gate.save_settings(settings, &self.signer).await?;
+        self.gate.edit_settings(&self.signer, edit).await?;
         Ok(self.setup())
     }
 }

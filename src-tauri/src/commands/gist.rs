@@ -29,7 +29,7 @@ impl Gist {
         let proposal = canonical.read().map_err(|error| problem("no_preview", error))?;
         let request = Request::parse(&proposal.kind, &proposal.args).map_err(untrusted)?;
         let headline = request.headline(&proposal);
-        let flags = flags::flags(&request, &proposal, &headline);
+        let flags = flags::flags(&request, &proposal, &headline, before);
         Ok((Self::of(&document), headline, flags))
     }
 

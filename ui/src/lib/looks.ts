@@ -50,6 +50,7 @@ export const flags: Record<Flag, Icon> = {
   unconfined: ShieldAlert,
   long_command: ScrollText,
   sensitive: KeyRound,
+  misleading_mail: TriangleAlert,
   new_recipient: UserPlus,
 };
 

@@ -122,6 +122,8 @@ pub enum Flag {
     LongCommand,
     /// Credentials, settings, or a file that is later run or obeyed.
     Sensitive,
+    /// Its reader would not see, or not get, what it seems to say.
+    MisleadingMail,
     NewRecipient,
 }
 

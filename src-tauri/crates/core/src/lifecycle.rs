@@ -45,6 +45,13 @@ impl State {
     pub fn is_pending(self) -> bool {
         matches!(self, Self::Staged | Self::Applying)
     }
+
+    /// Whether it was approved, and nothing stopped it before it was performed.
+    pub fn went_ahead(self) -> bool {
+        use State::*;
+
+        matches!(self, Applying | Approved | Released | Applied | Failed | Partial | Unknown)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]

@@ -92,7 +92,9 @@ fn guidance(action: &Action) -> String {
     };
     let reason = action.reason.as_ref().map(|reason| format!(": {}", reason.trim_end_matches('.')));
     let edit = action.edited_by.as_ref().map(|name| {
-        format!(" The operator ({name}) edited your request: `action.args` holds the version that counts.")
+        let see =
+            action.args.as_ref().map_or("", |_| ": `action.args` holds the version that counts");
+        format!(" The operator ({name}) edited your request{see}.")
     });
     format!("{what}{}.{} {advice}", reason.unwrap_or_default(), edit.unwrap_or_default())
 }

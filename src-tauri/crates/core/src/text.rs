@@ -25,7 +25,8 @@ pub struct Piece {
 /// with its byte offset.
 /// Tabs, line feeds, the CR of a CRLF and the joiners inside an emoji are not among them.
 pub fn hidden(text: &str) -> impl Iterator<Item = (usize, char)> + '_ {
-    text.char_indices().filter(|&(at, character)| {
+    let mut word = Word::default();
+    text.char_indices().filter(move |&(at, character)| {
         let after = || text[at + character.len_utf8()..].chars().next();
         let before = || text[..at].chars().next_back();
         match character {
@@ -39,7 +40,7 @@ pub fn hidden(text: &str) -> impl Iterator<Item = (usize, char)> + '_ {
                     |last: char| last == EMOJI_STYLE || !last.is_ascii() && is_emoji(last);
                 !(before().is_some_and(ends_emoji) && after().is_some_and(is_pictograph))
             }
-            _ => is_invisible(character) || poses_as_ascii(text, at, character),
+            _ => is_invisible(character) || character.is_alphabetic() && word.poses_at(text, at),
         }
     })
 }
@@ -62,17 +63,27 @@ fn is_invisible(character: char) -> bool {
         || character == BLANK_BRAILLE
 }
 
-/// A look-alike in a word or address that seems all ASCII, such as a Cyrillic `а` in `pаy.example`.
-fn poses_as_ascii(text: &str, at: usize, character: char) -> bool {
-    const REACH: usize = 64;
-    let in_word = |other: &char| other.is_alphanumeric() || matches!(other, '.' | '@' | '-' | '_');
-    let word = || {
-        let before = text[..at].chars().rev().take(REACH).take_while(in_word);
-        before.chain(text[at..].chars().take(REACH).take_while(in_word))
-    };
-    looks_like_ascii(character)
-        && word().all(|other| other.is_ascii() || looks_like_ascii(other))
-        && word().any(|other| other.is_ascii_alphabetic())
+/// The word or address around a character, judged once however long it is.
+#[derive(Default)]
+struct Word {
+    end: usize,
+    /// It seems all ASCII, so any other letter in it is a look-alike: `pаy.example` with a Cyrillic `а`.
+    poses_as_ascii: bool,
+}
+
+impl Word {
+    fn poses_at(&mut self, text: &str, at: usize) -> bool {
+        let in_word =
+            |other: char| other.is_alphanumeric() || matches!(other, '.' | '@' | '-' | '_');
+        if at >= self.end {
+            let start = text[..at].trim_end_matches(in_word).len();
+            self.end = text.len() - text[at..].trim_start_matches(in_word).len();
+            let word = &text[start..self.end];
+            self.poses_as_ascii = word.bytes().any(|byte| byte.is_ascii_alphabetic())
+                && word.chars().all(|other| other.is_ascii() || looks_like_ascii(other));
+        }
+        self.poses_as_ascii
+    }
 }
 
 fn looks_like_ascii(character: char) -> bool {

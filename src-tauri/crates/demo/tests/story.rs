@@ -35,7 +35,7 @@ async fn the_agents_and_their_sinks_go_by_the_operators_edits() {
     story.grant(&mut settings);
     let options = Options::new(Home::at(folder.path().join("home")), Source::Signed(operator));
     let gate = Gate::open(options).await.unwrap();
-    gate.save_settings(settings, &signer).await.unwrap();
+    gate.edit_settings(&signer, |empty| *empty = settings).await.unwrap();
     let listener = http::bind((Ipv4Addr::LOCALHOST, 0).into()).await.unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
     tokio::spawn(http::serve(gate.clone(), listener, Routes::Agent, std::future::pending()));

@@ -43,6 +43,7 @@ pub(crate) struct Shared {
     pub anchor: Anchor,
     pub source: Source,
     pub settings: watch::Sender<Arc<Settings>>,
+    pub editing_settings: tokio::sync::Mutex<()>,
     /// Signs an approved edit of the settings file.
     pub settings_signer: OnceLock<Signer>,
     pub protected: Vec<PathBuf>,
@@ -87,6 +88,7 @@ impl Gate {
             info: GateInfo { id, public_key: key.public(), version },
             store: database.start(key.clone()).await?,
             settings: watch::Sender::new(Arc::new(settings)),
+            editing_settings: Default::default(),
             settings_signer: OnceLock::new(),
             seen: Mutex::default(),
             deciding: RwLock::new(()),

@@ -26,10 +26,10 @@ impl Gate {
         Ok(action)
     }
 
-    /// The action as its agent is told of it: with the arguments, if the operator edited them.
+    /// The action as its agent is told of it: with the arguments of an edit, once it is approved.
     pub async fn reply(&self, action: Action) -> Result<Reply> {
         let mut action = action.for_agent();
-        if action.edited_by.is_some() && !action.purged {
+        if action.edited_by.is_some() && action.state.went_ahead() && !action.purged {
             let stored = actions::stored(self.0.store.readers(), &action.id).await?;
             let read = move || Ok(Canonical::from_text(stored.canonical).read()?.args);
             action.args = Some(blocking(read).await?);
@@ -119,7 +119,10 @@ impl Gate {
         }
         let action = own(agent, self.action(id).await?)?;
         let step = Step::new(Event::Report(report.outcome), Actor::Agent(action.agent));
-        self.0.store.advance(id, Step { result: report.result, ..step }).await
+        self.0
+            .store
+            .advance(id, Step { result: report.result.filter(|_| !action.purged), ..step })
+            .await
     }
 }
 

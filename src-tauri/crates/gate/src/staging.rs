@@ -126,7 +126,7 @@ impl Draft {
             id: system::new_id(),
             state: State::Staged,
             hash: canonical.hash(),
-            flags: flags(&request, &proposal, &headline),
+            flags: flags(&request, &proposal, &headline, &before),
             headline,
             kind: proposal.kind,
             performer: proposal.performer,

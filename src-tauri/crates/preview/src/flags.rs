@@ -1,11 +1,14 @@
 //! What about a proposal deserves a closer look. A flagged action stays out of a batch.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use countersign_core::canonical::Target;
-use countersign_core::{Flag, Headline, Performer, Proposal, text};
+use countersign_core::{Blobs, Flag, Headline, Json, Performer, Proposal, text};
 
-use crate::Request;
+use crate::kinds::payload;
+use crate::plan::{self, FileChange};
+use crate::{Request, mail, source};
 
 /// Files and folders that hold credentials, or whose content is later run or obeyed.
 const SENSITIVE_NAMES: [&str; 27] = [
@@ -38,15 +41,29 @@ const SENSITIVE_NAMES: [&str; 27] = [
     ".zshrc",
 ];
 
-pub fn flags(request: &Request, proposal: &Proposal, headline: &Headline) -> Vec<Flag> {
+pub fn flags(
+    request: &Request,
+    proposal: &Proposal,
+    headline: &Headline,
+    before: &Blobs,
+) -> Vec<Flag> {
     let paths: Vec<String> = match request {
         Request::Files(files) if proposal.target.is_none() => files.paths(),
         _ => proposal.files().iter().map(|file| file.path.clone()).collect(),
     };
     let is_command = matches!(request, Request::Command(_));
-    let hides = proposal.args.any_text(&text::has_hidden)
+    let html = match request {
+        Request::Email(email) => email.html.as_deref().map(mail::warnings).unwrap_or_default(),
+        _ => mail::Warnings::default(),
+    };
+    let hides = html.hidden_characters
+        || proposal.args.any_text(&text::has_hidden)
+        || hides_when_decoded(request, proposal, before)
         || paths.iter().any(|path| text::has_hidden(path));
-    let has_new_recipient = matches!(&proposal.target, Some(Target::Mail { new_recipients, .. }) if !new_recipients.is_empty());
+    let has_new_recipient = match &proposal.target {
+        Some(Target::Mail { new_recipients, .. }) => !new_recipients.is_empty(),
+        _ => false,
+    };
     [
         (hides, Flag::HiddenCharacters),
         (is_command && proposal.performer == Performer::Gate, Flag::Unconfined),
@@ -55,11 +72,51 @@ pub fn flags(request: &Request, proposal: &Proposal, headline: &Headline) -> Vec
             proposal.kind == crate::kinds::SETTINGS || paths.iter().any(|path| is_sensitive(path)),
             Flag::Sensitive,
         ),
+        (html.misleading, Flag::MisleadingMail),
         (has_new_recipient, Flag::NewRecipient),
     ]
     .into_iter()
     .filter_map(|(applies, flag)| applies.then_some(flag))
     .collect()
+}
+
+/// An encoding must not carry past the flag what would be flagged as plain text.
+fn hides_when_decoded(request: &Request, proposal: &Proposal, before: &Blobs) -> bool {
+    match request {
+        Request::Files(_) if proposal.args.get("content").is_some() => false,
+        Request::Files(files) if proposal.target.is_some() => {
+            let changes = plan::plan(files.as_ref(), proposal.files(), before);
+            changes.unwrap_or_default().iter().any(adds_hidden)
+        }
+        Request::Files(_) => ["content_base64", "patch_base64"].into_iter().any(|key| {
+            let encoded = proposal.args.get(key).and_then(Json::as_str).map(str::to_owned);
+            payload::read(key, None, encoded).is_ok_and(|bytes| is_text_with_hidden(&bytes))
+        }),
+        Request::Email(email) => {
+            email.attachments.iter().any(|attachment| is_text_with_hidden(&attachment.bytes))
+        }
+        Request::Http(request) => {
+            let written = request.body.as_ref().and_then(Json::as_str).unwrap_or_default();
+            Json::parse(written.as_bytes()).is_ok_and(|body| body.any_text(&text::has_hidden))
+        }
+        Request::Command(_) | Request::Tool(_) => false,
+    }
+}
+
+fn is_text_with_hidden(bytes: &[u8]) -> bool {
+    !source::is_binary(bytes) && text::has_hidden(&String::from_utf8_lossy(bytes))
+}
+
+/// Lines that the file already had are not this action's doing.
+fn adds_hidden(change: &FileChange) -> bool {
+    let Some(after) = change.after.as_ref().filter(|after| is_text_with_hidden(&after.bytes))
+    else {
+        return false;
+    };
+    let before = change.before.as_ref().map_or(&[][..], |before| &before.bytes);
+    let known: HashSet<_> = before.split_inclusive(|byte| *byte == b'\n').collect();
+    let mut lines = after.bytes.split_inclusive(|byte| *byte == b'\n');
+    lines.any(|line| !known.contains(line) && text::has_hidden(&String::from_utf8_lossy(line)))
 }
 
 fn is_more_than_a_line(subject: &str) -> bool {

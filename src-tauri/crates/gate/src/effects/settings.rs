@@ -9,6 +9,8 @@ use super::{Comparison, Effect, Inspection, Outcome, Run};
 use crate::scope::Scope;
 use crate::{Code, Result, Settings};
 
+const MOVED: &str = "the settings have changed meanwhile";
+
 pub struct Adopt;
 
 impl Effect for Adopt {
@@ -29,7 +31,7 @@ impl Effect for Adopt {
         let shown = proposed(proposal)?;
         let resolved = shown.clone().checked(scope.gate.0.home.path(), &scope.settings);
         Ok(if now.target != proposal.target {
-            Comparison::Moved("the settings have changed meanwhile".into())
+            Comparison::Moved(MOVED.into())
         } else if resolved != Ok(shown) {
             Comparison::Moved("a workspace no longer leads to the same folder".into())
         } else {
@@ -40,15 +42,25 @@ impl Effect for Adopt {
     fn apply(&self, run: Run) -> BoxFuture<'_, Outcome> {
         Box::pin(async move {
             let gate = &run.scope.gate;
+            let mut unmoved = true;
             let saved = match (proposed(&run.proposal), gate.0.settings_signer.get()) {
-                (Ok(settings), Some(signer)) => gate.save_settings(settings, signer).await,
+                (Ok(edited), Some(signer)) => {
+                    let adopt = |settings: &mut Settings| {
+                        unmoved = *settings == *run.scope.settings;
+                        if unmoved {
+                            *settings = edited;
+                        }
+                    };
+                    gate.edit_settings(signer, adopt).await
+                }
                 (Err(error), _) => Err(error),
                 (_, None) => {
                     Err(Code::Settings.because("this gate's settings cannot be changed here"))
                 }
             };
             match saved {
-                Ok(()) => Outcome::applied(Json::Null),
+                Ok(()) if unmoved => Outcome::applied(Json::Null),
+                Ok(()) => Outcome::new(Ending::Stale, MOVED),
                 Err(error) => Outcome::new(Ending::Failed, error),
             }
         })

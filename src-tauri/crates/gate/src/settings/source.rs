@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use countersign_client::home;
 use countersign_client::signer::Signer;
-use countersign_core::Digest;
 use countersign_core::audit::Record;
+use countersign_core::lifecycle::Event;
+use countersign_core::{Digest, State};
+use futures_util::future::join_all;
 use secrecy::SecretString;
 
-use super::{OperatorSettings, Secret, Settings};
-use crate::store::{self, Actor};
-use crate::{Code, Error, Gate, Result, blocking};
+use super::{AgentSettings, OperatorSettings, Secret, Settings};
+use crate::store::{self, Actor, Step};
+use crate::{Code, Error, Gate, Query, Result, blocking};
 
 const PURPOSE: &str = "countersign settings";
 
@@ -49,8 +51,69 @@ impl Gate {
         self.0.settings.subscribe()
     }
 
-    /// Puts new settings in force, for a gate whose source is [`Source::Signed`].
-    pub async fn save_settings(&self, mut settings: Settings, signer: &Signer) -> Result<()> {
+    /// Changes the settings of a gate whose source is [`Source::Signed`]. Edits take turns, so that
+    /// none is lost to another made from the same starting point.
+    pub async fn edit_settings(
+        &self,
+        signer: &Signer,
+        edit: impl FnOnce(&mut Settings),
+    ) -> Result<()> {
+        let _turn = self.0.editing_settings.lock().await;
+        let earlier = self.settings();
+        let mut settings = Settings::clone(&earlier);
+        edit(&mut settings);
+        self.put_in_force(settings, signer).await?;
+
+        // They are in force whether or not the rest can be done now.
+        let tidied = async {
+            self.keep_hand_edit(&earlier).await?;
+            self.mirror_settings().await
+        };
+        for error in
+            [self.refuse_revoked(&earlier).await, tidied.await].into_iter().filter_map(Result::err)
+        {
+            tracing::warn!("{error}");
+        }
+        Ok(())
+    }
+
+    /// What a revoked token left waiting must not pass to a new agent of the same name.
+    async fn refuse_revoked(&self, earlier: &Settings) -> Result<()> {
+        let now = self.settings();
+        let stays = |old: &AgentSettings| {
+            now.agents
+                .iter()
+                .any(|new| (&new.name, new.token_sha256) == (&old.name, old.token_sha256))
+        };
+        for agent in earlier.agents.iter().filter(|agent| !stays(agent)) {
+            let states = vec![State::Staged, State::Approved];
+            let left = Query { agent: Some(agent.name.clone()), states, ..Query::default() };
+            let step = Step::new(Event::Refuse, Actor::Gate).because("its agent was revoked");
+            while let actions @ [_, ..] = &self.list(&left).await?.actions[..] {
+                let refusals =
+                    actions.iter().map(|action| self.0.store.advance(&action.id, step.clone()));
+                let mut errors = join_all(refusals).await.into_iter().filter_map(Result::err);
+                // Something else may have ended one first.
+                errors.find(|error| error.code == Code::Storage).map_or(Ok(()), Err)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The file is about to be rewritten, and what was typed into it may be nowhere else.
+    async fn keep_hand_edit(&self, earlier: &Settings) -> Result<()> {
+        let (path, mirrored) = (self.0.home.settings(), earlier.to_yaml());
+        let copy = path.with_extension("yaml.bak");
+        blocking(move || match std::fs::read(&path) {
+            Ok(typed) if typed != mirrored.as_bytes() => {
+                home::write_private(&copy, &typed).map_err(Error::own_file(&copy))
+            }
+            _ => Ok(()),
+        })
+        .await
+    }
+
+    async fn put_in_force(&self, mut settings: Settings, signer: &Signer) -> Result<()> {
         let operator = match &self.0.source {
             Source::Signed(operator) if operator.public_key == signer.key.public() => operator,
             _ => return Err(Code::Settings.because("this key cannot change the gate's settings")),
@@ -70,10 +133,6 @@ impl Gate {
             .write(|tx| Box::pin(async move { tx.save_settings(record, &yaml, &signature).await }))
             .await?;
         self.0.settings.send_replace(Arc::new(settings));
-        // They are in force whether or not the copy can be written.
-        if let Err(error) = self.mirror_settings().await {
-            tracing::warn!("{error}");
-        }
         Ok(())
     }
 

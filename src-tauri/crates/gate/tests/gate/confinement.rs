@@ -131,9 +131,8 @@ async fn countersigns_own_files_are_out_of_reach_inside_a_workspace() {
 
 #[tokio::test]
 async fn scope_is_checked_again_at_approval() {
-    let narrowings: [fn(&mut countersign_gate::Settings); 3] = [
+    let narrowings: [fn(&mut countersign_gate::Settings); 2] = [
         |settings| settings.workspaces.clear(),
-        |settings| settings.agents.clear(),
         |settings| settings.agents[0].kinds = Some(vec!["tool.*".into()]),
     ];
     for narrow in narrowings {

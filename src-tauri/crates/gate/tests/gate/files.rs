@@ -100,6 +100,7 @@ async fn what_is_not_a_writable_file_is_refused_at_staging() {
         ("site/folder/", "names a folder"),
         ("site/huge", "64 MiB"),
         (&long, "longer than 255 bytes"),
+        (&format!("site/{}a", "d/".repeat(33)), "too many new folders"),
     ] {
         let error = f.stage_write(path, "new").await.unwrap_err();
         assert!(error.code() == "bad_target" && error.to_string().contains(cause), "{error}");

@@ -40,9 +40,7 @@ impl Fixture {
     }
 
     pub async fn configure(&self, change: impl FnOnce(&mut Settings)) {
-        let mut settings = Settings::clone(&self.gate.settings());
-        change(&mut settings);
-        self.gate.save_settings(settings, &self.signer).await.unwrap();
+        self.gate.edit_settings(&self.signer, change).await.unwrap();
     }
 
     pub async fn reopen(&mut self) -> Result<()> {

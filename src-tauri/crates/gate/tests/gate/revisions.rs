@@ -87,10 +87,32 @@ async fn an_undo_is_refused_once_the_target_has_moved_on() {
 #[tokio::test]
 async fn an_agent_cannot_stage_the_gates_own_kinds() {
     let f = Fixture::new().await;
-    let file = json!({"path": f.at("site/a"), "content_base64": "", "mode": 0o4755});
+    let file =
+        json!({"path": f.at("site/a"), "content_base64": "", "mode": 0o4755, "made_folders": []});
     let restore =
         f.stage("file.restore", json!({"undoes": "", "subject": "", "files": [file]})).await;
     let settings =
         f.stage("settings.adopt", json!({"path": "x", "content": "workspaces: [/]"})).await;
     assert_eq!([restore, settings].map(|it| it.unwrap_err().code()), ["out_of_scope"; 2]);
+}
+
+#[tokio::test]
+async fn an_undo_takes_new_folders_away_and_spares_later_permissions() {
+    let f = Fixture::new().await;
+    let created = f.approve(&f.stage_write("site/new/deep/a", "new").await.unwrap()).await;
+    f.approve(&f.gate.undo(&created.id, "ops").await.unwrap()).await;
+    assert!(f.names_in("site").is_empty());
+
+    f.put("site/b", "old");
+    let changed = f.approve(&f.stage_write("site/b", "new").await.unwrap()).await;
+    fs::set_permissions(f.at("site/b"), Permissions::from_mode(0o700)).unwrap();
+    assert_eq!(f.gate.undo(&changed.id, "ops").await.unwrap_err().code(), "bad_target");
+}
+
+#[tokio::test]
+async fn an_edit_is_not_told_to_the_agent_before_it_is_approved() {
+    let f = Fixture::new().await;
+    let original = f.stage_write("site/a", "new").await.unwrap();
+    let edited = edit(&f, &original, "site/a", "pasted by mistake").await.unwrap();
+    assert_eq!(f.gate.reply(edited).await.unwrap().action.args, None);
 }

@@ -68,3 +68,26 @@ async fn a_pause_stops_approvals_and_redemptions_and_outlasts_a_restart() {
     assert_eq!(f.approve(&write).await.state, State::Applied);
     assert_eq!(f.gate.redeem(AGENT, &call.id, call.hash).await.unwrap().state, State::Released);
 }
+
+#[tokio::test]
+async fn a_revoked_agent_leaves_nothing_to_a_new_one_of_its_name() {
+    let f = Fixture::new().await;
+    let write = f.stage_write("site/a", "new").await.unwrap();
+    let call = f.approve(&f.stage("tool.pay", json!({})).await.unwrap()).await;
+    f.configure(|settings| {
+        settings.agents[0] = countersign_gate::AgentSettings::new(AGENT, "other")
+    })
+    .await;
+    for action in [write, call] {
+        assert_eq!(f.gate.action(&action.id).await.unwrap().state, State::Refused);
+    }
+}
+
+#[tokio::test]
+async fn a_hand_edit_is_kept_when_the_window_rewrites_the_file() {
+    let f = Fixture::new().await;
+    f.put("home/settings.yaml", "workspace: [half done");
+    f.configure(|settings| settings.paused = true).await;
+    f.configure(|settings| settings.paused = false).await;
+    assert_eq!(f.read("home/settings.yaml.bak").unwrap(), "workspace: [half done");
+}

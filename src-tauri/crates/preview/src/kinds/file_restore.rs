@@ -27,8 +27,12 @@ struct Restored {
     path: String,
     /// What that action left. `None`, here and below, is no file.
     expect_sha256: Option<Digest>,
+    /// `None` if it left a new file with the system's usual permissions.
+    expect_mode: Option<u32>,
     content_base64: Option<String>,
     mode: Option<u32>,
+    /// They go again if they are empty.
+    made_folders: Vec<String>,
 }
 
 /// The arguments that take `changes` back.
@@ -36,6 +40,8 @@ pub fn args(undoes: &str, subject: &str, changes: &[FileChange]) -> Json {
     let restored = |change: &FileChange| Restored {
         path: change.target.path.clone(),
         expect_sha256: change.after.as_ref().map(|after| Digest::of(&after.bytes)),
+        expect_mode: change.after.as_ref().and_then(|after| after.mode),
+        made_folders: change.target.new_folders.clone(),
         content_base64: change.before.as_ref().map(|before| BASE64_STANDARD.encode(&before.bytes)),
         mode: change.before.as_ref().and_then(|before| before.mode),
     };
@@ -72,12 +78,19 @@ impl FileRequest for FileRestore {
     fn change(&self, files: &mut [FileChange]) -> Result<(), RequestError> {
         for (file, restored) in files.iter_mut().zip(&self.files) {
             let found = file.target.before.map(|state| state.sha256);
-            if found != restored.expect_sha256 || file.target.path != restored.path {
+            let mode = file.target.before.map(|state| state.mode);
+            let has_other_mode =
+                restored.expect_mode.is_some_and(|expected| mode != Some(expected));
+            if found != restored.expect_sha256
+                || has_other_mode
+                || file.target.path != restored.path
+            {
                 return Err(RequestError::Target(format!(
                     "{} has changed since, and undoing would lose that change",
                     restored.path
                 )));
             }
+            file.vacated_folders.clone_from(&restored.made_folders);
             let bytes = restored
                 .content_base64
                 .clone()

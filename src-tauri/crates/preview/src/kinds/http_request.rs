@@ -101,6 +101,9 @@ fn check_path(path: &str) -> Result<(), &'static str> {
     for _ in 0..3 {
         route = percent_decode_str(&route).decode_utf8_lossy().into_owned();
     }
+    if percent_decode_str(&route).decode_utf8_lossy() != route {
+        return Err("is percent-encoded more than three times over");
+    }
     let mut segments =
         route.split(['/', '\\']).filter_map(|segment| segment.split([';', '\0']).next());
     if segments.any(|segment| matches!(segment.trim(), "." | "..")) {
@@ -143,6 +146,7 @@ mod tests {
             "/%2e%2E/a",
             "/..%2fa",
             "/%252e%252e/a",
+            "/%2525252e%2525252e/a",
             "/..;/a",
             "/..%5ca",
             "/a\\b",

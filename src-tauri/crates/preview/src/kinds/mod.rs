@@ -7,7 +7,7 @@ mod file_patch;
 pub mod file_restore;
 mod file_write;
 pub mod http_request;
-mod payload;
+pub(crate) mod payload;
 
 use std::sync::Arc;
 

@@ -120,3 +120,23 @@ impl Mail {
         }
     }
 }
+
+/// What the preview of an HTML mail would warn of.
+#[derive(Default)]
+pub(crate) struct Warnings {
+    /// However the HTML spells them.
+    pub hidden_characters: bool,
+    /// Invisible text, a link that names another host, or HTML too intricate to draw.
+    pub misleading: bool,
+}
+
+pub(crate) fn warnings(html: &str) -> Warnings {
+    let Some(drawn) = html::draw(html) else {
+        return Warnings { misleading: true, ..Warnings::default() };
+    };
+    Warnings {
+        hidden_characters: drawn.html.contains("<span data-mark=\"character\""),
+        misleading: drawn.findings.iter().any(|finding| finding.kind == FindingKind::Invisible)
+            || drawn.links.all.iter().any(|link| link.claims.is_some()),
+    }
+}

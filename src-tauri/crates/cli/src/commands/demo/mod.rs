@@ -39,7 +39,7 @@ pub async fn run(_: Args) -> anyhow::Result<ExitCode> {
     let gate = Gate::open(Options::new(home.clone(), Source::Signed(operator.clone()))).await?;
     let mut settings = Settings { operators: vec![operator], ..Settings::default() };
     story.grant(&mut settings);
-    gate.save_settings(settings, &signer).await?;
+    gate.edit_settings(&signer, |empty| *empty = settings).await?;
 
     let reviewer = Reviewer { gate: &gate, signer, plays_itself: !io::stdin().is_terminal() };
     let telling = async {

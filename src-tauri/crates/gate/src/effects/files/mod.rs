@@ -24,6 +24,8 @@ use crate::{Code, Result, blocking};
 
 /// For all the files of one action together, since they are held in memory and stored.
 const MAX_TARGET_BYTES: u64 = 64 * 1024 * 1024;
+/// Above one file. Each is listed with its whole path.
+const MAX_NEW_FOLDERS: usize = 32;
 
 impl Effect for Arc<dyn FileRequest> {
     fn inspect(&self, performer: Performer, scope: &Scope) -> Result<Inspection> {
@@ -129,6 +131,11 @@ fn look(path: String, scope: &Scope, contents: &mut Blobs, budget: &mut u64) -> 
     {
         return Err(Code::TargetUnreachable.because(format!("the workspace {gone} does not exist")));
     }
+    let listed = new_folders.iter().map(String::len).sum::<usize>() as u64;
+    if new_folders.len() > MAX_NEW_FOLDERS || listed > *budget {
+        return Err(Code::BadTarget.because(format!("{path} needs too many new folders")));
+    }
+    *budget -= listed;
     let before = place.read(*budget, contents)?;
     *budget -= before.map_or(0, |state| state.size);
     Ok(FileTarget { path, before, new_folders })

@@ -108,7 +108,8 @@ impl<'a> Index<'a> {
             .count()
     }
 
-    /// Why a pattern matches nowhere, going by the likeliest place.
+    /// Why a pattern matches nowhere, going by the likeliest place. The agent reads this with no
+    /// approval, so it quotes only lines that the patch itself holds.
     pub fn mismatch(&self, pattern: &Pattern, likeliest: Option<usize>) -> String {
         if pattern.len() == 0 {
             return "has no context, and so does not fit a file that has other lines".into();
@@ -117,25 +118,18 @@ impl<'a> Index<'a> {
             return "does not match: the file does not have its lines in that order".into();
         };
         let equal = self.equal_lines(pattern, at);
-        let wanted = self.cite(self.places[pattern.tokens[equal] as usize][0] as usize);
+        let same_line = self.places[pattern.tokens[equal] as usize][0] as usize;
+        let wanted = cite(self.bytes(same_line..same_line + 1));
         match at + equal {
             line if line == self.len() => format!("does not match: the file ends before {wanted}"),
-            line => {
-                let found = self.cite(line);
-                format!("does not match: it expects {wanted} where line {} is {found}", line + 1)
-            }
+            line => format!("does not match: it expects {wanted} at line {}", line + 1),
         }
     }
 
     fn absence(&self, wanted: &[u8]) -> String {
         let alike = lines(self.bytes).position(|line| line.trim_ascii() == wanted.trim_ascii());
-        let hint = alike.map(|line| {
-            format!("; line {}, {}, differs in whitespace or ending", line + 1, self.cite(line))
-        });
+        let hint = alike
+            .map(|line| format!("; line {} differs only in whitespace or line ending", line + 1));
         format!("does not match: the file has no line {}{}", cite(wanted), hint.unwrap_or_default())
-    }
-
-    fn cite(&self, line: usize) -> String {
-        cite(self.bytes(line..line + 1))
     }
 }
