@@ -96,7 +96,7 @@ fn warning(flag: Flag) -> &'static str {
         Flag::Unconfined => "It runs with all the rights of your account.",
         Flag::LongCommand => "The command is longer than its first line.",
         Flag::Sensitive => "It touches credentials, or a file that is later run.",
-        Flag::MisleadingMail => "it has invisible text or a link that goes elsewhere than it says",
+        Flag::MisleadingMail => "It has invisible text, or a link that misleads.",
         Flag::NewRecipient => "It goes to someone who has had no mail from here before.",
     }
 }
