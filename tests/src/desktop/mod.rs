@@ -11,6 +11,7 @@ mod notifications;
 mod ports;
 mod process;
 mod settings;
+mod tour;
 mod window;
 
 use std::ffi::OsStr;
@@ -29,6 +30,7 @@ pub use self::inbox::{card, row};
 pub use self::keyring::Keyring;
 pub use self::notifications::Notification;
 pub use self::process::Process;
+pub use self::tour::Tour;
 pub use self::window::{Theme, Window, hook};
 use crate::{build_folder, wait_for, wait_until};
 

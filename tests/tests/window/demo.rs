@@ -8,7 +8,7 @@ use serde_json::json;
 
 const FIX: &str = ">= FREE_SHIPPING_FROM";
 
-async fn row_about(window: &Window, file: &str) -> String {
+pub async fn row_about(window: &Window, file: &str) -> String {
     let script = "return [...document.querySelectorAll(arguments[0])]
         .find((row) => row.innerText.includes(arguments[1]))?.dataset.id";
     wait_for(&format!("a row about {file}"), async || {

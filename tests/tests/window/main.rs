@@ -1,6 +1,7 @@
 //! The real app in a real window, with a notification daemon, a keyring and agents outside it.
 #![cfg(target_os = "linux")]
 
+mod accessibility;
 mod approval;
 mod batch;
 mod card;
