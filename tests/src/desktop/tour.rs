@@ -5,24 +5,25 @@ use std::path::Path;
 use std::{env, fs, thread};
 
 use super::{Theme, Window};
+use crate::wait_for;
 
 const AXE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../ui/node_modules/axe-core/axe.min.js");
 const WIDE: (u32, u32) = (1600, 1000);
 const NARROW: (u32, u32) = (900, 680);
 
+/// Gives null if a button armed or faded meanwhile, as axe-core would judge it by passing colours.
 /// The only frame holds an agent's mail, and runs no script, axe-core's included.
 const FIND_VIOLATIONS: &str = "
+    if (document.getAnimations().some((it) => it instanceof CSSTransition)) return null;
+    const disabled = () => document.querySelectorAll(':disabled').length;
+    const before = disabled();
     return axe.run({ iframes: false, resultTypes: ['violations'] }).then(({ violations }) =>
-        violations.flatMap(({ id, nodes }) => nodes
+        disabled() !== before ? null : violations.flatMap(({ id, nodes }) => nodes
             .filter(({ impact }) => impact === 'serious' || impact === 'critical')
             .map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`)))";
 
-/// Colours are judged as they end up, not halfway through a fade.
-const COME_TO_REST: &str = "
-    const frame = () => new Promise(requestAnimationFrame);
-    const fades = () => document.getAnimations().filter((it) => it instanceof CSSTransition);
-    return frame().then(frame).then(() => Promise.allSettled(fades().map((it) => it.finished)))
-        .then(() => null)";
+const TWO_FRAMES: &str = "const frame = () => new Promise(requestAnimationFrame);
+    return frame().then(frame)";
 
 /// Dropping it fails the test if any stop had a serious or critical violation.
 pub struct Tour {
@@ -48,8 +49,10 @@ impl Tour {
     pub async fn stop(&mut self, window: &Window, name: &str, showing: &str) {
         window.see(showing).await;
         come_to_rest(window).await;
-        let found: Vec<String> =
-            serde_json::from_value(window.script(FIND_VIOLATIONS, &[]).await).unwrap();
+        let found: Vec<String> = wait_for("a still screen", async || {
+            serde_json::from_value(window.script(FIND_VIOLATIONS, &[]).await).unwrap()
+        })
+        .await;
         self.violations.extend(found.iter().map(|violation| format!("{name}: {violation}")));
 
         let Some(folder) = env::var_os("SCREENSHOTS") else { return };
@@ -74,5 +77,5 @@ impl Drop for Tour {
 
 async fn come_to_rest(window: &Window) {
     window.see_no("[aria-busy='true']").await;
-    window.script(COME_TO_REST, &[]).await;
+    window.script(TWO_FRAMES, &[]).await;
 }

@@ -157,7 +157,7 @@
   .chips {
     display: flex;
     flex-wrap: wrap;
-    gap: 2px;
+    gap: 2px 0;
     margin-top: 5px;
   }
 
@@ -165,10 +165,10 @@
     position: relative;
     display: inline-flex;
     align-items: center;
-    gap: 3px;
+    gap: 2px;
     max-width: 150px;
     height: 24px;
-    padding: 0 4px 0 6px;
+    padding: 0 3px 0 6px;
     border: 0;
     border-radius: var(--radius);
     background: none;

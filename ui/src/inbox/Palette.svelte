@@ -39,21 +39,24 @@
         <Command.Input placeholder={t("palette-hint")} bind:value={search} />
       </div>
       <Command.List aria-label={t("palette")}>
-        <Command.Viewport>
-          {#each groups as { group, members } (group)}
-            <Command.Group value={group}>
-              <Command.GroupHeading>{t(`shortcuts-${group}`)}</Command.GroupHeading>
-              <Command.GroupItems>
-                {#each members as { id, label, keys } (id)}
-                  <Command.Item class="line" value={id} onSelect={() => choose(id)}>
-                    <span class="grow clipped">{label}</span>
-                    {#if keys?.[0]}<Keys chord={keys[0]} />{/if}
-                  </Command.Item>
-                {/each}
-              </Command.GroupItems>
-            </Command.Group>
-          {/each}
-        </Command.Viewport>
+        <!-- One element, so that what the field says it controls is the list that scrolls. -->
+        {#snippet child({ props })}
+          <Command.Viewport {...props}>
+            {#each groups as { group, members } (group)}
+              <Command.Group value={group}>
+                <Command.GroupHeading>{t(`shortcuts-${group}`)}</Command.GroupHeading>
+                <Command.GroupItems>
+                  {#each members as { id, label, keys } (id)}
+                    <Command.Item class="line" value={id} onSelect={() => choose(id)}>
+                      <span class="grow clipped">{label}</span>
+                      {#if keys?.[0]}<Keys chord={keys[0]} />{/if}
+                    </Command.Item>
+                  {/each}
+                </Command.GroupItems>
+              </Command.Group>
+            {/each}
+          </Command.Viewport>
+        {/snippet}
       </Command.List>
     </Command.Root>
     <p class="muted" role="status">{groups.length ? "" : t("palette-none")}</p>

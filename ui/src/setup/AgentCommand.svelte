@@ -45,7 +45,7 @@
     font-size: var(--text-xs);
     line-height: 1.7;
     white-space: pre-wrap;
-    overflow-wrap: anywhere;
+    word-break: break-all;
   }
 
   .line {
