@@ -113,8 +113,8 @@
   .summary {
     flex: none;
     gap: 8px;
-    max-height: 45%;
-    padding: 16px 20px 14px;
+    max-height: 52%;
+    padding: 16px 16px 14px;
     overflow-y: auto;
     border-bottom: 1px solid var(--border);
   }
@@ -137,13 +137,13 @@
 
   article :global(.card-bar) {
     gap: 8px;
-    padding: 10px 20px;
+    padding: 10px 16px;
     border-top: 1px solid var(--border);
     background: var(--surface-sunken);
   }
 
   aside {
-    padding: 10px 20px;
+    padding: 10px 16px;
     border-top: 1px solid var(--border);
   }
 

@@ -56,7 +56,7 @@
   section {
     flex: none;
     max-height: 30%;
-    padding: 10px 20px 4px;
+    padding: 10px 16px 4px;
     overflow-y: auto;
     border-top: 1px solid var(--border);
     outline-offset: -2px;

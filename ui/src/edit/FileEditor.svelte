@@ -98,7 +98,7 @@
 
   .tools {
     gap: 12px;
-    padding: 6px 20px;
+    padding: 6px 16px;
     border-bottom: 1px solid var(--border);
     font-size: var(--text-sm);
   }

@@ -82,7 +82,7 @@
     position: relative;
     flex: none;
     max-height: 30%;
-    padding: 6px 12px;
+    padding: 6px 8px;
     overflow-y: auto;
     border-bottom: 1px solid var(--border);
     font-size: var(--text-sm);

@@ -55,7 +55,7 @@
     grid-template-columns: fit-content(36%) minmax(0, 760px);
     align-content: start;
     gap: 8px 16px;
-    padding: 16px 20px;
+    padding: 16px 16px;
     overflow-y: auto;
   }
 

@@ -77,7 +77,7 @@
 <style>
   .hunks {
     position: relative;
-    padding: 12px 20px;
+    padding: 12px 16px;
     overflow-y: auto;
     font-size: var(--text-sm);
   }

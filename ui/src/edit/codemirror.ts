@@ -67,7 +67,7 @@ const theme = EditorView.theme({
   ".cm-activeLineGutter": { background: "var(--surface-hover)", color: "var(--text)" },
   ".cm-panels": { background: "var(--surface-sunken)", color: "var(--text)" },
   ".cm-panels-top": { borderBottom: "1px solid var(--border)" },
-  ".cm-panel.cm-search": { padding: "6px 28px 6px 20px" },
+  ".cm-panel.cm-search": { padding: "6px 28px 6px 16px" },
   ".cm-panel.cm-search label": {
     display: "inline-flex",
     alignItems: "center",

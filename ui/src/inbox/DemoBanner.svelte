@@ -74,7 +74,7 @@
 
   .speaker {
     display: flex;
-    margin-left: 20px;
+    margin-left: 16px;
     color: var(--accent);
   }
 

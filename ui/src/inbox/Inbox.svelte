@@ -195,6 +195,6 @@
   }
 
   .alerts {
-    padding: 12px 20px 0;
+    padding: 12px 16px 0;
   }
 </style>

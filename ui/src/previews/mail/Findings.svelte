@@ -88,6 +88,7 @@
   }
 
   .url {
+    margin-left: 6px;
     display: inline-block;
     word-break: break-all;
   }
