@@ -3,7 +3,7 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
-use countersign_tests::desktop::{Desktop, Pasted, Theme, Tour, Window, card, hook};
+use countersign_tests::desktop::{Desktop, Pasted, Theme, Tour, Window, card, hook, row};
 use countersign_tests::file_write;
 use serde_json::json;
 
@@ -93,6 +93,7 @@ async fn mishaps(tour: &mut Tour, window: &Window, desktop: &Desktop, pasted: &P
     let id = stage("locked/note.txt").await;
     fs::set_permissions(&locked, Permissions::from_mode(0o555)).unwrap();
     window.click(&hook("approve")).await;
+    window.see_no(&row(&id)).await;
     tour.stop(window, "outcome-failed", &card_in(&id, "failed")).await;
 
     let id = stage("note.txt").await;
@@ -160,12 +161,14 @@ async fn decisions(tour: &mut Tour, window: &Window) {
     window.fill(&hook("discard-reason"), "The night job still runs it.").await;
     tour.stop(window, "discard", &hook("discard-confirm")).await;
     window.click(&hook("discard-confirm")).await;
-    window.see_text(&hook("demo-banner"), "night job").await;
+    // The rows below a decided one move up, and a click meanwhile would miss.
+    window.see_no(&row(&id)).await;
 
     let mut applied = Vec::new();
     for (name, subject) in [("command", "grep"), ("request", "/refunds"), ("file", "rates.csv")] {
         let id = row_about(window, subject).await;
         window.approve(&id).await;
+        window.see_no(&row(&id)).await;
         applied.push((name, id));
     }
     window.click(&hook("tab-history")).await;
