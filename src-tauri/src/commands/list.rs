@@ -83,6 +83,9 @@ fn name_and_folder(subject: &str, workspaces: &[PathBuf]) -> (String, Option<Str
     let (Some(name), Some(folder)) = (path.file_name(), path.parent()) else {
         return (subject.to_owned(), None);
     };
+    if workspaces.iter().any(|workspace| workspace == path) {
+        return (name.display().to_string(), None);
+    }
     let workspace = workspaces.iter().find(|workspace| folder.starts_with(workspace));
     let short = workspace.and_then(|workspace| folder.strip_prefix(workspace.parent()?).ok());
     (name.display().to_string(), Some(short.unwrap_or(folder).display().to_string()))
@@ -172,6 +175,7 @@ mod tests {
     fn only_a_folder_inside_a_workspace_is_shortened() {
         let folder = |path| name_and_folder(path, &["/srv/site".into()]).1.unwrap();
         assert_eq!(folder("/srv/site/css/main.css"), "site/css");
+        assert_eq!(name_and_folder("/srv/site", &["/srv/site".into()]), ("site".into(), None));
         assert_eq!(folder("/srv/site-old/main.css"), "/srv/site-old");
     }
 }

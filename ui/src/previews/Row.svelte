@@ -12,17 +12,18 @@
   interface Props {
     row: SheetRow;
     index: number;
+    top: number;
     files: FileSummary[];
     numbers: Frame["numbers"];
     onunfold: (lines: SheetLines) => void;
   }
 
-  let { row, index, files, numbers, onunfold }: Props = $props();
+  let { row, index, top, files, numbers, onunfold }: Props = $props();
 
   const file = $derived(row.type === "heading" ? files[row.section] : undefined);
 </script>
 
-<div class="row {row.type}" role="row" aria-rowindex={index + 1}>
+<div class="row {row.type}" role="row" aria-rowindex={index + 1} style:top="{top}px">
   {#if row.type === "unified"}
     <Cell cell={row.cell} {numbers} />
   {:else if row.type === "split"}
@@ -41,6 +42,8 @@
 <style>
   .row {
     display: flex;
+    position: absolute;
+    inset-inline: 0;
     height: var(--row);
   }
 

@@ -28,12 +28,16 @@
   const RULER_COLUMNS = 100;
   /** Rows drawn beyond each edge, because the browser scrolls before it says so. */
   const EDGE_ROWS = 12;
+  /** Rows are placed from the start of a block, so that a scroll moves and repaints none of them. */
+  const BLOCK_ROWS = 4096;
 
   let scroller = $state<HTMLElement>();
   let width = $state(0);
   let height = $state(0);
   let rulerWidth = $state(0);
   let scrollTop = $state(0);
+  /** None until the first paint, which need not wait for rows that nobody sees. */
+  let edge = $state(0);
   /** The side that a selection began in, so that it does not take in the other. */
   let selecting = $state<string>();
 
@@ -42,10 +46,11 @@
   const scale = $derived(
     fullHeight > MAX_HEIGHT ? (fullHeight - height) / (MAX_HEIGHT - height) : 1,
   );
-  const first = $derived(Math.max(page?.first ?? 0, Math.floor(pager.top) - EDGE_ROWS));
-  const end = $derived(Math.max(first, Math.ceil(pager.top + pager.height) + EDGE_ROWS));
+  const first = $derived(Math.max(page?.first ?? 0, Math.floor(pager.top) - edge));
+  const end = $derived(Math.max(first, Math.ceil(pager.top + pager.height) + edge));
   const rows = $derived(page?.rows.slice(first - page.first, end - page.first) ?? []);
-  const offset = $derived(first * ROW_HEIGHT - Math.round(scrollTop * (scale - 1)));
+  const block = $derived(first - (first % BLOCK_ROWS));
+  const offset = $derived(block * ROW_HEIGHT - Math.round(scrollTop * (scale - 1)));
   const below = $derived(Math.ceil((page?.total ?? 0) - pager.top - pager.height - 0.25));
   const skipped = $derived(guided && !pager.allSeen && pager.seenTo < Math.floor(pager.top));
 
@@ -58,6 +63,11 @@
     if (!scroller || !pager.destination) return;
     scroller.scrollTop = (pager.destination.row * ROW_HEIGHT) / scale;
     pager.destination = undefined;
+  });
+
+  $effect(() => {
+    const timer = setTimeout(() => (edge = EDGE_ROWS), 100);
+    return () => clearTimeout(timer);
   });
 
   function onscroll() {
@@ -106,6 +116,7 @@
               {row}
               {files}
               index={first + index}
+              top={(first + index - block) * ROW_HEIGHT}
               numbers={page.frame.numbers}
               onunfold={(lines) => pager.unfold(lines)}
             />
