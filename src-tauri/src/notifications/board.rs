@@ -168,6 +168,7 @@ mod tests {
             created_at: time,
             updated_at: time,
             expires_at: time,
+            ruling: None,
             decided_by: None,
             reason: None,
             result: None,

@@ -6,6 +6,7 @@ use ts_rs::TS;
 use crate::digest::Digest;
 use crate::json::Json;
 use crate::lifecycle::{Standing, State};
+use crate::policy::Ruling;
 use crate::time::Time;
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -22,6 +23,8 @@ pub struct Action {
     pub note: Option<String>,
     pub headline: Headline,
     pub flags: Vec<Flag>,
+    /// What policy said, at staging or when it refused. `None` if it was staged before there was any.
+    pub ruling: Option<Ruling>,
     pub created_at: Time,
     pub updated_at: Time,
     pub expires_at: Time,

@@ -13,7 +13,9 @@ pub mod keys;
 pub mod lifecycle;
 pub mod mark;
 pub mod operator_token;
+pub mod policy;
 pub mod reply;
+pub mod shell;
 pub mod text;
 pub mod time;
 

@@ -136,6 +136,7 @@ impl Draft {
             created_at: now,
             updated_at: now,
             expires_at: now.plus(wait),
+            ruling: None,
             decided_by: None,
             reason: None,
             result: None,

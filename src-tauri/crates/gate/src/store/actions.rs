@@ -4,6 +4,7 @@ use std::error::Error as StdError;
 use std::str::FromStr;
 
 use countersign_core::audit::Record;
+use countersign_core::policy::Ruling;
 use countersign_core::{Action, Blobs, Canonical, Digest, Headline, Json, Time};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, SqlitePool};
@@ -150,6 +151,7 @@ pub(super) fn from_row(row: &SqliteRow) -> sqlx::Result<Action> {
         note: row.try_get("note")?,
         headline: Headline { verb: parsed(row, "verb")?, subject: row.try_get("subject")? },
         flags: serde_json::from_str(row.try_get("flags")?).map_err(undecodable)?,
+        ruling: ruling(row)?,
         created_at: time("created_at")?,
         updated_at: time("updated_at")?,
         expires_at: time("expires_at")?,
@@ -162,6 +164,12 @@ pub(super) fn from_row(row: &SqliteRow) -> sqlx::Result<Action> {
         args: None,
         purged: row.try_get("purged")?,
     })
+}
+
+fn ruling(row: &SqliteRow) -> sqlx::Result<Option<Ruling>> {
+    let Some(reason) = row.try_get("because")? else { return Ok(None) };
+    let (effect, cause) = (parsed(row, "effect")?, parsed(row, "cause")?);
+    Ok(Some(Ruling { effect, rule: row.try_get("rule")?, cause, reason }))
 }
 
 fn parsed<T>(row: &SqliteRow, column: &str) -> sqlx::Result<T>

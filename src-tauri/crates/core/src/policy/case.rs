@@ -1,0 +1,72 @@
+//! All that a rule can read. The gate gathers it, so that deciding needs no I/O.
+
+use std::time::Duration;
+
+use rust_decimal::Decimal;
+
+use super::Cause;
+use crate::shell::Script;
+use crate::{Json, Performer, Time};
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub subject: Subject,
+    pub agent: String,
+    pub session: Option<String>,
+    /// The detector families that fired.
+    pub findings: Vec<String>,
+    /// Whether `pass` is an answer that the agent can take.
+    pub runtime_decides: bool,
+    /// Why no rule may allow or pass it, if so.
+    pub restraint: Option<Cause>,
+    pub now: Time,
+}
+
+/// The part of a case that follows from the action's canonical bytes.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    pub kind: String,
+    pub performer: Performer,
+    /// With paths absolute and resolved.
+    pub args: Json,
+    /// An array of `{target, field, before, after}`, from the target.
+    pub items: Json,
+    /// An object, from the target.
+    pub facts: Json,
+    /// Each file that it changes, absolute and resolved.
+    pub files: Vec<String>,
+    pub script: Option<Script>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cart {
+    pub total: Decimal,
+    pub currency: String,
+}
+
+/// The arguments of one `recent()` call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Window {
+    /// A glob.
+    pub kinds: String,
+    pub span: Duration,
+}
+
+/// What went ahead before the action, which itself is not counted.
+#[derive(Clone, Debug, Default)]
+pub struct Usage {
+    /// A rule that reads a window which is missing here throws.
+    pub recent: Vec<(Window, u64)>,
+    /// In the cart's currency.
+    pub spent_today: Decimal,
+}
+
+impl Subject {
+    /// The order in `facts.cart`, if there is one with a total and a currency.
+    pub fn cart(&self) -> Option<Cart> {
+        let cart = self.facts.get("cart")?;
+        let (Json::String(total) | Json::Number(total)) = cart.get("total")? else { return None };
+        let currency = cart.get("currency")?.as_str()?.to_uppercase();
+        Some(Cart { total: Decimal::from_str_exact(total).ok()?, currency })
+    }
+}

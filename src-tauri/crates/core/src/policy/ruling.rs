@@ -1,0 +1,101 @@
+//! What policy says about one action, and why.
+
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// In order of strictness.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    TS,
+    strum::Display,
+    strum::EnumString,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[ts(export)]
+pub enum Effect {
+    /// The gate signs the mark.
+    Allow,
+    /// No opinion: the runtime's own permissions decide.
+    Pass,
+    RequireApproval,
+    Deny,
+}
+
+/// What settled the effect.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, strum::Display, strum::EnumString,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[ts(export)]
+pub enum Cause {
+    Rule,
+    Grant,
+    /// No rule matched.
+    Default,
+    /// A rule threw.
+    Error,
+    /// Part of a script could not be parsed.
+    Opaque,
+    /// It is above the rule's `max_amount`.
+    OverAmount,
+    /// Policy has no opinion, and there is no runtime to leave it to.
+    NoRuntime,
+    /// Its twin was lately applied or edited.
+    AlreadyHandled,
+    /// The gate itself would run a command.
+    Unconfined,
+    /// A link leads its path to where the gate cannot look.
+    Unresolved,
+    /// An edit, a refresh, an undo or a change of settings.
+    OperatorsOwn,
+    /// The operator has paused all applying.
+    Paused,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[ts(export)]
+pub struct Ruling {
+    pub effect: Effect,
+    /// The id of the rule or grant. `None` if none matched.
+    pub rule: Option<String>,
+    pub cause: Cause,
+    /// One sentence, with the rule's values filled in. It may quote an agent.
+    pub reason: String,
+}
+
+/// A ruling with all that led to it.
+#[derive(Clone, Debug)]
+pub struct Decision {
+    pub ruling: Ruling,
+    /// The shortest `ttl` among the rules that ask.
+    pub ttl: Option<Duration>,
+    pub considered: Vec<Considered>,
+}
+
+/// A rule for the action's kind.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[ts(export)]
+pub struct Considered {
+    pub rule: String,
+    pub effect: Effect,
+    pub matched: bool,
+    /// What it read, such as `args.path`, each as short text.
+    #[ts(type = "Record<string, string>")]
+    pub values: IndexMap<std::sync::Arc<str>, std::sync::Arc<str>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub error: Option<String>,
+}
