@@ -3,6 +3,7 @@ import type { Digest } from "./Digest";
 import type { Flag } from "./Flag";
 import type { Headline } from "./Headline";
 import type { Performer } from "./Performer";
+import type { Ruling } from "./Ruling";
 import type { State } from "./State";
 import type { Time } from "./Time";
 
@@ -10,7 +11,11 @@ export type Action = { id: string, kind: string, state: State, hash: Digest, per
 /**
  * The agent's own claim about what this is for.
  */
-note: string | null, headline: Headline, flags: Array<Flag>, created_at: Time, updated_at: Time, expires_at: Time, 
+note: string | null, headline: Headline, flags: Array<Flag>, 
+/**
+ * What policy said, at staging or when it refused. `None` if it was staged before there was any.
+ */
+ruling: Ruling | null, created_at: Time, updated_at: Time, expires_at: Time, 
 /**
  * The operator who approved or discarded it.
  */

@@ -2,6 +2,7 @@
 
 mod case;
 mod grant;
+pub mod replay;
 mod ruling;
 
 pub use case::{Cart, Case, Subject, Usage, Window};
