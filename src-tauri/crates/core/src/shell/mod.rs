@@ -1,6 +1,8 @@
 //! A script as the simple commands that it would run.
 
-use serde::Serialize;
+mod command;
+
+pub use command::{Command, Field};
 
 #[derive(Clone, Debug)]
 pub struct Script {
@@ -9,9 +11,12 @@ pub struct Script {
     pub opaque: bool,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Command {
-    pub argv: Vec<String>,
-    /// The base name of `argv[0]`.
-    pub program: String,
+impl Script {
+    pub fn of_text(_script: &str, _cwd: &str) -> Self {
+        Self { commands: Vec::new(), opaque: true }
+    }
+
+    pub fn of_argv(_argv: &[String], _cwd: &str) -> Self {
+        Self { commands: Vec::new(), opaque: true }
+    }
 }

@@ -1,0 +1,85 @@
+//! One simple command, as the flat fields that rules read.
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Command {
+    /// Without quoting. An expansion whose value is unknown stays as it was typed.
+    pub argv: Vec<String>,
+    /// The base name of `argv[0]`.
+    pub program: String,
+    /// The first operand, or nothing.
+    pub subcommand: String,
+    /// The arguments that are neither options nor known to be an option's value.
+    pub operands: Vec<String>,
+    /// Without values. `-rf` gives `-rf`, `-r` and `-f`.
+    pub flags: Vec<String>,
+    /// The program and its operands, joined by spaces.
+    pub phrase: String,
+    /// The program and all its arguments, joined by spaces.
+    pub text: String,
+    /// Each path that an operand may name. One that starts with `~` is in the home folder, and
+    /// one that holds `$` is not known.
+    pub paths: Vec<String>,
+    /// The paths that it is known to write, move or remove.
+    pub writes: Vec<String>,
+    /// Its standard input, where the script spells that out.
+    pub input: String,
+    /// The programs whose output reaches it, by a pipe or a substitution.
+    pub piped_from: Vec<String>,
+    /// The programs that start it, outermost first.
+    pub via: Vec<String>,
+    /// An argument is decided only when it runs.
+    pub dynamic: bool,
+    #[serde(skip)]
+    pub(super) typed: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Field<'a> {
+    Text(&'a str),
+    List(&'a [String]),
+    Flag(bool),
+}
+
+impl Command {
+    pub const FIELDS: &[&str] = &[
+        "argv",
+        "program",
+        "subcommand",
+        "operands",
+        "flags",
+        "phrase",
+        "text",
+        "paths",
+        "writes",
+        "input",
+        "piped_from",
+        "via",
+        "dynamic",
+    ];
+
+    pub fn field(&self, name: &str) -> Option<Field<'_>> {
+        Some(match name {
+            "argv" => Field::List(&self.argv),
+            "program" => Field::Text(&self.program),
+            "subcommand" => Field::Text(&self.subcommand),
+            "operands" => Field::List(&self.operands),
+            "flags" => Field::List(&self.flags),
+            "phrase" => Field::Text(&self.phrase),
+            "text" => Field::Text(&self.text),
+            "paths" => Field::List(&self.paths),
+            "writes" => Field::List(&self.writes),
+            "input" => Field::Text(&self.input),
+            "piped_from" => Field::List(&self.piped_from),
+            "via" => Field::List(&self.via),
+            "dynamic" => Field::Flag(self.dynamic),
+            _ => return None,
+        })
+    }
+
+    /// As it was typed.
+    pub fn line(&self) -> String {
+        self.typed.clone()
+    }
+}
