@@ -23,7 +23,7 @@ pub struct Derived {
     pub headline: Headline,
     pub performer: Performer,
     pub document: Document,
-    pub effect: Effect,
+    pub effect: Consequence,
     pub undoable: bool,
     /// Made when the operator first edits it.
     pub editable: OnceCell<Arc<Editable>>,
@@ -33,7 +33,7 @@ pub struct Derived {
 #[derive(Clone, Serialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[ts(export)]
-pub enum Effect {
+pub enum Consequence {
     Files { count: usize },
     Undo { of: Option<String> },
     Settings,
@@ -48,7 +48,7 @@ pub enum Editable {
     Form(Form),
 }
 
-impl Effect {
+impl Consequence {
     fn new(request: &Request, proposal: &Proposal) -> Self {
         match request {
             Request::Files(_) if proposal.kind == SETTINGS => Self::Settings,
@@ -76,7 +76,7 @@ impl Derived {
             headline,
             performer: proposal.performer,
             document,
-            effect: Effect::new(&request, &proposal),
+            effect: Consequence::new(&request, &proposal),
             undoable: plan::is_undoable(&proposal),
             editable: OnceCell::new(),
         })

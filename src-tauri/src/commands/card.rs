@@ -19,7 +19,7 @@ use super::timeline;
 use crate::desktop::Desktop;
 use crate::problem::{Result, blocking};
 use crate::session::Session;
-use crate::shown::{Derived, Effect};
+use crate::shown::{Consequence, Derived};
 
 #[derive(Serialize, TS)]
 #[ts(export)]
@@ -33,7 +33,7 @@ pub struct Card {
     /// Why there is no preview. Such a card can still be discarded.
     preview_problem: Option<Problem>,
     /// `None` when there is no preview.
-    effect: Option<Effect>,
+    effect: Option<Consequence>,
     undoable: bool,
     /// The retention setting has removed all but its outline.
     purged: bool,

@@ -2,7 +2,7 @@
 import type { Choices } from "./Choices";
 import type { Digest } from "./Digest";
 import type { EditedBy } from "./EditedBy";
-import type { Effect } from "./Effect";
+import type { Consequence } from "./Consequence";
 import type { InboxEntry } from "./InboxEntry";
 import type { Performer } from "./Performer";
 import type { Piece } from "./Piece";
@@ -23,7 +23,7 @@ preview_problem: Problem | null,
 /**
  * `None` when there is no preview.
  */
-effect: Effect | null, undoable: boolean, 
+effect: Consequence | null, undoable: boolean, 
 /**
  * The retention setting has removed all but its outline.
  */

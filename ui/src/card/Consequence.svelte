@@ -3,10 +3,10 @@
   import Lock from "@lucide/svelte/icons/lock";
   import Undo2 from "@lucide/svelte/icons/undo-2";
   import type { Card } from "../bindings/Card";
-  import type { Effect } from "../bindings/Effect";
+  import type { Consequence } from "../bindings/Consequence";
   import { t } from "../lib/i18n";
 
-  let { card, effect }: { card: Card; effect: Effect } = $props();
+  let { card, effect }: { card: Card; effect: Consequence } = $props();
 
   const count = $derived("count" in effect ? effect.count : 1);
   const reversal = $derived(

@@ -10,6 +10,7 @@ import type { Edit } from "../bindings/Edit";
 import type { EditableHunk } from "../bindings/EditableHunk";
 import type { EditStart } from "../bindings/EditStart";
 import type { FormPage } from "../bindings/FormPage";
+import type { GrantOffer } from "../bindings/GrantOffer";
 import type { InboxPage } from "../bindings/InboxPage";
 import type { Launch } from "../bindings/Launch";
 import type { ListView } from "../bindings/ListView";
@@ -28,6 +29,7 @@ import type { SheetSearch } from "../bindings/SheetSearch";
 import type { SheetView } from "../bindings/SheetView";
 import type { SheetWindow } from "../bindings/SheetWindow";
 import type { Side } from "../bindings/Side";
+import type { Span } from "../bindings/Span";
 import type { TablePage } from "../bindings/TablePage";
 import type { Typable } from "../bindings/Typable";
 import type { Verdict } from "../bindings/Verdict";
@@ -77,6 +79,11 @@ export const decide = (shown: Card, decision: Decision, reason: string | null) =
   invoke<Decided>("decide", { id: shown.entry.id, hash: shown.hash, decision, reason });
 export const refresh = (id: string) => invoke<string>("refresh", { id });
 export const settle = (id: string, verdict: Verdict) => invoke<null>("settle", { id, verdict });
+
+export const offerGrant = (action: string, span: Span | null) =>
+  invoke<GrantOffer>("offer_grant", { action, span });
+export const saveGrant = (id: string, despiteDiscards: boolean) =>
+  invoke<null>("save_grant", { id, despiteDiscards });
 
 export const previewRows = (id: string, sheet: number, view: SheetView, request: SheetRequest) =>
   invoke<SheetWindow>("preview_rows", { id, sheet, view, request });
