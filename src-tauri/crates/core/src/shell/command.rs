@@ -23,6 +23,9 @@ pub struct Command {
     pub paths: Vec<String>,
     /// The paths that it is known to write, move or remove.
     pub writes: Vec<String>,
+    /// The trees that it removes: relative to the script's folder if inside it, `.` for that
+    /// folder and `..` for any above it.
+    pub removes: Vec<String>,
     /// Its standard input, where the script spells that out.
     pub input: String,
     /// The programs whose output reaches it, by a pipe or a substitution.
@@ -53,6 +56,7 @@ impl Command {
         "text",
         "paths",
         "writes",
+        "removes",
         "input",
         "piped_from",
         "via",
@@ -70,12 +74,19 @@ impl Command {
             "text" => Field::Text(&self.text),
             "paths" => Field::List(&self.paths),
             "writes" => Field::List(&self.writes),
+            "removes" => Field::List(&self.removes),
             "input" => Field::Text(&self.input),
             "piped_from" => Field::List(&self.piped_from),
             "via" => Field::List(&self.via),
             "dynamic" => Field::Flag(self.dynamic),
             _ => return None,
         })
+    }
+
+    /// Roughly how many bytes it holds.
+    pub(super) fn size(&self) -> usize {
+        let lists = [&self.argv, &self.paths, &self.writes, &self.piped_from, &self.via];
+        self.input.len() + lists.into_iter().flatten().map(|it| it.len() + 1).sum::<usize>()
     }
 
     /// As it was typed.

@@ -43,7 +43,17 @@ fn a_script_is_split_through_pipes_lists_and_substitutions() {
     );
     assert_eq!(
         steps("for f in *; do rm $f; done 2>errors\ncat <<E | wc\n$(id)\nE\n"),
-        [" rm $f", " 2>errors", " cat <<E", " | wc", "   ↳ id"]
+        [" 2>errors", " rm $f", " cat <<E", "   ↳ id", " | wc"]
+    );
+    assert_eq!(
+        steps("sudo -u app sh -c 'ls | xargs rm'"),
+        [
+            " sudo -u app sh -c 'ls | xargs rm'",
+            "   ↳ sh -c 'ls | xargs rm'",
+            "     ↳ ls",
+            "     | xargs rm",
+            "       ↳ rm",
+        ]
     );
 }
 
@@ -61,12 +71,12 @@ fn a_carriage_return_does_not_start_a_comment() {
 #[test]
 fn what_cannot_be_split_is_said() {
     assert_eq!(command("ls\ncat <<'E'\n`id`\nE\n").unparsed_line, None);
-    assert_eq!(command("ls\ncat <<E\n`id`\nE\n").unparsed_line, Some(2));
+    assert_eq!(command("ls\ncoproc x { id; }\n").unparsed_line, Some(2));
     assert!(command("ls\necho 'open").unparsed_line.is_some());
-    for text in ["sh -c 'rm x'", "sudo /bin/bash x", "$TOOL x", "eval x"] {
-        assert!(command(text).steps[0].opaque, "{text}");
+    for text in ["sh -c \"$CODE\"", "cat x | sudo /bin/bash", "$TOOL x", "eval $x"] {
+        assert!(command(text).steps.iter().any(|step| step.opaque), "{text}");
     }
-    assert!(!command("sudo ls .").steps[0].opaque);
+    assert!(command("sudo sh -c 'ls .'").steps.iter().all(|step| !step.opaque));
 }
 
 #[test]
