@@ -60,7 +60,8 @@ pub fn children(node: Node) -> Vec<Node> {
 }
 
 pub fn parse(script: &str, budget: &Budget) -> Option<Tree> {
-    let bytes = plain_letters(script);
+    let mut bytes = plain_letters(script);
+    bytes.split_mut(|byte| *byte == b'\n').for_each(drop_errors_redirection);
     let mut report = |_: &ParseState| match budget.spend(REPORT_COST) {
         true => ControlFlow::Continue(()),
         false => ControlFlow::Break(()),
@@ -101,4 +102,15 @@ fn plain_letters(script: &str) -> Vec<u8> {
         at += 1;
     }
     bytes
+}
+
+/// The grammar cannot read `<<EOF 2>&1 | tail`, and where errors go changes nothing that runs.
+fn drop_errors_redirection(line: &mut [u8]) {
+    let find = |line: &[u8], text: &[u8]| line.windows(text.len()).position(|it| it == text);
+    let Some(start) = find(line, b"<<") else { return };
+    for text in [&b" 2>&1 |"[..], b" 2>/dev/null |"] {
+        if let Some(at) = find(&line[start..], text) {
+            line[start + at..][..text.len() - 1].fill(b' ');
+        }
+    }
 }
