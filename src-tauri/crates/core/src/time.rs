@@ -19,6 +19,10 @@ impl Time {
         Self(Timestamp::from_millisecond(millis).unwrap_or(limit))
     }
 
+    pub fn timestamp(self) -> Timestamp {
+        self.0
+    }
+
     pub fn millis(self) -> i64 {
         self.0.as_millisecond()
     }

@@ -53,7 +53,7 @@ pub struct Window {
 }
 
 /// What went ahead before the action, which itself is not counted.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Usage {
     /// A rule that reads a window which is missing here throws.
     pub recent: Vec<(Window, u64)>,

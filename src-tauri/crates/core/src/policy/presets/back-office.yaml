@@ -1,0 +1,3 @@
+version: 1
+id: back-office
+default_effect: require_approval

@@ -1,0 +1,3 @@
+version: 1
+id: default
+default_effect: pass
