@@ -12,6 +12,7 @@ mod marks;
 mod operator;
 mod outsiders;
 mod patches;
+mod policy;
 mod redeeming;
 mod repeats;
 mod scope;

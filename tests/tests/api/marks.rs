@@ -91,6 +91,7 @@ async fn a_late_mark_is_refused() {
         hash: action.hash,
         decision: Decision::Approve,
         reason: None,
+        rule: None,
         jti: system::new_id(),
         iat: now - 120,
         exp: now - 60,

@@ -5,6 +5,7 @@ use std::{env, fs, io};
 
 use countersign_core::api::{self, ActionPage, RedeemRequest, ReportRequest, StageRequest};
 use countersign_core::lifecycle::Verdict;
+use countersign_core::reply::Answer;
 use countersign_core::{Digest, Json, Reply, State, Time};
 use reqwest::{Method, RequestBuilder};
 use secrecy::{ExposeSecret, SecretString};
@@ -67,6 +68,20 @@ impl Agent {
     pub async fn stage_once(&self, request: &StageRequest, idempotency_key: &str) -> Result<Reply> {
         let post = self.request(Method::POST, &["actions"]);
         self.connection.json(post.header("Idempotency-Key", idempotency_key).json(request)).await
+    }
+
+    /// For a request with `runtime_decides`. `None` means that policy has passed it.
+    pub async fn offer(&self, request: &StageRequest, key: Option<&str>) -> Result<Option<Reply>> {
+        let mut post = self.request(Method::POST, &["actions"]).json(request);
+        if let Some(key) = key {
+            post = post.header("Idempotency-Key", key);
+        }
+        self.connection.json(post).await.map(Answer::into_reply)
+    }
+
+    /// What policy would say of `request`. Nothing is staged.
+    pub async fn explain(&self, request: &StageRequest) -> Result<api::Explanation> {
+        self.connection.json(self.request(Method::POST, &["explain"]).json(request)).await
     }
 
     /// Waits up to `wait`, in whole seconds, for the action or its replacement to be decided and

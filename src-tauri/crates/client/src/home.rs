@@ -46,6 +46,11 @@ impl Home {
         self.0.join("settings.yaml")
     }
 
+    /// The desktop's policy, unless its settings name another file.
+    pub fn policy(&self) -> PathBuf {
+        self.0.join("policy.yaml")
+    }
+
     /// Holds the URL at which the desktop's gate last listened.
     pub fn gate_url(&self) -> PathBuf {
         self.0.join("gate.url")

@@ -17,19 +17,30 @@ pub struct Signer {
 impl Signer {
     /// `subject.hash` must be the hash of the bytes that the operator was shown.
     pub fn mark(&self, subject: Subject<'_>, decision: Decision, reason: Option<&str>) -> String {
+        let reason = reason.map(str::trim).filter(|reason| !reason.is_empty()).map(str::to_owned);
+        mark::sign(&Claims { reason, ..self.claims(subject, decision) }, &self.key)
+    }
+
+    /// The gate's own approval, in the name of the rule that allows the action.
+    pub fn allow(&self, subject: Subject<'_>, rule: &str) -> String {
+        let claims = Claims { rule: Some(rule.into()), ..self.claims(subject, Decision::Approve) };
+        mark::sign(&claims, &self.key)
+    }
+
+    fn claims(&self, subject: Subject<'_>, decision: Decision) -> Claims {
         let now = system::now().seconds();
-        let claims = Claims {
+        Claims {
             iss: self.name.clone(),
             aud: subject.gate.to_owned(),
             sub: subject.action.to_owned(),
             hash: subject.hash,
             decision,
-            reason: reason.map(str::trim).filter(|reason| !reason.is_empty()).map(str::to_owned),
+            reason: None,
+            rule: None,
             jti: system::new_id(),
             iat: now,
             exp: now + MARK_LIFE_SECONDS,
-        };
-        mark::sign(&claims, &self.key)
+        }
     }
 
     pub fn token(&self, gate: &str) -> String {

@@ -9,6 +9,7 @@ use crate::digest::{Blobs, Digest};
 use crate::json::Json;
 use crate::keys::PublicKey;
 use crate::lifecycle::Verdict;
+use crate::policy::{Cause, Considered, Decision, Effect, Ruling};
 
 pub const MAX_BODY_BYTES: usize = 32 * 1024 * 1024;
 /// A longer `wait` is cut to this; a client that wants more asks again.
@@ -27,6 +28,9 @@ pub struct StageRequest {
     pub ttl_seconds: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub performer: Option<Performer>,
+    /// The agent's runtime has permissions of its own, so `pass` is an answer that it can take.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub runtime_decides: bool,
 }
 
 impl StageRequest {
@@ -38,7 +42,26 @@ impl StageRequest {
             note: None,
             ttl_seconds: None,
             performer: None,
+            runtime_decides: false,
         }
+    }
+}
+
+/// A dry run of policy, as an agent may see it: without the values that the rules read.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Explanation {
+    pub effect: Effect,
+    pub rule: Option<String>,
+    pub cause: Cause,
+    pub reason: String,
+    pub considered: Vec<Considered>,
+}
+
+impl From<Decision> for Explanation {
+    fn from(Decision { ruling, mut considered, .. }: Decision) -> Self {
+        considered.iter_mut().for_each(|rule| rule.values.clear());
+        let Ruling { effect, rule, cause, reason } = ruling;
+        Self { effect, rule, cause, reason, considered }
     }
 }
 

@@ -74,6 +74,13 @@ impl Json {
         }
     }
 
+    /// Changes nothing unless this is an object.
+    pub fn set(&mut self, key: &str, value: impl Into<Json>) {
+        if let Self::Object(fields) = self {
+            fields.insert(key.to_owned(), value.into());
+        }
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         match self {
             Self::String(text) => Some(text),
@@ -103,6 +110,12 @@ impl Json {
             }
             _ => false,
         }
+    }
+}
+
+impl From<&str> for Json {
+    fn from(text: &str) -> Self {
+        Self::String(text.to_owned())
     }
 }
 

@@ -38,7 +38,7 @@ pub enum Decision {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Claims {
-    /// The operator's name.
+    /// The operator's name, or the gate's id.
     pub iss: String,
     /// The gate's id.
     pub aud: String,
@@ -48,6 +48,9 @@ pub struct Claims {
     pub decision: Decision,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The rule that allowed it, in a mark that the gate signed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
     pub jti: String,
     pub iat: i64,
     pub exp: i64,
@@ -181,6 +184,7 @@ mod tests {
             hash: reviewed().hash(),
             decision: Decision::Approve,
             reason: None,
+            rule: None,
             jti: "1".into(),
             iat: 90,
             exp: 101,

@@ -14,6 +14,36 @@ pub struct Reply {
     pub action: Action,
 }
 
+/// The answer to a request with `runtime_decides`. Without an action, policy has passed it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Answer {
+    pub status: Status,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub action: Option<Action>,
+}
+
+impl Answer {
+    pub fn pass() -> Self {
+        let message = "Policy has no opinion; the runtime's own permissions decide.".into();
+        Self { status: Status::Ok, reason: Some("pass".into()), message, action: None }
+    }
+
+    /// `None` for a pass.
+    pub fn into_reply(self) -> Option<Reply> {
+        let Self { status, reason, message, action } = self;
+        Some(Reply { status, reason, message, action: action? })
+    }
+}
+
+impl From<Reply> for Answer {
+    fn from(Reply { status, reason, message, action }: Reply) -> Self {
+        Self { status, reason, message, action: Some(action) }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
@@ -62,6 +92,9 @@ fn guidance(action: &Action) -> String {
         State::Applying => ("Approved, and being applied".into(), "Ask again in a moment."),
         State::Approved => ("Approved".into(), "Redeem it with its hash, then perform it once."),
         State::Released => ("Released to you".into(), "Perform it once, then report the outcome."),
+        State::Applied if operator.is_none() => {
+            ("Allowed by policy and applied".into(), "Do not repeat it.")
+        }
         State::Applied => ("Approved and applied".into(), "Do not repeat it."),
         State::Failed => {
             ("Approved, but it failed".into(), "Fix the cause before you stage it again.")

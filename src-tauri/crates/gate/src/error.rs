@@ -43,6 +43,8 @@ pub enum Code {
     WrongState,
     /// The operator has paused all applying.
     Paused,
+    /// Policy denies what an operator has made of an action.
+    Denied,
     /// The retention setting has removed the payload.
     Purged,
     TargetUnreachable,

@@ -1,4 +1,4 @@
-//! From a mark to an effect: verify, recheck the target, spend the mark, apply, record.
+//! From a mark to an effect: verify, recheck the target and the policy, spend the mark, apply, record.
 //!
 //! The mark is durably spent before anything is done, so a crash can lose an outcome but never
 //! repeat an effect.
@@ -13,7 +13,7 @@ use countersign_core::{Action, Canonical, Reply, State, Time};
 
 use crate::effects::{self, Ready, Recheck};
 use crate::store::actions::{self, Stored, about};
-use crate::store::{self, Actor, Offer, Step};
+use crate::store::{self, Actor, Offer, Spent, Step, Tx};
 use crate::{Code, Gate, Result, blocking};
 
 const RECORD_RETRY: Duration = Duration::from_secs(1);
@@ -47,13 +47,14 @@ impl Gate {
 
     async fn carry_out(&self, stored: Stored, token: &str) -> Result<Action> {
         let Stored { action, canonical, .. } = stored;
-        let mark = self.verify(token, &action, system::now())?;
-        let (store, offer) = (&self.0.store, Offer::from(&mark));
-        let operator = offer.operator();
+        let settings = self.settings();
+        let key_of = |name: &str| settings.operator_key(name);
+        let mark = mark::verify(token, key_of, self.subject(&action), system::now())?;
+        let (store, offer) = (&self.0.store, Offer::new(&mark, self.info().public_key));
         if mark.claims().decision == Decision::Discard {
             let step = Step {
                 reason: mark.claims().reason.clone(),
-                ..Step::new(Event::Discard, operator)
+                ..Step::new(Event::Discard, offer.actor())
             };
             return Ok(store.spend(offer, Ok(step)).await?.into_action());
         }
@@ -61,28 +62,48 @@ impl Gate {
             return Err(store::conflict(&action, Event::Approve));
         }
 
-        let ready = match self.recheck(mark, &action, canonical).await {
-            Ok(Recheck::Ready(ready)) => ready,
+        let (ready, trial) = match self.recheck(mark, &action, canonical).await {
+            Ok(Recheck::Ready(ready)) => *ready,
             Ok(Recheck::Stop(step)) => {
                 return Ok(store.spend(offer, Ok(step)).await?.into_action());
             }
             Err(error) if error.code == Code::TargetUnreachable => {
-                return store.spend(offer, Err(error)).await.map(store::Spent::into_action);
+                return store.spend(offer, Err(error)).await.map(Spent::into_action);
             }
             Err(error) => return Err(error),
         };
-        let spent = store.spend(offer, Ok(Step::new(Event::Approve, operator))).await?;
+        let job = async move |tx: &mut Tx| {
+            let step = trial.guard(tx, Step::new(Event::Approve, offer.actor()), false).await?;
+            tx.spend(offer, Ok(step)).await
+        };
+        self.perform(ready, store.write(|tx| Box::pin(job(tx))).await?).await
+    }
+
+    /// Applies the action, if spending its mark has left that to the gate.
+    pub(crate) async fn perform(&self, ready: Ready, spent: Spent) -> Result<Action> {
         if spent.action().state != State::Applying {
             return Ok(spent.into_action());
         }
-        let outcome = Ready::apply(*ready, spent).await;
-        self.record_outcome(action.id, outcome.into()).await
+        let id = spent.action().id.clone();
+        self.record_outcome(id, ready.apply(spent).await.into()).await
     }
 
-    pub(crate) fn verify(&self, token: &str, action: &Action, at: Time) -> Result<VerifiedMark> {
-        let settings = self.settings();
-        let subject = Subject { gate: &self.info().id, action: &action.id, hash: action.hash };
-        Ok(mark::verify(token, |name| settings.operator_key(name), subject, at)?)
+    pub(crate) fn subject<'a>(&'a self, action: &'a Action) -> Subject<'a> {
+        Subject { gate: &self.info().id, action: &action.id, hash: action.hash }
+    }
+
+    /// Checks a mark that the gate made or took earlier. No caller can offer one of the gate's own.
+    pub(crate) fn verify_own(
+        &self,
+        token: &str,
+        action: &Action,
+        at: Time,
+    ) -> Result<VerifiedMark> {
+        let (settings, gate) = (self.settings(), self.info());
+        let key_of = |name: &str| {
+            settings.operator_key(name).or((name == gate.id).then_some(gate.public_key))
+        };
+        Ok(mark::verify(token, key_of, self.subject(action), at)?)
     }
 
     /// Hashes the stored bytes anew, then checks them against today's settings and target.
@@ -95,10 +116,11 @@ impl Gate {
         if self.settings().paused {
             return Err(Code::Paused.because("the operator has paused all applying; nothing ran"));
         }
-        let (scope, performer) = (self.scope(&action.agent), action.performer);
+        self.reload_policy().await;
+        let (scope, action) = (self.scope(&action.agent), action.clone());
         blocking(move || {
             let permit = mark.permit(Canonical::from_text(canonical))?;
-            effects::recheck(permit, performer, scope)
+            effects::recheck(permit, &action, scope)
         })
         .await
     }

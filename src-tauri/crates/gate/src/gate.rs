@@ -14,6 +14,7 @@ use countersign_core::{SigningKey, Time};
 use tokio::sync::{RwLock, watch};
 
 use crate::anchor::{Anchor, SavedHead};
+use crate::policy::InForce;
 use crate::settings::{Settings, Source};
 use crate::store::{self, Database, Store};
 use crate::{Code, Error, Result};
@@ -43,6 +44,9 @@ pub(crate) struct Shared {
     pub anchor: Anchor,
     pub source: Source,
     pub settings: watch::Sender<Arc<Settings>>,
+    pub policy: InForce,
+    /// Signs the mark of an action that a rule allows.
+    pub signer: Signer,
     pub editing_settings: tokio::sync::Mutex<()>,
     /// Signs an approved edit of the settings file.
     pub settings_signer: OnceLock<Signer>,
@@ -57,8 +61,9 @@ pub(crate) struct Shared {
 impl Gate {
     pub async fn open(options: Options) -> Result<Self> {
         let Options { home, database, settings: source, mut protected } = options;
-        // A mistake in the settings stops the gate before anything is created.
+        // A mistake in the settings or the policy stops the gate before anything is created.
         let settings = source.initial()?;
+        let policy = InForce::new(&settings)?;
         home.create().map_err(Error::own_file(home.path()))?;
         let path = store::locate(&home, database.as_deref())?;
         let mut database = Database::open(&path).await?;
@@ -85,6 +90,8 @@ impl Gate {
 
         let version = env!("CARGO_PKG_VERSION").to_owned();
         let gate = Self(Arc::new(Shared {
+            signer: Signer { name: id.clone(), key: key.clone() },
+            policy,
             info: GateInfo { id, public_key: key.public(), version },
             store: database.start(key.clone()).await?,
             settings: watch::Sender::new(Arc::new(settings)),
@@ -118,6 +125,7 @@ impl Gate {
             self.0.store.log(genesis).await?;
         }
         self.adopt_settings().await?;
+        self.adopt_policy().await?;
         self.recover().await
     }
 

@@ -2,6 +2,7 @@
 //!
 //! [`Gate`] is the handle that the desktop and the HTTP front share. Each of its jobs has a module.
 
+mod admission;
 mod anchor;
 pub mod audit;
 mod effects;
@@ -10,6 +11,7 @@ mod executor;
 mod gate;
 pub mod http;
 mod inbox;
+mod policy;
 mod release;
 mod revision;
 mod scope;

@@ -11,7 +11,7 @@ use tokio::time::{Instant, timeout_at};
 
 use crate::effects::Recheck;
 use crate::store::actions::{self, Stored};
-use crate::store::{self, Actor, Step};
+use crate::store::{self, Actor, Step, Tx};
 use crate::{Code, Gate, Query, Result, blocking};
 
 const MAX_RESULT_BYTES: usize = 1024 * 1024;
@@ -100,15 +100,20 @@ impl Gate {
         let (token, at) = mark
             .filter(|_| action.state == State::Approved)
             .ok_or_else(|| store::conflict(&action, Event::Redeem))?;
-        let mark = self.verify(&token, &action, at)?;
-        match self.recheck(mark, &action, canonical).await? {
-            Recheck::Ready(_) => {
-                self.0.store.advance(id, Step::new(Event::Redeem, Actor::Agent(action.agent))).await
-            }
-            Recheck::Stop(step) => {
-                let stopped = self.0.store.advance(id, step).await?;
-                Err(Code::WrongState.because(Reply::from(stopped).message))
-            }
+        let mark = self.verify_own(&token, &action, at)?;
+        let by_rule = mark.key() == self.info().public_key;
+        let recheck = self.recheck(mark, &action, canonical).await?;
+        let job = async move |tx: &mut Tx| {
+            let redeem = Step::new(Event::Redeem, Actor::Agent(action.agent));
+            let step = match recheck {
+                Recheck::Ready(ready) => ready.1.guard(tx, redeem, by_rule).await?,
+                Recheck::Stop(step) => step,
+            };
+            tx.advance(&action.id, step).await
+        };
+        match self.0.store.write(|tx| Box::pin(job(tx))).await? {
+            action if action.state == State::Released => Ok(action),
+            stopped => Err(Code::WrongState.because(Reply::from(stopped).message)),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use countersign_core::api::StageRequest;
 use countersign_core::lifecycle::Event;
+use countersign_core::policy::{Cause, Effect};
 use countersign_core::{Action, Digest, Flag, Json, State};
 use countersign_preview::kinds::file_restore;
 use countersign_preview::{Request, plan};
@@ -73,6 +74,7 @@ impl Gate {
 
     /// The new action is the same agent's, and whoever follows the old one is led on to it.
     async fn replace(&self, old: Action, args: Json, operator: &str) -> Result<Action> {
+        self.reload_policy().await;
         let scope = self.scope(&old.agent)?;
         let request = StageRequest {
             session: old.session,
@@ -81,7 +83,8 @@ impl Gate {
             performer: Some(old.performer),
             ..StageRequest::new(old.kind, args)
         };
-        let mut new = blocking(move || Draft::new(scope, request)?.inspect()).await?;
+        let (mut new, mut trial) = blocking(move || Draft::new(scope, request)?.inspect()).await?;
+        trial.restrain(Cause::OperatorsOwn);
         new.action.replaces = Some(old.id.clone());
         new.action.edited_by = old.edited_by;
         new.action.flags.extend(old.flags.iter().filter(|flag| **flag == Flag::AlreadyHandled));
@@ -90,8 +93,13 @@ impl Gate {
         let replaced_by = Some(new.action.id.clone());
         let step = Step { replaced_by, ..Step::new(Event::Supersede, actor.clone()) };
         let job = async move |tx: &mut Tx| {
+            let judgement = trial.judge(tx).await?;
+            let ruling = &judgement.decision.ruling;
+            if ruling.effect == Effect::Deny {
+                return Err(Code::Denied.because(format!("policy refuses that: {}", ruling.reason)));
+            }
             tx.advance(&old.id, step).await?;
-            tx.insert(new, &actor).await
+            tx.insert(new, &judgement, &actor).await
         };
         self.0.store.write(|tx| Box::pin(job(tx))).await
     }

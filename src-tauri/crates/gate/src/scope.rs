@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use countersign_core::policy::Policy;
 use countersign_preview::kinds::{SETTINGS, file_restore};
 use wildmatch::WildMatch;
 
@@ -16,19 +17,20 @@ const OWN_KINDS: [&str; 2] = [file_restore::KIND, SETTINGS];
 pub struct Scope {
     pub agent: AgentSettings,
     pub settings: Arc<Settings>,
+    pub policy: Arc<Policy>,
     pub gate: Gate,
 }
 
 impl Gate {
     pub(crate) fn scope(&self, agent: &str) -> Result<Scope> {
         let settings = self.settings();
-        let found = settings.agents.iter().find(|known| known.name == agent).cloned();
+        let found = settings.agent(agent).cloned();
         // Tokens are looked up in the settings, so none leads here.
         let own = || (agent == OWN_AGENT).then(|| AgentSettings::new(OWN_AGENT, ""));
         let agent = found.or_else(own).ok_or_else(|| {
             Code::OutOfScope.because(format!("the agent {agent} is no longer in the settings"))
         })?;
-        Ok(Scope { agent, settings, gate: self.clone() })
+        Ok(Scope { agent, settings, policy: self.policy(), gate: self.clone() })
     }
 }
 
@@ -59,6 +61,7 @@ impl Scope {
     }
 
     pub fn is_protected(&self, path: &Path) -> bool {
-        self.gate.0.protected.iter().any(|place| path.starts_with(place))
+        let mut places = self.gate.0.protected.iter().chain(&self.settings.policy);
+        places.any(|place| path.starts_with(place))
     }
 }

@@ -1,19 +1,21 @@
-//! Turns a request into a waiting action: scope, repeats, a look at the target, then the store.
+//! Turns a request into an action that is not stored yet: its scope, then a look at its target.
 
+use std::path::Path;
 use std::time::Duration;
 
 use countersign_client::system;
 use countersign_core::api::StageRequest;
-use countersign_core::{Action, Digest, Flag, Json, Performer, Proposal, State};
+use countersign_core::policy::Cause;
+use countersign_core::{Action, Digest, Json, Performer, Proposal, State};
 use countersign_preview::Request;
 use countersign_preview::flags::flags;
 
 use crate::effects::{self, Inspection};
+use crate::policy::Trial;
 use crate::scope::Scope;
-use crate::store::Actor;
 use crate::store::actions::NewAction;
-use crate::store::repeats::{self, Admission, Arrival, Identity};
-use crate::{Code, Gate, Result, blocking};
+use crate::store::repeats::{Arrival, Identity};
+use crate::{Code, Result};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
 const MAX_NOTE_CHARS: usize = 10_000;
@@ -28,60 +30,13 @@ pub struct Draft {
     session: Option<String>,
     note: Option<String>,
     wait: Duration,
-}
-
-impl Gate {
-    /// `key` is the agent's Idempotency-Key. A repeat gives the first action as it now stands.
-    pub async fn stage(
-        &self,
-        agent: &str,
-        request: StageRequest,
-        key: Option<String>,
-    ) -> Result<Action> {
-        self.stage_as(Actor::Agent(agent.to_owned()), agent, request, key).await
-    }
-
-    pub(crate) async fn stage_as(
-        &self,
-        actor: Actor,
-        agent: &str,
-        request: StageRequest,
-        key: Option<String>,
-    ) -> Result<Action> {
-        limit("Idempotency-Key", key.as_deref(), MAX_LABEL_CHARS)?;
-        let scope = self.scope(agent)?;
-        let draft = blocking(move || Draft::new(scope, request)).await?;
-        let arrival = draft.arrival(key);
-
-        // Asked first so that a repeat, or an agent at its limit, makes the gate read nothing.
-        let store = &self.0.store;
-        if let Admission::Repeat { id } =
-            repeats::admit(store.readers(), &arrival, system::now()).await?
-        {
-            return self.follow(agent, &id).await;
-        }
-        let inspected = blocking(move || draft.inspect()).await;
-        let action = store
-            .write(|tx| {
-                Box::pin(async move {
-                    let already_handled = match tx.admit(&arrival).await? {
-                        Admission::Repeat { id } => return tx.action(&id).await,
-                        Admission::New { already_handled } => already_handled,
-                    };
-                    let mut new = inspected?;
-                    new.action.flags.extend(already_handled.then_some(Flag::AlreadyHandled));
-                    tx.remember(&arrival, &new.action.id).await?;
-                    tx.insert(new, &actor).await
-                })
-            })
-            .await?;
-        if action.replaced_by.is_some() { self.follow(agent, &action.id).await } else { Ok(action) }
-    }
+    runtime_decides: bool,
 }
 
 impl Draft {
     pub fn new(scope: Scope, staged: StageRequest) -> Result<Self> {
-        let StageRequest { kind, args, session, note, ttl_seconds, performer } = staged;
+        let StageRequest { kind, args, session, note, ttl_seconds, performer, runtime_decides } =
+            staged;
         limit("session", session.as_deref(), MAX_LABEL_CHARS)?;
         limit("note", note.as_deref(), MAX_NOTE_CHARS)?;
         if ttl_seconds == Some(0) {
@@ -96,10 +51,11 @@ impl Draft {
         sorted.sort_keys();
         let fingerprint = Digest::of(format!("{kind} {performer} {sorted}"));
         let proposal = Proposal { kind, args, performer, target: None };
-        Ok(Self { scope, request, proposal, fingerprint, session, note, wait })
+        Ok(Self { scope, request, proposal, fingerprint, session, note, wait, runtime_decides })
     }
 
-    fn arrival(&self, key: Option<String>) -> Arrival {
+    pub fn arrival(&self, key: Option<String>) -> Result<Arrival> {
+        limit("Idempotency-Key", key.as_deref(), MAX_LABEL_CHARS)?;
         let identity = match (key, self.proposal.performer) {
             (Some(key), _) => {
                 let whole = (self.fingerprint, &self.session, &self.note, self.wait.as_secs());
@@ -110,11 +66,20 @@ impl Draft {
         };
         let agent = &self.scope.agent;
         let (agent, max_waiting) = (agent.name.clone(), agent.waiting_limit());
-        Arrival { agent, max_waiting, fingerprint: self.fingerprint, identity }
+        Ok(Arrival { agent, max_waiting, fingerprint: self.fingerprint, identity })
     }
 
-    pub fn inspect(self) -> Result<NewAction> {
-        let Self { scope, request, mut proposal, fingerprint, session, note, wait } = self;
+    pub fn inspect(self) -> Result<(NewAction, Trial)> {
+        let Self {
+            scope,
+            request,
+            mut proposal,
+            fingerprint,
+            session,
+            note,
+            wait,
+            runtime_decides,
+        } = self;
         let Inspection { target, before } = effects::inspect(&request, &proposal, &scope)?;
         proposal.target = target;
         let canonical = proposal.seal();
@@ -128,9 +93,9 @@ impl Draft {
             hash: canonical.hash(),
             flags: flags(&request, &proposal, &headline, &before),
             headline,
-            kind: proposal.kind,
+            kind: proposal.kind.clone(),
             performer: proposal.performer,
-            agent: scope.agent.name,
+            agent: scope.agent.name.clone(),
             session,
             note,
             created_at: now,
@@ -146,7 +111,15 @@ impl Draft {
             args: None,
             purged: false,
         };
-        Ok(NewAction { action, canonical, before, fingerprint, targets })
+        let mut trial = Trial::new(scope.policy.clone(), &action, &request, &proposal, &before)
+            .with_runtime(runtime_decides);
+        // Such a name says nothing about which file would change.
+        let is_misleading =
+            |path: &String| Path::new(path).is_relative() || scope.reaches(path.as_ref());
+        if proposal.target.is_none() && trial.case().subject.files.iter().any(is_misleading) {
+            trial.restrain(Cause::Unresolved);
+        }
+        Ok((NewAction { action, canonical, before, fingerprint, targets }, trial.ahead()))
     }
 }
 

@@ -24,6 +24,7 @@ impl Gate {
                 if let Err(error) = gate.expire_overdue().await {
                     tracing::warn!("overdue actions were not expired: {error}");
                 }
+                gate.reload_policy().await;
                 gate.0.anchor.save(gate.head()).await;
                 drop(gate);
                 tokio::time::sleep(TICK).await;
@@ -128,7 +129,7 @@ impl Gate {
         let scope = self.scope(&stored.action.agent)?;
         // Even tidying up needs the mark that began the work.
         let Some((token, at)) = stored.mark else { return Ok(None) };
-        let mark = self.verify(&token, &stored.action, at)?;
+        let mark = self.verify_own(&token, &stored.action, at)?;
         blocking(move || {
             let permit = mark.permit(Canonical::from_text(stored.canonical))?;
             effects::evidence(permit, before, scope)

@@ -4,6 +4,7 @@
 //! A [`Document`] is made of sections: one for each file, or one for each text or tree of fields.
 //! [`sheet`] lays sections out as rows for the window, and [`Line`]s are the same for a terminal.
 
+pub mod case;
 pub mod command;
 mod diff;
 mod document;

@@ -25,7 +25,7 @@ Settings (`countersign token NAME` makes an agent's line):
   operators:  [{name: ops, public_key: \"<base64url of 32 raw Ed25519 bytes>\"}]
   workspaces: [/srv/site]")]
 pub struct Args {
-    /// The settings, in YAML; read once, at start-up
+    /// The settings, in YAML; read once, at start-up. Its policy file is followed
     #[arg(long, value_name = "FILE")]
     config: PathBuf,
     /// A loopback address and port; port 0 picks a free one

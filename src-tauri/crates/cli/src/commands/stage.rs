@@ -74,7 +74,7 @@ pub struct About {
 impl About {
     pub fn request(self, kind: String, args: Json, performer: Option<Performer>) -> StageRequest {
         let Self { note, session, ttl } = self;
-        StageRequest { kind, args, session, note, ttl_seconds: ttl, performer }
+        StageRequest { session, note, ttl_seconds: ttl, performer, ..StageRequest::new(kind, args) }
     }
 }
 

@@ -41,6 +41,15 @@ pub struct Record {
     /// Of the payload that came with the event: a note, a result or the settings.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub digest: Option<Digest>,
+    /// The rule or grant that decided, if policy did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
+    /// Of the policy that was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub policy: Option<Digest>,
+    /// Of the rules considered and the values that they read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub considered: Option<Digest>,
     /// The gate's own words, never an agent's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,

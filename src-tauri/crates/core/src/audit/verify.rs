@@ -83,7 +83,7 @@ impl Verifier {
         if !so_far.key.verifies(PURPOSE, line.hash.as_bytes(), &line.sig) {
             return Err(format!("entry {} is not signed by the gate's key", entry.seq));
         }
-        so_far.marks += u64::from(check_mark(&entry, &so_far.gate)?);
+        so_far.marks += u64::from(check_mark(&entry, so_far)?);
         so_far.head = Head { seq: entry.seq, hash: line.hash };
         self.awaited_head.take_if(|awaited| *awaited == line.hash);
         Ok(())
@@ -100,12 +100,18 @@ fn genesis(entry: &Entry, pinned: Option<PublicKey>) -> Result<Verified, String>
 }
 
 /// Whether the entry carries a mark. One that does not hold for that entry's action is an error.
-fn check_mark(entry: &Entry, gate: &str) -> Result<bool, String> {
+fn check_mark(entry: &Entry, log: &Verified) -> Result<bool, String> {
     let record = &entry.record;
     let Some(token) = &record.mark else { return Ok(false) };
     let (action, hash) =
         record.action.as_deref().zip(record.hash).ok_or("the entry has a mark but no action")?;
-    mark::verify(token, |_| record.key, Subject { gate, action, hash }, entry.at)
+    // Only the gate's own key speaks for a rule.
+    let key = if record.actor == "gate" && record.event == "approve" {
+        Some(log.key)
+    } else {
+        record.key
+    };
+    mark::verify(token, |_| key, Subject { gate: &log.gate, action, hash }, entry.at)
         .map_err(|error| format!("the mark in entry {} does not hold: {error}", entry.seq))?;
     Ok(true)
 }

@@ -12,19 +12,20 @@ use std::panic::AssertUnwindSafe;
 use countersign_core::canonical::Target;
 use countersign_core::lifecycle::{Ending, Event};
 use countersign_core::mark::Permit;
-use countersign_core::{Blobs, Canonical, Json, Performer, Proposal};
+use countersign_core::{Action, Blobs, Canonical, Json, Performer, Proposal};
 use countersign_preview::{Request, kinds};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 
+use crate::policy::Trial;
 use crate::scope::Scope;
 use crate::store::{Actor, Spent, Step};
 use crate::{Code, Result};
 
 /// `None` for a request that only the agent's runtime can perform.
-fn effect<'a>(request: &'a Request, proposal: &Proposal) -> Option<&'a dyn Effect> {
+fn effect<'a>(request: &'a Request, proposal: &Proposal, scope: &Scope) -> Option<&'a dyn Effect> {
     match request {
-        _ if proposal.kind == kinds::SETTINGS => Some(&settings::Adopt),
+        _ if proposal.kind == kinds::SETTINGS => Some(settings::document(proposal, scope)),
         Request::Files(files) => Some(files),
         Request::Command(command) => Some(command),
         Request::Email(email) => Some(email.as_ref()),
@@ -105,7 +106,8 @@ impl From<Outcome> for Step {
 }
 
 pub enum Recheck {
-    Ready(Box<Ready>),
+    /// Policy has the last word, in the transaction that lets it go ahead.
+    Ready(Box<(Ready, Trial)>),
     /// It is stale, or no longer allowed.
     Stop(Step),
 }
@@ -117,7 +119,7 @@ pub struct Ready {
 }
 
 pub fn inspect(request: &Request, proposal: &Proposal, scope: &Scope) -> Result<Inspection> {
-    match (effect(request, proposal), proposal.performer) {
+    match (effect(request, proposal, scope), proposal.performer) {
         (Some(effect), performer) => effect.inspect(performer, scope),
         (None, Performer::Agent) => Ok(Inspection::default()),
         (None, Performer::Gate) => {
@@ -127,20 +129,20 @@ pub fn inspect(request: &Request, proposal: &Proposal, scope: &Scope) -> Result<
     }
 }
 
-/// `performer` is the stored row's, which decides whether the gate goes on to apply it.
-pub fn recheck(permit: Permit, performer: Performer, scope: Result<Scope>) -> Result<Recheck> {
+pub fn recheck(permit: Permit, action: &Action, scope: Result<Scope>) -> Result<Recheck> {
     let (request, proposal) = read(permit.canonical())?;
-    if proposal.performer != performer {
-        return Err(
-            Code::Tampered.because("the stored action names another performer than its hash")
-        );
+    // The stored row decides whether the gate goes on to apply it, and which rules are asked.
+    if (proposal.performer, &proposal.kind) != (action.performer, &action.kind) {
+        return Err(Code::Tampered
+            .because("the stored action names another performer or kind than its hash"));
     }
     let stop =
         |event, reason: String| Ok(Recheck::Stop(Step::new(event, Actor::Gate).because(reason)));
     match scope.and_then(|scope| Ok((compare(&request, &proposal, &scope)?, scope))) {
         Ok((Comparison::Same(before), scope)) => {
+            let trial = Trial::new(scope.policy.clone(), action, &request, &proposal, &before);
             let run = Run { permit, proposal, before, scope };
-            Ok(Recheck::Ready(Box::new(Ready { request, run })))
+            Ok(Recheck::Ready(Box::new((Ready { request, run }, trial.ahead()))))
         }
         Ok((Comparison::Moved(reason), _)) => stop(Event::TargetMoved, reason),
         Err(error) if error.code == Code::OutOfScope => stop(Event::Refuse, error.to_string()),
@@ -158,7 +160,7 @@ pub fn has_moved(canonical: &Canonical, scope: &Scope) -> bool {
 pub fn evidence(permit: Permit, before: Blobs, scope: Scope) -> Result<Option<Outcome>> {
     let (request, proposal) = read(permit.canonical())?;
     let run = Run { permit, proposal, before, scope };
-    effect(&request, &run.proposal).map_or(Ok(None), |effect| effect.evidence(run))
+    effect(&request, &run.proposal, &run.scope).map_or(Ok(None), |effect| effect.evidence(run))
 }
 
 impl Ready {
@@ -166,7 +168,7 @@ impl Ready {
     pub async fn apply(self, spent: Spent) -> Outcome {
         assert_eq!(spent.action().id, self.run.permit.action());
         let applying = AssertUnwindSafe(async move {
-            match effect(&self.request, &self.run.proposal) {
+            match effect(&self.request, &self.run.proposal, &self.run.scope) {
                 Some(effect) => effect.apply(self.run).await,
                 None => Outcome::new(Ending::Failed, "the gate cannot perform this kind"),
             }
@@ -176,14 +178,14 @@ impl Ready {
     }
 }
 
-fn read(canonical: &Canonical) -> Result<(Request, Proposal)> {
+pub fn read(canonical: &Canonical) -> Result<(Request, Proposal)> {
     let proposal = canonical.read()?;
     Ok((Request::parse(&proposal.kind, &proposal.args)?, proposal))
 }
 
 fn compare(request: &Request, proposal: &Proposal, scope: &Scope) -> Result<Comparison> {
     scope.allow_kind(&proposal.kind)?;
-    match effect(request, proposal) {
+    match effect(request, proposal, scope) {
         Some(effect) => effect.compare(proposal, scope),
         None => Ok(Comparison::Same(Blobs::default())),
     }

@@ -1,5 +1,6 @@
-//! Adopts an edit of the desktop's settings file. Its target is the settings in force.
+//! Adopts an edit of the desktop's settings or policy file. Its target is the document in force.
 
+use countersign_client::signer::Signer;
 use countersign_core::canonical::{FileState, FileTarget, Target};
 use countersign_core::lifecycle::Ending;
 use countersign_core::{Blobs, Json, Performer, Proposal};
@@ -7,67 +8,88 @@ use futures_util::future::BoxFuture;
 
 use super::{Comparison, Effect, Inspection, Outcome, Run};
 use crate::scope::Scope;
+use crate::settings::Document;
 use crate::{Code, Result, Settings};
 
 const MOVED: &str = "the settings have changed meanwhile";
 
-pub struct Adopt;
+pub fn document(proposal: &Proposal, scope: &Scope) -> &'static Document {
+    let path = proposal.args.get("path").and_then(Json::as_str).unwrap_or_default();
+    let is_settings = scope.gate.file_of(Document::Settings).to_string_lossy() == path;
+    if is_settings { &Document::Settings } else { &Document::Policy }
+}
 
-impl Effect for Adopt {
+impl Effect for Document {
     fn inspect(&self, _: Performer, scope: &Scope) -> Result<Inspection> {
-        let (mut before, yaml) = (Blobs::default(), scope.settings.to_yaml());
+        let mut before = Blobs::default();
+        let text = match self {
+            Self::Settings => scope.settings.to_yaml(),
+            Self::Policy => scope.policy.text().to_owned(),
+        };
         let state = FileState {
-            size: yaml.len() as u64,
-            sha256: before.insert(yaml.into_bytes()),
+            size: text.len() as u64,
+            sha256: before.insert(text.into_bytes()),
             mode: 0o600,
         };
-        let path = scope.gate.0.home.settings().to_string_lossy().into_owned();
+        let path = scope.gate.file_of(*self).to_string_lossy().into_owned();
         let file = FileTarget { path, before: Some(state), new_folders: Vec::new() };
         Ok(Inspection { target: Some(Target::Files(vec![file])), before })
     }
 
     fn compare(&self, proposal: &Proposal, scope: &Scope) -> Result<Comparison> {
         let now = self.inspect(Performer::Gate, scope)?;
-        let shown = proposed(proposal)?;
-        let resolved = shown.clone().checked(scope.gate.0.home.path(), &scope.settings);
-        Ok(if now.target != proposal.target {
-            Comparison::Moved(MOVED.into())
-        } else if resolved != Ok(shown) {
-            Comparison::Moved("a workspace no longer leads to the same folder".into())
-        } else {
-            Comparison::Same(now.before)
-        })
+        if now.target != proposal.target {
+            return Ok(Comparison::Moved(MOVED.into()));
+        }
+        if *self == Self::Settings {
+            let shown = settings(proposal)?;
+            if shown.clone().checked(scope.gate.0.home.path(), &scope.settings) != Ok(shown) {
+                return Ok(Comparison::Moved(
+                    "a workspace no longer leads to the same folder".into(),
+                ));
+            }
+        }
+        Ok(Comparison::Same(now.before))
     }
 
     fn apply(&self, run: Run) -> BoxFuture<'_, Outcome> {
         Box::pin(async move {
-            let gate = &run.scope.gate;
-            let mut unmoved = true;
-            let saved = match (proposed(&run.proposal), gate.0.settings_signer.get()) {
-                (Ok(edited), Some(signer)) => {
-                    let adopt = |settings: &mut Settings| {
-                        unmoved = *settings == *run.scope.settings;
-                        if unmoved {
-                            *settings = edited;
-                        }
-                    };
-                    gate.edit_settings(signer, adopt).await
-                }
-                (Err(error), _) => Err(error),
-                (_, None) => {
-                    Err(Code::Settings.because("this gate's settings cannot be changed here"))
+            let Some(signer) = run.scope.gate.0.settings_signer.get() else {
+                return Outcome::new(Ending::Failed, "this gate's settings cannot be changed here");
+            };
+            let saved = match self {
+                Self::Settings => adopt_settings(&run, signer).await,
+                Self::Policy => {
+                    let (text, earlier) = (content(&run.proposal).into(), run.scope.policy.text());
+                    run.scope.gate.save_policy_over(signer, text, Some(earlier)).await
                 }
             };
             match saved {
-                Ok(()) if unmoved => Outcome::applied(Json::Null),
-                Ok(()) => Outcome::new(Ending::Stale, MOVED),
+                Ok(true) => Outcome::applied(Json::Null),
+                Ok(false) => Outcome::new(Ending::Stale, MOVED),
                 Err(error) => Outcome::new(Ending::Failed, error),
             }
         })
     }
 }
 
-fn proposed(proposal: &Proposal) -> Result<Settings> {
-    let yaml = proposal.args.get("content").and_then(Json::as_str).unwrap_or_default();
-    Settings::from_yaml(yaml).map_err(|cause| Code::Settings.because(cause))
+/// Whether the settings were still those that the diff showed.
+async fn adopt_settings(run: &Run, signer: &Signer) -> Result<bool> {
+    let (edited, mut unmoved) = (settings(&run.proposal)?, true);
+    let adopt = |settings: &mut Settings| {
+        unmoved = *settings == *run.scope.settings;
+        if unmoved {
+            *settings = edited;
+        }
+    };
+    run.scope.gate.edit_settings(signer, adopt).await?;
+    Ok(unmoved)
+}
+
+fn content(proposal: &Proposal) -> &str {
+    proposal.args.get("content").and_then(Json::as_str).unwrap_or_default()
+}
+
+fn settings(proposal: &Proposal) -> Result<Settings> {
+    Settings::from_yaml(content(proposal)).map_err(|cause| Code::Settings.because(cause))
 }

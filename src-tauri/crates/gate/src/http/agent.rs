@@ -7,8 +7,9 @@ use axum::http::HeaderMap;
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use countersign_core::api::{
-    ActionPage, MAX_WAIT_SECONDS, RedeemRequest, ReportRequest, StageRequest,
+    ActionPage, Explanation, MAX_WAIT_SECONDS, RedeemRequest, ReportRequest, StageRequest,
 };
+use countersign_core::reply::Answer;
 use countersign_core::{Action, Reply};
 use serde::Deserialize;
 
@@ -22,6 +23,7 @@ pub fn routes() -> Router<Front> {
         .route("/v1/actions/{id}", get(wait).delete(withdraw))
         .route("/v1/actions/{id}/redeem", post(redeem))
         .route("/v1/actions/{id}/report", post(report))
+        .route("/v1/explain", post(explain))
 }
 
 async fn reply(gate: &Gate, action: Result<Action>) -> Result<Json<Reply>> {
@@ -33,14 +35,25 @@ async fn stage(
     Agent(agent): Agent,
     headers: HeaderMap,
     Body(request): Body<StageRequest>,
-) -> Result<Json<Reply>> {
+) -> Result<Json<Answer>> {
     let key = headers.get("idempotency-key").map(|key| match key.to_str() {
         Ok(key) if !key.is_empty() => Ok(key.to_owned()),
         _ => {
             Err(Code::BadRequest.because("Idempotency-Key must be printable ASCII, and not empty"))
         }
     });
-    reply(&front.gate, front.gate.stage(&agent, request, key.transpose()?).await).await
+    Ok(Json(match front.gate.offer(&agent, request, key.transpose()?).await? {
+        Some(action) => front.gate.reply(action).await?.into(),
+        None => Answer::pass(),
+    }))
+}
+
+async fn explain(
+    State(front): State<Front>,
+    Agent(agent): Agent,
+    Body(request): Body<StageRequest>,
+) -> Result<Json<Explanation>> {
+    front.gate.explain(&agent, request).await.map(Json)
 }
 
 async fn list(

@@ -14,7 +14,7 @@ impl IntoResponse for Error {
         let status = match self.code {
             BadRequest | UnknownKind | Settings => StatusCode::BAD_REQUEST,
             Unauthorized => StatusCode::UNAUTHORIZED,
-            ForeignOrigin | OutOfScope | BadMark => StatusCode::FORBIDDEN,
+            ForeignOrigin | OutOfScope | Denied | BadMark => StatusCode::FORBIDDEN,
             NotFound => StatusCode::NOT_FOUND,
             MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             IdempotencyConflict | MarkLate | MarkSpent | AlreadyDecided | AlreadyRedeemed

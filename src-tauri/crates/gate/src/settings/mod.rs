@@ -1,5 +1,6 @@
 //! Who may stage, who may decide, and what effects may reach.
 
+mod documents;
 mod file_watch;
 mod services;
 mod source;
@@ -9,7 +10,10 @@ use std::hash::Hash;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
+use countersign_core::policy::Grant;
 use countersign_core::{Digest, PublicKey, text};
+pub use documents::Document;
+pub use file_watch::{Stamp, stamp};
 use serde::{Deserialize, Serialize};
 pub use services::{EndpointSettings, MailSettings, Secret, Security};
 pub use source::Source;
@@ -26,6 +30,10 @@ pub struct Settings {
     pub agents: Vec<AgentSettings>,
     pub operators: Vec<OperatorSettings>,
     pub workspaces: Vec<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub policy: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub grants: Vec<Grant>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub endpoints: Vec<EndpointSettings>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -127,6 +135,15 @@ impl Settings {
         let mut seen = HashSet::new();
         self.workspaces.retain(|workspace| seen.insert(workspace.clone()));
 
+        if let Some(file) =
+            self.policy.as_mut().filter(|file| current.policy.as_ref() != Some(file))
+        {
+            // Without links, as the paths that it is protected from are.
+            let path = base.join(&*file);
+            let unusable = |error| format!("the policy {} cannot be used: {error}", path.display());
+            *file = path.canonicalize().map_err(unusable)?;
+        }
+
         for agent in &mut self.agents {
             check_name(&agent.name)?;
             if agent.name.eq_ignore_ascii_case(OWN_AGENT) {
@@ -171,6 +188,10 @@ impl Settings {
     pub fn secrets(&self) -> impl Iterator<Item = &Secret> {
         let bearers = self.endpoints.iter().filter_map(|endpoint| endpoint.bearer.as_ref());
         bearers.chain(self.mail.as_ref().and_then(|mail| mail.password.as_ref()))
+    }
+
+    pub fn agent(&self, name: &str) -> Option<&AgentSettings> {
+        self.agents.iter().find(|agent| agent.name == name)
     }
 
     pub(crate) fn agent_with_token(&self, token: &str) -> Option<&AgentSettings> {
@@ -247,6 +268,9 @@ mod tests {
             ("endpoints: [{name: a, url: 'https://u:secret@a.test'}]", "cannot have a user"),
             ("endpoints: [{name: a, url: 'http://a.test'}]", "plain http"),
             ("mail: {url: 'smtp://a.test?tls=off', from: a@a.test}", "on this machine only"),
+            ("agents:\n\t- name: a", "line 2"),
+            ("agents:\n  - name: a\n   token_sha256: HASH", "line 3"),
+            ("policy: polcy.yaml", "polcy.yaml cannot be used"),
             ("workspaces: [stie]", "stie cannot be used"),
             ("agents: [{name: '', token_sha256: HASH}]", "visible characters"),
             ("agents: [{name: a, token_sha256: HASH, workspaces: [site]}]", "is in no workspace"),

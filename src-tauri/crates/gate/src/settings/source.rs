@@ -3,19 +3,17 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use countersign_client::home;
 use countersign_client::signer::Signer;
-use countersign_core::audit::Record;
+use countersign_client::system;
+use countersign_core::State;
 use countersign_core::lifecycle::Event;
-use countersign_core::{Digest, State};
+use countersign_core::policy::Grant;
 use futures_util::future::join_all;
 use secrecy::SecretString;
 
-use super::{AgentSettings, OperatorSettings, Secret, Settings};
-use crate::store::{self, Actor, Step};
-use crate::{Code, Error, Gate, Query, Result, blocking};
-
-const PURPOSE: &str = "countersign settings";
+use super::{AgentSettings, Document, OperatorSettings, Secret, Settings};
+use crate::store::{Actor, Step};
+use crate::{Code, Gate, Query, Result, blocking};
 
 pub enum Source {
     /// `serve` trusts the file that its administrator gives it.
@@ -65,15 +63,10 @@ impl Gate {
         self.put_in_force(settings, signer).await?;
 
         // They are in force whether or not the rest can be done now.
-        let tidied = async {
-            self.keep_hand_edit(&earlier).await?;
-            self.mirror_settings().await
-        };
-        for error in
-            [self.refuse_revoked(&earlier).await, tidied.await].into_iter().filter_map(Result::err)
-        {
+        if let Err(error) = self.refuse_revoked(&earlier).await {
             tracing::warn!("{error}");
         }
+        self.tidy_file(Document::Settings, earlier.to_yaml()).await;
         Ok(())
     }
 
@@ -100,69 +93,48 @@ impl Gate {
         Ok(())
     }
 
-    /// The file is about to be rewritten, and what was typed into it may be nowhere else.
-    async fn keep_hand_edit(&self, earlier: &Settings) -> Result<()> {
-        let (path, mirrored) = (self.0.home.settings(), earlier.to_yaml());
-        let copy = path.with_extension("yaml.bak");
-        blocking(move || match std::fs::read(&path) {
-            Ok(typed) if typed != mirrored.as_bytes() => {
-                home::write_private(&copy, &typed).map_err(Error::own_file(&copy))
-            }
-            _ => Ok(()),
-        })
-        .await
-    }
-
     async fn put_in_force(&self, mut settings: Settings, signer: &Signer) -> Result<()> {
-        let operator = match &self.0.source {
-            Source::Signed(operator) if operator.public_key == signer.key.public() => operator,
-            _ => return Err(Code::Settings.because("this key cannot change the gate's settings")),
-        };
-        settings.operators = vec![operator.clone()];
+        settings.operators = vec![self.owner(signer)?.clone()];
         let (base, current) = (self.0.home.path().to_owned(), self.settings());
-        let settings = blocking(move || {
-            settings.checked(&base, &current).map_err(|cause| Code::Settings.because(cause))
+        // A grant must not pass to a new agent of the same name.
+        let is_void = |grant: &Grant| {
+            let token = |of: &Settings| of.agent(&grant.agent).map(|agent| agent.token_sha256);
+            let is_old = current.grants.contains(grant);
+            grant.has_ended(system::now()) || is_old && token(&current) != token(&settings)
+        };
+        settings.grants = settings.grants.iter().filter(|it| !is_void(it)).cloned().collect();
+
+        let policy = self.policy();
+        let (settings, policy) = blocking(move || {
+            let settings =
+                settings.checked(&base, &current).map_err(|it| Code::Settings.because(it))?;
+            let policy =
+                policy.with_grants(&settings.grants).map_err(|it| Code::Settings.because(it))?;
+            Ok((settings, policy))
         })
         .await?;
-
-        let yaml = settings.to_yaml();
-        let signature = signer.key.sign(PURPOSE, &self.bound(&yaml));
-        let record = settings_record(&Actor::Operator(operator.name.clone()), &yaml);
-        self.0
-            .store
-            .write(|tx| Box::pin(async move { tx.save_settings(record, &yaml, &signature).await }))
-            .await?;
+        self.save_signed(Document::Settings, settings.to_yaml(), signer).await?;
+        self.0.policy.set(policy);
         self.0.settings.send_replace(Arc::new(settings));
         Ok(())
-    }
-
-    pub(super) async fn mirror_settings(&self) -> Result<()> {
-        let (path, yaml) = (self.0.home.settings(), self.settings().to_yaml());
-        blocking(move || {
-            home::write_private(&path, yaml.as_bytes()).map_err(Error::own_file(&path))
-        })
-        .await
     }
 
     /// At start-up: loads the signed settings, or logs which file's settings are in force.
     pub(crate) async fn adopt_settings(&self) -> Result<()> {
-        let Source::Signed(operator) = &self.0.source else {
-            return self
-                .0
-                .store
-                .log(settings_record(&Actor::Gate, &self.settings().to_yaml()))
-                .await;
-        };
-        let Some((yaml, signature)) = store::settings::last(self.0.store.readers()).await? else {
-            return Ok(());
-        };
-        if !operator.public_key.verifies(PURPOSE, &self.bound(&yaml), &signature) {
-            // They were altered, or the operator has a new key. Either way they grant nothing.
-            return self.0.store.log(Actor::Gate.did("refuse_settings")).await;
+        if let Source::File(_) = self.0.source {
+            let record = Document::Settings.adoption(&Actor::Gate, &self.settings().to_yaml());
+            return self.0.store.log(record).await;
         }
-        let settings = Settings::from_yaml(&yaml).map_err(|cause| Code::Settings.because(cause))?;
-        self.0.settings.send_replace(Arc::new(settings));
-        Ok(())
+        match self.last_signed(Document::Settings).await? {
+            None => Ok(()),
+            Some(None) => self.0.store.log(Actor::Gate.did("refuse_settings")).await,
+            Some(Some(yaml)) => {
+                let settings =
+                    Settings::from_yaml(&yaml).map_err(|it| Code::Settings.because(it))?;
+                self.0.settings.send_replace(Arc::new(settings));
+                Ok(())
+            }
+        }
     }
 
     pub(crate) async fn secret(&self, secret: Option<Secret>) -> Result<Option<SecretString>> {
@@ -170,12 +142,4 @@ impl Gate {
         let read = move || secret.map(|secret| secret.read(&home)).transpose();
         blocking(move || read().map_err(|cause| Code::Settings.because(cause))).await
     }
-
-    fn bound(&self, yaml: &str) -> Vec<u8> {
-        format!("{}\n{yaml}", self.info().id).into_bytes()
-    }
-}
-
-fn settings_record(actor: &Actor, yaml: &str) -> Record {
-    Record { digest: Some(Digest::of(yaml)), ..actor.did("adopt_settings") }
 }

@@ -4,11 +4,12 @@ use std::error::Error as StdError;
 use std::str::FromStr;
 
 use countersign_core::audit::Record;
-use countersign_core::policy::Ruling;
+use countersign_core::policy::{Decision, Ruling};
 use countersign_core::{Action, Blobs, Canonical, Digest, Headline, Json, Time};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, SqlitePool};
 
+use super::rulings::Judgement;
 use super::{Actor, Tx};
 use crate::{Code, Error, Result};
 
@@ -33,22 +34,35 @@ pub struct Stored {
 }
 
 impl Tx {
-    pub async fn insert(&mut self, new: NewAction, actor: &Actor) -> Result<Action> {
-        let NewAction { action, canonical, before, fingerprint, targets } = new;
-        let (seq, line) = self.next_line(Record {
+    /// Stores it as `staged`, to wait no longer than its ruling lets it.
+    pub async fn insert(
+        &mut self,
+        new: NewAction,
+        judgement: &Judgement,
+        actor: &Actor,
+    ) -> Result<Action> {
+        let NewAction { mut action, canonical, before, fingerprint, targets } = new;
+        let Judgement { decision: Decision { ruling, ttl, .. }, cart, .. } = judgement;
+        action.ruling = Some(ruling.clone());
+        if let Some(ttl) = ttl {
+            action.expires_at = action.expires_at.min(action.created_at.plus(*ttl));
+        }
+        let (considered, record) = judgement.shown_in(Record {
             digest: action.note.as_ref().map(Digest::of),
             detail: action.replaces.as_ref().map(|id| format!("replaces {id}")),
             ..about(&action, actor.did("stage"))
         });
+        let (seq, line) = self.next_line(record);
         let insert = sqlx::query(
             "INSERT INTO audit VALUES ($1, $1, $2);
              INSERT INTO payloads VALUES ($1, $3);
+             INSERT INTO considered VALUES ($1, $1, $21);
              INSERT OR IGNORE INTO claims SELECT $1, value FROM json_each($4);
              INSERT INTO actions (seq, changed_seq, id, kind, state, hash, performer, agent, session,
                  verb, subject, flags, created_at, updated_at, expires_at, fingerprint, replaces, note,
-                 edited_by)
+                 edited_by, effect, rule, cause, because, amount, currency)
              VALUES ($1, $1, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $15, $16, $17, $18, $19,
-                 $20)",
+                 $20, $22, $23, $24, $25, $26, $27)",
         )
         .bind(seq)
         .bind(line)
@@ -69,7 +83,14 @@ impl Tx {
         .bind(fingerprint.to_string())
         .bind(&action.replaces)
         .bind(&action.note)
-.bind(&action.edited_by);
+        .bind(&action.edited_by)
+        .bind(considered)
+        .bind(ruling.effect.to_string())
+        .bind(&ruling.rule)
+        .bind(ruling.cause.to_string())
+        .bind(&ruling.reason)
+        .bind(cart.as_ref().map(|cart| cart.total.to_string()))
+        .bind(cart.as_ref().map(|cart| &cart.currency));
         self.write(insert).await?;
 
         for (digest, bytes) in before.iter() {

@@ -8,6 +8,7 @@ mod purge;
 mod query;
 mod recipients;
 pub mod repeats;
+pub mod rulings;
 mod search;
 pub mod settings;
 mod steps;

@@ -45,6 +45,7 @@ impl Tx {
         }
         sqlx::query(
             "DELETE FROM payloads WHERE action IN (SELECT value FROM json_each($1));
+             DELETE FROM considered WHERE action IN (SELECT value FROM json_each($1));
              DELETE FROM blobs
                 WHERE digest IN (SELECT digest FROM json_each($1) JOIN blob_uses ON action = value)
                 AND NOT EXISTS (SELECT 1 FROM blob_uses WHERE digest = blobs.digest
@@ -52,7 +53,8 @@ impl Tx {
              DELETE FROM blob_uses WHERE action IN (SELECT value FROM json_each($1));
              DELETE FROM search WHERE rowid IN (
                 SELECT changed_seq FROM json_each($1) JOIN searchable ON action = value);
-             UPDATE actions SET purged = true, subject = '', note = NULL, reason = NULL, result = NULL
+             UPDATE actions SET purged = true, subject = '', note = NULL, reason = NULL, result = NULL,
+                    because = iif(because IS NULL, NULL, '')
                 WHERE seq IN (SELECT value FROM json_each($1))",
         )
         .bind(Json::of(&old).to_string())

@@ -1,4 +1,4 @@
-//! The desktop's signed settings.
+//! The desktop's signed settings and policy. The last row of each is in force.
 
 use countersign_core::audit::Record;
 use sqlx::SqlitePool;
@@ -7,22 +7,24 @@ use super::Tx;
 use crate::Result;
 
 impl Tx {
-    pub async fn save_settings(
+    pub async fn save_document(
         &mut self,
         record: Record,
-        yaml: &str,
-        signature: &str,
+        document: String,
+        yaml: String,
+        signature: String,
     ) -> Result<()> {
         self.log(record).await?;
-        let insert = sqlx::query("INSERT INTO settings VALUES ($1, $2, $3)");
+        let insert = sqlx::query("INSERT INTO settings VALUES ($1, $2, $3, $4)");
         let insert = insert.bind(self.head.seq.cast_signed()).bind(yaml).bind(signature);
-        self.write(insert).await?;
-        Ok(())
+        self.write(insert.bind(document)).await
     }
 }
 
 /// The YAML and its signature.
-pub async fn last(readers: &SqlitePool) -> Result<Option<(String, String)>> {
-    let select = sqlx::query_as("SELECT yaml, signature FROM settings ORDER BY seq DESC LIMIT 1");
-    Ok(select.fetch_optional(readers).await?)
+pub async fn last(readers: &SqlitePool, document: &str) -> Result<Option<(String, String)>> {
+    let select = sqlx::query_as(
+        "SELECT yaml, signature FROM settings WHERE document = $1 ORDER BY seq DESC LIMIT 1",
+    );
+    Ok(select.bind(document).fetch_optional(readers).await?)
 }

@@ -8,6 +8,7 @@ use countersign_core::{Action, Digest, Json, PublicKey, State};
 use sqlx::Row;
 
 use super::actions::{about, from_row, not_found};
+use super::rulings::Judgement;
 use super::{Actor, Store, Tx};
 use crate::{Code, Error, Result};
 
@@ -18,11 +19,23 @@ pub struct Step {
     pub reason: Option<String>,
     pub result: Option<Json>,
     pub replaced_by: Option<String>,
+    /// The policy that let it go ahead.
+    pub policy: Option<Digest>,
+    /// The ruling that refuses it, which replaces the one from staging.
+    pub judgement: Option<Box<Judgement>>,
 }
 
 impl Step {
     pub fn new(event: Event, actor: Actor) -> Self {
-        Self { event, actor, reason: None, result: None, replaced_by: None }
+        Self {
+            event,
+            actor,
+            reason: None,
+            result: None,
+            replaced_by: None,
+            policy: None,
+            judgement: None,
+        }
     }
 
     pub fn because(self, reason: impl Into<String>) -> Self {
@@ -30,7 +43,7 @@ impl Step {
     }
 }
 
-/// Proof that a mark is durably used up, and its action is where it now stands.
+/// Proof that a mark is used up. A job can hand it out only once its commit is durable.
 pub struct Spent {
     action: Action,
 }
@@ -50,21 +63,28 @@ pub struct Offer {
     claims: Claims,
     token: String,
     key: PublicKey,
-}
-
-impl From<&VerifiedMark> for Offer {
-    fn from(mark: &VerifiedMark) -> Self {
-        Self { claims: mark.claims().clone(), token: mark.token().to_owned(), key: mark.key() }
-    }
+    actor: Actor,
 }
 
 impl Offer {
-    pub fn operator(&self) -> Actor {
-        Actor::Operator(self.claims.iss.clone())
+    pub fn new(mark: &VerifiedMark, gate_key: PublicKey) -> Self {
+        let (claims, key) = (mark.claims().clone(), mark.key());
+        let actor = if key == gate_key { Actor::Gate } else { Actor::Operator(claims.iss.clone()) };
+        Self { claims, token: mark.token().to_owned(), key, actor }
+    }
+
+    pub fn actor(&self) -> Actor {
+        self.actor.clone()
+    }
+
+    /// `None` if a rule allowed it.
+    pub fn operator(&self) -> Option<&str> {
+        matches!(self.actor, Actor::Operator(_)).then_some(&self.claims.iss)
     }
 
     fn shown_in(&self, record: Record) -> Record {
-        Record { mark: Some(self.token.clone()), key: Some(self.key), ..record }
+        let rule = record.rule.or(self.claims.rule.clone().filter(|_| self.operator().is_none()));
+        Record { mark: Some(self.token.clone()), key: Some(self.key), rule, ..record }
     }
 }
 
@@ -74,11 +94,8 @@ impl Store {
         self.write(|tx| Box::pin(async move { tx.advance(&id, step).await })).await
     }
 
-    /// Uses the mark up and takes `step` in one transaction. With an error in place of a step, the
-    /// mark is used up all the same and the action stays as it is.
     pub async fn spend(&self, offer: Offer, step: Result<Step>) -> Result<Spent> {
-        let action = self.write(|tx| Box::pin(tx.spend(offer, step))).await?;
-        Ok(Spent { action })
+        self.write(|tx| Box::pin(tx.spend(offer, step))).await
     }
 }
 
@@ -89,7 +106,9 @@ impl Tx {
         self.record(action, state, step, None).await
     }
 
-    async fn spend(&mut self, offer: Offer, step: Result<Step>) -> Result<Action> {
+    /// Uses the mark up and takes `step`. With an error in place of a step, the mark is used up all
+    /// the same and the action stays as it is.
+    pub async fn spend(&mut self, offer: Offer, step: Result<Step>) -> Result<Spent> {
         let event = step.as_ref().map_or(Event::Approve, |step| step.event);
         let Claims { sub, iss, jti, .. } = &offer.claims;
         let select = sqlx::query(
@@ -106,13 +125,13 @@ impl Tx {
             return Err(Code::MarkSpent.because("this mark was already used; decide again"));
         }
         match step {
-            Ok(step) => self.record(action, state, step, Some(offer)).await,
+            Ok(step) => Ok(Spent { action: self.record(action, state, step, Some(offer)).await? }),
             Err(error) => {
                 self.write(
                     sqlx::query("INSERT INTO spent_marks VALUES ($1, $2)").bind(iss).bind(jti),
                 )
                 .await?;
-                let record = about(&action, offer.operator().did("spend_mark"));
+                let record = about(&action, offer.actor.did("spend_mark"));
                 self.log(Record { detail: Some(error.code().into()), ..offer.shown_in(record) })
                     .await?;
                 Err(error)
@@ -142,7 +161,7 @@ impl Tx {
     ) -> Result<Action> {
         let result = step.result.as_ref().map(Json::to_string);
         action.decided_by = match (&offer, step.event) {
-            (Some(offer), _) => Some(offer.claims.iss.clone()),
+            (Some(offer), _) => offer.operator().map(str::to_owned),
             (None, Event::Withdraw) => None,
             (None, _) => action.decided_by,
         };
@@ -154,13 +173,17 @@ impl Tx {
 
         let mut record = about(&action, step.actor.did(step.event.into()));
         record.digest = result.as_ref().map(Digest::of);
+        record.policy = step.policy;
+        if let Some(judgement) = step.judgement {
+            record = self.overrule(&mut action, &judgement, record).await?;
+        }
         if let Some(offer) = &offer {
             record = offer.shown_in(record);
         }
         let (seq, line) = self.next_line(record);
         let update = sqlx::query(
             "INSERT INTO audit SELECT $1, seq, $2 FROM actions WHERE id = $3;
-             INSERT INTO spent_marks SELECT $6, $11 WHERE $11 IS NOT NULL;
+             INSERT INTO spent_marks SELECT $12, $11 WHERE $11 IS NOT NULL;
              UPDATE actions SET changed_seq = $1, state = $4, updated_at = $5, decided_by = $6,
                  reason = $7, replaced_by = $8, result = coalesce($9, result),
                  mark = coalesce($10, mark), marked_at = iif($10 IS NULL, marked_at, $5)
@@ -176,7 +199,8 @@ impl Tx {
         .bind(&action.replaced_by)
         .bind(result)
         .bind(offer.as_ref().map(|offer| &offer.token))
-        .bind(offer.as_ref().map(|offer| &offer.claims.jti));
+        .bind(offer.as_ref().map(|offer| &offer.claims.jti))
+        .bind(offer.as_ref().map(|offer| &offer.claims.iss));
         self.write(update).await?;
         self.changed.push(action.id.clone());
         Ok(action)

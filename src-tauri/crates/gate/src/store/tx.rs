@@ -33,7 +33,7 @@ impl Tx {
     }
 
     /// Inside the transaction, with every earlier write made.
-    pub(super) async fn connection(&mut self) -> Result<&mut SqliteConnection> {
+    pub async fn connection(&mut self) -> Result<&mut SqliteConnection> {
         self.send_unsent().await?;
         if !std::mem::replace(&mut self.begun, true) {
             sqlx::query(BEGIN).execute(&mut self.connection).await?;

@@ -11,6 +11,7 @@ mod git;
 mod history;
 mod orders;
 mod patches;
+mod policy;
 mod revisions;
 mod settings;
 mod storage;

@@ -1,0 +1,188 @@
+//! What becomes of a request: it is a repeat, or policy passes, refuses, holds or allows it.
+
+use std::time::Duration;
+
+use countersign_client::system;
+use countersign_core::api::StageRequest;
+use countersign_core::lifecycle::Event;
+use countersign_core::policy::{Cause, Effect};
+use countersign_core::{Action, Flag};
+
+use crate::effects::{Ready, Recheck};
+use crate::policy::Trial;
+use crate::staging::Draft;
+use crate::store::actions::NewAction;
+use crate::store::repeats::{self, Admission, Arrival};
+use crate::store::{Actor, Offer, Spent, Step, Tx};
+use crate::{Gate, Result, blocking};
+
+/// After this the agent hears `applying`, so that its own timeout does not make it ask again.
+const PATIENCE_WITH_EFFECT: Duration = Duration::from_secs(20);
+/// What the gate's mark names when no rule matched.
+const DEFAULT_RULE: &str = "default_effect";
+
+/// The gate's own mark for an action that a rule allows, and what the executor's recheck found.
+struct Allowance {
+    offer: Offer,
+    recheck: Recheck,
+}
+
+enum Admitted {
+    Stored(Box<Action>),
+    Allowed(Box<(Ready, Spent)>),
+}
+
+impl Gate {
+    /// `key` is the agent's Idempotency-Key. A repeat gives the first action as it now stands.
+    pub async fn stage(
+        &self,
+        agent: &str,
+        request: StageRequest,
+        key: Option<String>,
+    ) -> Result<Action> {
+        self.stage_as(Actor::Agent(agent.to_owned()), agent, request, key).await
+    }
+
+    /// As [`Self::stage`], but it heeds `runtime_decides`. `None` means that policy passes it.
+    pub async fn offer(
+        &self,
+        agent: &str,
+        request: StageRequest,
+        key: Option<String>,
+    ) -> Result<Option<Action>> {
+        self.admit(Actor::Agent(agent.to_owned()), agent, request, key).await
+    }
+
+    pub(crate) async fn stage_as(
+        &self,
+        actor: Actor,
+        agent: &str,
+        request: StageRequest,
+        key: Option<String>,
+    ) -> Result<Action> {
+        let request = StageRequest { runtime_decides: false, ..request };
+        Ok(self.admit(actor, agent, request, key).await?.expect("only a runtime is told `pass`"))
+    }
+
+    async fn admit(
+        &self,
+        actor: Actor,
+        agent: &str,
+        request: StageRequest,
+        key: Option<String>,
+    ) -> Result<Option<Action>> {
+        self.reload_policy().await;
+        let (scope, may_pass) = (self.scope(agent)?, request.runtime_decides);
+        let draft = blocking(move || Draft::new(scope, request)).await?;
+        let (arrival, readers) = (draft.arrival(key)?, self.0.store.readers());
+
+        // Asked first so that a repeat, or an agent at its limit, makes the gate read nothing.
+        // What passes is not held up by what waits.
+        if !may_pass
+            && let Admission::Repeat { id } =
+                repeats::admit(readers, &arrival, system::now()).await?
+        {
+            return self.follow(agent, &id).await.map(Some);
+        }
+        let mut inspected = blocking(move || draft.inspect()).await;
+        let mut allowance = None;
+        if let Ok((new, trial)) = &mut inspected {
+            let ruling = &trial.decide(readers).await?.ruling;
+            match ruling.effect {
+                Effect::Pass => return Ok(None),
+                Effect::Allow if self.settings().paused => trial.restrain(Cause::Paused),
+                Effect::Allow => allowance = Some(self.allow(new, ruling.rule.as_deref()).await?),
+                Effect::RequireApproval | Effect::Deny => {}
+            }
+        }
+
+        let id = inspected.as_ref().map(|(new, _)| new.action.id.clone()).unwrap_or_default();
+        let is_allowed = allowance.is_some();
+        let gate = self.clone();
+        let admitted = async move {
+            let job =
+                async move |tx: &mut Tx| store(tx, arrival, inspected, allowance, actor).await;
+            match gate.0.store.write(|tx| Box::pin(job(tx))).await? {
+                Admitted::Stored(action) => Ok(*action),
+                Admitted::Allowed(allowed) => gate.perform(allowed.0, allowed.1).await,
+            }
+        };
+        let action =
+            if is_allowed { self.see_through(admitted, &id).await? } else { admitted.await? };
+        match action.replaced_by {
+            Some(_) => self.follow(agent, &action.id).await.map(Some),
+            None => Ok(Some(action)),
+        }
+    }
+
+    async fn allow(&self, new: &NewAction, rule: Option<&str>) -> Result<Allowance> {
+        let action = &new.action;
+        let token = self.0.signer.allow(self.subject(action), rule.unwrap_or(DEFAULT_RULE));
+        let mark = self.verify_own(&token, action, system::now())?;
+        let offer = Offer::new(&mark, self.info().public_key);
+        Ok(Allowance {
+            offer,
+            recheck: self.recheck(mark, action, new.canonical.text().into()).await?,
+        })
+    }
+
+    /// In its own task, so that an agent who hangs up cannot cancel an effect halfway.
+    async fn see_through(
+        &self,
+        admitted: impl Future<Output = Result<Action>> + Send + 'static,
+        id: &str,
+    ) -> Result<Action> {
+        let gate = self.clone();
+        let mut task = tokio::spawn(async move {
+            let _deciding = gate.0.deciding.read().await;
+            admitted.await
+        });
+        loop {
+            if let Ok(settled) = tokio::time::timeout(PATIENCE_WITH_EFFECT, &mut task).await {
+                return settled?;
+            } else if let Ok(applying) = self.action(id).await {
+                return Ok(applying);
+            }
+        }
+    }
+}
+
+/// An action that a rule settles is stored and settled in one transaction, so it never waits.
+async fn store(
+    tx: &mut Tx,
+    arrival: Arrival,
+    inspected: Result<(NewAction, Trial)>,
+    allowance: Option<Allowance>,
+    actor: Actor,
+) -> Result<Admitted> {
+    let already_handled = match tx.admit(&arrival).await? {
+        Admission::Repeat { id } => return Ok(Admitted::Stored(tx.action(&id).await?.into())),
+        Admission::New { already_handled } => already_handled,
+    };
+    let (mut new, mut trial) = inspected?;
+    if already_handled {
+        new.action.flags.push(Flag::AlreadyHandled);
+        trial.restrain(Cause::AlreadyHandled);
+    }
+    let judgement = trial.judge(tx).await?;
+    tx.remember(&arrival, &new.action.id).await?;
+    let action = tx.insert(new, &judgement, &actor).await?;
+
+    let ruling = judgement.decision.ruling;
+    let action = match (ruling.effect, allowance) {
+        (Effect::Deny, _) => {
+            let refusal = Step::new(Event::Refuse, Actor::Gate).because(ruling.reason);
+            tx.advance(&action.id, Step { policy: Some(judgement.policy), ..refusal }).await?
+        }
+        (Effect::Allow, Some(Allowance { offer, recheck })) => match recheck {
+            Recheck::Ready(ready) => {
+                let (ready, today) = *ready;
+                let step = today.guard(tx, Step::new(Event::Approve, Actor::Gate), true).await?;
+                return Ok(Admitted::Allowed((ready, tx.spend(offer, Ok(step)).await?).into()));
+            }
+            Recheck::Stop(step) => tx.spend(offer, Ok(step)).await?.into_action(),
+        },
+        _ => action,
+    };
+    Ok(Admitted::Stored(action.into()))
+}

@@ -1,0 +1,60 @@
+//! Policy at the gate: which one is in force, and what it says of an action.
+
+mod source;
+mod trial;
+
+use std::sync::Arc;
+
+use countersign_core::Canonical;
+use countersign_core::api::{Explanation, StageRequest};
+use countersign_core::policy::{Case, Considered, Decision, Policy};
+pub use source::InForce;
+pub use trial::Trial;
+
+use crate::scope::Scope;
+use crate::staging::Draft;
+use crate::store::{actions, rulings};
+use crate::{AgentSettings, Gate, Result, blocking, effects};
+
+impl Gate {
+    /// What would become of a request now. Nothing is stored.
+    pub async fn explain(&self, agent: &str, request: StageRequest) -> Result<Explanation> {
+        self.reload_policy().await;
+        Ok(self.dry_run(self.scope(agent)?, request).await?.into())
+    }
+
+    /// What a draft would say of a request by `agent`, who need not exist.
+    pub async fn try_policy(
+        &self,
+        policy: Arc<Policy>,
+        agent: &str,
+        request: StageRequest,
+    ) -> Result<Decision> {
+        let agent = AgentSettings::new(agent, "");
+        let scope = Scope { agent, settings: self.settings(), policy, gate: self.clone() };
+        self.dry_run(scope, request).await
+    }
+
+    async fn dry_run(&self, scope: Scope, request: StageRequest) -> Result<Decision> {
+        let (_, mut trial) = blocking(move || Draft::new(scope, request)?.inspect()).await?;
+        trial.decide(self.0.store.readers()).await.cloned()
+    }
+
+    /// The rules behind an action's ruling. None are left once it is purged.
+    pub async fn considered(&self, id: &str) -> Result<Vec<Considered>> {
+        rulings::considered(self.0.store.readers(), id).await
+    }
+
+    /// A stored action as policy would read it now.
+    pub async fn case(&self, id: &str) -> Result<Case> {
+        let readers = self.0.store.readers();
+        let (stored, before) =
+            tokio::try_join!(actions::stored(readers, id), actions::before(readers, id))?;
+        let policy = self.policy();
+        blocking(move || {
+            let (request, proposal) = effects::read(&Canonical::from_text(stored.canonical))?;
+            Ok(Trial::new(policy, &stored.action, &request, &proposal, &before).into_case())
+        })
+        .await
+    }
+}

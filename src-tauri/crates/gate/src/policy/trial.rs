@@ -1,0 +1,156 @@
+//! One action before one policy.
+
+use std::sync::Arc;
+
+use countersign_client::system;
+use countersign_core::lifecycle::Event;
+use countersign_core::policy::{Case, Cause, Decision, Effect, Needs, Policy, Ruling, Usage};
+use countersign_core::{Action, Blobs, Flag, Performer, Proposal};
+use countersign_preview::{Request, case};
+use sqlx::{SqliteConnection, SqlitePool};
+
+use crate::Result;
+use crate::scope::OWN_AGENT;
+use crate::store::rulings::{self, Judgement};
+use crate::store::{Actor, Step, Tx};
+
+pub struct Trial {
+    policy: Arc<Policy>,
+    action: String,
+    case: Case,
+    needs: Needs,
+    /// Worked out ahead where it cannot depend on other actions, to keep rules off the writer.
+    decision: Option<Decision>,
+}
+
+impl Trial {
+    /// It may take as long as parsing the action does.
+    pub fn new(
+        policy: Arc<Policy>,
+        action: &Action,
+        request: &Request,
+        proposal: &Proposal,
+        before: &Blobs,
+    ) -> Self {
+        let needs = policy.needs(&action.kind);
+        let cause = action.ruling.as_ref().map(|ruling| ruling.cause);
+        let case = Case {
+            subject: case::derive(request, proposal, before, needs.line_counts),
+            agent: action.agent.clone(),
+            session: action.session.clone(),
+            findings: Vec::new(),
+            runtime_decides: action.performer == Performer::Agent
+                && cause != Some(Cause::NoRuntime),
+            restraint: restraint(action),
+            now: system::now(),
+        };
+        Self { policy, action: action.id.clone(), case, needs, decision: None }
+    }
+
+    pub fn case(&self) -> &Case {
+        &self.case
+    }
+
+    pub fn into_case(self) -> Case {
+        self.case
+    }
+
+    pub fn with_runtime(mut self, runtime_decides: bool) -> Self {
+        self.case.runtime_decides &= runtime_decides;
+        self
+    }
+
+    /// From here on no rule allows or passes it.
+    pub fn restrain(&mut self, cause: Cause) {
+        if self.case.restraint.is_none() {
+            self.case.restraint = Some(cause);
+            self.decision.take_if(|decision| decision.ruling.effect < Effect::RequireApproval);
+        }
+    }
+
+    /// Decides now what does not depend on other actions.
+    pub fn ahead(mut self) -> Self {
+        self.decision = (!self.is_cumulative()).then(|| self.under(&Usage::default()));
+        self
+    }
+
+    /// Counts what went ahead before it, if a rule asks.
+    pub async fn decide(&mut self, readers: &SqlitePool) -> Result<&Decision> {
+        if self.is_cumulative() {
+            self.decision = Some(self.counted(&mut *readers.acquire().await?).await?);
+        }
+        let decision = self.take_decision();
+        Ok(self.decision.insert(decision))
+    }
+
+    /// The decision that counts. Caps are counted in the transaction that acts on it, so that
+    /// actions which go ahead together cannot all slip under one.
+    pub async fn judge(mut self, tx: &mut Tx) -> Result<Judgement> {
+        if self.is_cumulative() {
+            self.case.now = tx.now;
+            let now = self.counted(tx.connection().await?).await?;
+            // Nothing was made ready for a milder answer than the first.
+            self.decision.take_if(|earlier| earlier.ruling.effect <= now.ruling.effect);
+            self.decision.get_or_insert(now);
+        }
+        let decision = self.take_decision();
+        Ok(Judgement { decision, policy: self.policy.digest(), cart: self.case.subject.cart() })
+    }
+
+    /// `step`, unless today's rules stop an action that a mark has approved.
+    pub async fn guard(self, tx: &mut Tx, step: Step, by_rule: bool) -> Result<Step> {
+        let judgement = self.judge(tx).await?;
+        let Ruling { effect, reason, .. } = &judgement.decision.ruling;
+        let reason = match effect {
+            Effect::Deny => reason.clone(),
+            Effect::Pass | Effect::RequireApproval if by_rule => {
+                "no rule allows it any longer".into()
+            }
+            _ => return Ok(Step { policy: Some(judgement.policy), ..step }),
+        };
+        let refusal = Step::new(Event::Refuse, Actor::Gate).because(reason);
+        Ok(Step { judgement: Some(Box::new(judgement)), ..refusal })
+    }
+
+    fn take_decision(&mut self) -> Decision {
+        self.decision.take().unwrap_or_else(|| self.under(&Usage::default()))
+    }
+
+    async fn counted(&self, database: &mut SqliteConnection) -> Result<Decision> {
+        let day_start = self.policy.day_start(self.case.now);
+        let usage = rulings::usage(database, &self.action, &self.case, &self.needs, day_start);
+        Ok(self.under(&usage.await?))
+    }
+
+    fn is_cumulative(&self) -> bool {
+        self.needs.spend || !self.needs.recent.is_empty()
+    }
+
+    fn under(&self, usage: &Usage) -> Decision {
+        if self.case.agent != OWN_AGENT {
+            return self.policy.decide(&self.case, usage);
+        }
+        // A policy that could deny these could lock the operator out of mending it.
+        let reason = "An undo or a change of settings is always the operator's to decide.".into();
+        let ruling = Ruling {
+            effect: Effect::RequireApproval,
+            rule: None,
+            cause: Cause::OperatorsOwn,
+            reason,
+        };
+        Decision { ruling, ttl: None, considered: Vec::new() }
+    }
+}
+
+/// Why no rule may allow a stored action, whatever the policy.
+pub fn restraint(action: &Action) -> Option<Cause> {
+    let cause = action.ruling.as_ref().map(|ruling| ruling.cause);
+    [
+        (action.agent == OWN_AGENT || action.replaces.is_some(), Cause::OperatorsOwn),
+        (action.flags.contains(&Flag::Unconfined), Cause::Unconfined),
+        (action.flags.contains(&Flag::AlreadyHandled), Cause::AlreadyHandled),
+        (cause == Some(Cause::Unresolved), Cause::Unresolved),
+    ]
+    .into_iter()
+    .find_map(|(applies, cause)| applies.then_some(cause))
+}

@@ -1,0 +1,106 @@
+//! What policy said of each action, and the counts that its caps read.
+
+use countersign_core::audit::Record;
+use countersign_core::policy::{Cart, Case, Considered, Decision, Needs, Usage};
+use countersign_core::{Action, Digest, Time};
+use rust_decimal::Decimal;
+use sqlx::{SqliteConnection, SqlitePool};
+use wildmatch::WildMatch;
+
+use super::Tx;
+use crate::{Code, Result};
+
+/// A decision as it is stored.
+#[derive(Clone)]
+pub struct Judgement {
+    pub decision: Decision,
+    pub policy: Digest,
+    pub cart: Option<Cart>,
+}
+
+impl Judgement {
+    /// The rules considered, which may quote the agent, and an audit record with their digest.
+    pub(super) fn shown_in(&self, record: Record) -> (String, Record) {
+        let rules = serde_json::to_string(&self.decision.considered).expect("rules serialise");
+        let rule = self.decision.ruling.rule.clone();
+        let (policy, considered) = (Some(self.policy), Some(Digest::of(&rules)));
+        (rules, Record { rule, policy, considered, ..record })
+    }
+}
+
+impl Tx {
+    /// Stores a later ruling, for the audit entry that comes next.
+    pub(super) async fn overrule(
+        &mut self,
+        action: &mut Action,
+        judgement: &Judgement,
+        record: Record,
+    ) -> Result<Record> {
+        let ruling = action.ruling.insert(judgement.decision.ruling.clone());
+        let (considered, record) = judgement.shown_in(record);
+        let update = sqlx::query(
+            "INSERT INTO considered SELECT $1, seq, $2 FROM actions WHERE id = $3;
+             UPDATE actions SET effect = $4, rule = $5, cause = $6, because = $7 WHERE id = $3",
+        )
+        .bind(self.head.seq.cast_signed() + 1)
+        .bind(considered)
+        .bind(&action.id)
+        .bind(ruling.effect.to_string())
+        .bind(&ruling.rule)
+        .bind(ruling.cause.to_string())
+        .bind(&ruling.reason);
+        self.write(update).await?;
+        Ok(record)
+    }
+}
+
+pub async fn considered(readers: &SqlitePool, id: &str) -> Result<Vec<Considered>> {
+    let select = sqlx::query_scalar(
+        "SELECT rules FROM actions JOIN considered ON action = actions.seq WHERE id = $1
+         ORDER BY considered.seq DESC LIMIT 1",
+    );
+    let rules: Option<String> = select.bind(id).fetch_optional(readers).await?;
+    rules.map_or(Ok(Vec::new()), |rules| serde_json::from_str(&rules).map_err(unreadable))
+}
+
+/// What went ahead, apart from the action `id`.
+pub async fn usage(
+    database: &mut SqliteConnection,
+    id: &str,
+    case: &Case,
+    needs: &Needs,
+    day_start: Time,
+) -> Result<Usage> {
+    let mut usage = Usage::default();
+    for window in &needs.recent {
+        let select = sqlx::query_as(
+            "SELECT kind, count(*) FROM actions INDEXED BY actions_by_mark
+             WHERE agent = $1 AND marked_at > $2 AND id <> $3 AND state IN
+                ('applying', 'approved', 'released', 'applied', 'failed', 'partial', 'unknown')
+             GROUP BY kind",
+        );
+        let select = select.bind(&case.agent).bind(case.now.minus(window.span).millis()).bind(id);
+        let counts: Vec<(String, u64)> = select.fetch_all(&mut *database).await?;
+        let glob = WildMatch::new(&window.kinds);
+        let count = counts.iter().filter(|(kind, _)| glob.matches(kind)).map(|(_, count)| count);
+        usage.recent.push((window.clone(), count.sum()));
+    }
+    if let Some(cart) = case.subject.cart().filter(|_| needs.spend) {
+        let select = sqlx::query_scalar(
+            "SELECT amount FROM actions
+             WHERE amount IS NOT NULL AND currency = $1 AND marked_at >= $2 AND id <> $3
+                AND state IN ('applying', 'approved', 'released', 'applied', 'partial', 'unknown')",
+        );
+        let select = select.bind(cart.currency).bind(day_start.millis()).bind(id);
+        let amounts: Vec<String> = select.fetch_all(database).await?;
+        for amount in amounts {
+            let amount = Decimal::from_str_exact(&amount).map_err(unreadable)?;
+            usage.spent_today = usage.spent_today.saturating_add(amount);
+        }
+    }
+    Ok(usage)
+}
+
+fn unreadable(cause: impl std::fmt::Display) -> crate::Error {
+    Code::Tampered.because(format!("a stored ruling cannot be read: {cause}"))
+}
