@@ -19,3 +19,7 @@ CREATE INDEX considered_by_action ON considered (action);
 
 -- The desktop's policy is signed and kept as its settings are.
 ALTER TABLE settings ADD COLUMN document TEXT NOT NULL DEFAULT 'settings';
+
+-- For the overview, and to count rules and kinds without reading rows.
+CREATE INDEX actions_by_time ON actions (created_at, kind, rule, purged);
+CREATE INDEX actions_by_revision ON actions (replaces) WHERE replaces IS NOT NULL;

@@ -6,7 +6,7 @@ import type { Shifted } from "./Shifted";
  */
 export type Backtest = { replayed: number, 
 /**
- * Actions whose payload is gone, so that they could not be replayed.
+ * Actions that could not be replayed, since their payload is gone or unreadable.
  */
 purged: number, 
 /**

@@ -13,6 +13,7 @@ pub mod http;
 mod inbox;
 mod policy;
 mod release;
+mod replay;
 mod revision;
 mod scope;
 mod settings;

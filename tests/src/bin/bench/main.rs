@@ -1,6 +1,7 @@
 //! Measures the built programs. Each figure is printed beside a baseline from the same run.
 
 mod approve;
+mod backtest;
 mod bare;
 mod command;
 mod figures;
@@ -33,6 +34,8 @@ enum Section {
     Throughput,
     /// A whole `countersign stage` process
     Command,
+    /// A draft policy replayed over 10,000 and 100,000 actions
+    Backtest,
     /// Stage to a visible row, and approve to effect, in the real window
     #[cfg(target_os = "linux")]
     Window,
@@ -58,6 +61,7 @@ async fn main() {
             Section::Approve => approve::run().await,
             Section::Throughput => throughput::run().await,
             Section::Command => command::run().await,
+            Section::Backtest => backtest::run().await,
             #[cfg(target_os = "linux")]
             Section::Window => window::run().await,
             #[cfg(target_os = "linux")]

@@ -10,6 +10,7 @@ mod kinds;
 mod load;
 mod mistake;
 mod presets;
+pub mod propose;
 pub mod replay;
 mod rule;
 mod ruling;

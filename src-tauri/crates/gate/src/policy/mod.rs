@@ -9,7 +9,7 @@ use countersign_core::Canonical;
 use countersign_core::api::{Explanation, StageRequest};
 use countersign_core::policy::{Case, Considered, Decision, Policy};
 pub use source::InForce;
-pub use trial::Trial;
+pub use trial::{Trial, restraint, runtime_decides};
 
 use crate::scope::Scope;
 use crate::staging::Draft;

@@ -39,9 +39,8 @@ impl Trial {
             agent: action.agent.clone(),
             session: action.session.clone(),
             findings: Vec::new(),
-            runtime_decides: action.performer == Performer::Agent
-                && cause != Some(Cause::NoRuntime),
-            restraint: restraint(action),
+            runtime_decides: runtime_decides(action.performer, cause),
+            restraint: restraint(&action.agent, action.replaces.is_some(), &action.flags, cause),
             now: system::now(),
         };
         Self { policy, action: action.id.clone(), case, needs, decision: None }
@@ -143,14 +142,23 @@ impl Trial {
 }
 
 /// Why no rule may allow a stored action, whatever the policy.
-pub fn restraint(action: &Action) -> Option<Cause> {
-    let cause = action.ruling.as_ref().map(|ruling| ruling.cause);
+pub fn restraint(
+    agent: &str,
+    is_revision: bool,
+    flags: &[Flag],
+    cause: Option<Cause>,
+) -> Option<Cause> {
     [
-        (action.agent == OWN_AGENT || action.replaces.is_some(), Cause::OperatorsOwn),
-        (action.flags.contains(&Flag::Unconfined), Cause::Unconfined),
-        (action.flags.contains(&Flag::AlreadyHandled), Cause::AlreadyHandled),
+        (agent == OWN_AGENT || is_revision, Cause::OperatorsOwn),
+        (flags.contains(&Flag::Unconfined), Cause::Unconfined),
+        (flags.contains(&Flag::AlreadyHandled), Cause::AlreadyHandled),
         (cause == Some(Cause::Unresolved), Cause::Unresolved),
     ]
     .into_iter()
     .find_map(|(applies, cause)| applies.then_some(cause))
+}
+
+/// Whether `pass` could answer a stored action, whose ruling had `cause`.
+pub fn runtime_decides(performer: Performer, cause: Option<Cause>) -> bool {
+    performer == Performer::Agent && cause != Some(Cause::NoRuntime)
 }

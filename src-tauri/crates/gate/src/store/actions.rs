@@ -200,6 +200,6 @@ where
     row.try_get::<&str, _>(column)?.parse().map_err(undecodable)
 }
 
-fn undecodable(error: impl StdError + Send + Sync + 'static) -> sqlx::Error {
+pub(super) fn undecodable(error: impl StdError + Send + Sync + 'static) -> sqlx::Error {
     sqlx::Error::Decode(Box::new(error))
 }

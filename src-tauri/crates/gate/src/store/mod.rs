@@ -3,7 +3,9 @@
 
 pub mod actions;
 mod database;
+pub mod figures;
 pub mod log;
+pub mod past;
 mod purge;
 mod query;
 mod recipients;

@@ -12,6 +12,7 @@ mod history;
 mod orders;
 mod patches;
 mod policy;
+mod replay;
 mod revisions;
 mod settings;
 mod storage;

@@ -1,8 +1,14 @@
 //! What the history says about a policy: a backtest, suggested grants and figures.
 
+mod comparison;
+mod fate;
+mod ledger;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub use self::comparison::{Change, Comparison, Course, Kind};
+pub use self::fate::Fate;
 use crate::{Headline, State, Time};
 
 /// How the history would have gone under a draft.
@@ -10,7 +16,7 @@ use crate::{Headline, State, Time};
 #[ts(export)]
 pub struct Backtest {
     pub replayed: u64,
-    /// Actions whose payload is gone, so that they could not be replayed.
+    /// Actions that could not be replayed, since their payload is gone or unreadable.
     pub purged: u64,
     /// Most alarming first. None is empty.
     pub groups: Vec<Shifted>,
