@@ -33,6 +33,8 @@ fn a_command_is_seen_wherever_it_stands() {
         a=($(rm -rf x) b)
         diff <(rm -rf x) y
         cat <<E↵`rm -rf x`↵E
+        cat <<E↵  $(a) b↵  $(rm -rf x) "↵E
+        nix develop .#ci -c rm -rf x
         cat <<E > out && rm -rf x↵text↵E
         cat <<'E' | sh↵rm -rf x↵E
         bash <<< 'rm -rf x'
@@ -150,6 +152,8 @@ fn fields_are_flat() {
     assert!(Command::FIELDS.iter().all(|name| push.field(name).is_some()));
     assert_eq!(last("docker exec -i db psql <<E\ndrop table a;\nE").input, "drop table a;\n");
     assert_eq!(last("curl a | gunzip | python").piped_from, ["curl", "gunzip"]);
+    assert!(last("wget https://example.com/a.sh && ./a.sh").downloaded);
+    assert!(!last("curl example.com > a.json && python b.py a.json").downloaded);
     assert!(last("rm $(ls)").dynamic && !last("rm ~/*").dynamic);
 }
 

@@ -34,6 +34,8 @@ pub struct Command {
     pub via: Vec<String>,
     /// An argument is decided only when it runs.
     pub dynamic: bool,
+    /// The program, or the script that an interpreter is given, was fetched earlier in the script.
+    pub downloaded: bool,
     #[serde(skip)]
     pub(super) typed: String,
 }
@@ -61,6 +63,7 @@ impl Command {
         "piped_from",
         "via",
         "dynamic",
+        "downloaded",
     ];
 
     pub fn field(&self, name: &str) -> Option<Field<'_>> {
@@ -79,6 +82,7 @@ impl Command {
             "piped_from" => Field::List(&self.piped_from),
             "via" => Field::List(&self.via),
             "dynamic" => Field::Flag(self.dynamic),
+            "downloaded" => Field::Flag(self.downloaded),
             _ => return None,
         })
     }

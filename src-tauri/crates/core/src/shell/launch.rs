@@ -8,6 +8,7 @@ use super::wrappers::{self, Wrapped};
 use super::{Command, Role, find, paths};
 
 const SHELLS: &str = "sh bash zsh dash ash ksh mksh fish csh tcsh";
+const INTERPRETERS: &str = "source . python python3 node ruby perl php";
 /// Stands for the arguments that `xargs` reads, where nothing says what they are.
 const UNKNOWN_ITEM: &str = "$ITEM";
 
@@ -74,6 +75,12 @@ impl Reader {
         command.subcommand = operands.first().map(|word| word.text.clone()).unwrap_or_default();
         (command.phrase, command.text) = (line(&command.operands), line(&command.argv));
         command.argv.insert(0, name.text.clone());
+        if !self.downloads.is_empty() {
+            let interprets = is_among(program, SHELLS) || is_among(program, INTERPRETERS);
+            let file = operands.first().filter(|_| interprets).unwrap_or(&name);
+            command.downloaded = (interprets || name.text.contains('/'))
+                && self.scope.resolve(file).iter().any(|path| self.downloads.contains(path));
+        }
         let removed = paths::removed(&command).into_iter();
         command.removes = removed.map(|path| paths::seen_from(&self.folder, path)).collect();
         if !self.budget.spend(command.size()) {

@@ -3,7 +3,9 @@
 use std::mem::take;
 use std::ops::Range;
 
-use super::grammar::Source;
+use tree_sitter::Node;
+
+use super::grammar::{self, Source};
 use super::reader::{Feed, Reader};
 use super::word::{Word, ansi_c, is_name_byte};
 
@@ -181,11 +183,31 @@ impl<'a> Lexer<'a, '_> {
     }
 
     fn expansion(&mut self, here: usize) {
-        let node = self.source.expansion(here).filter(|node| node.end_byte() <= self.end);
-        let Some(node) = node else { return self.give_up() };
-        let (source, first, from) = (self.source, self.reader.commands.len(), self.word.text.len());
-        self.at = node.end_byte();
-        let typed = source.slice(here..self.at);
+        match self.source.expansion(here).filter(|node| node.end_byte() <= self.end) {
+            Some(node) => self.expand(self.source, node, here, here),
+            None if self.mode == Mode::Text => self.missed_expansion(here),
+            None => self.give_up(),
+        }
+    }
+
+    /// The grammar misses one that starts an indented line of a here-document.
+    fn missed_expansion(&mut self, here: usize) {
+        let text = self.source.slice(here..self.end).lines().next().unwrap_or_default();
+        let Some(tree) = grammar::parse(text, &self.reader.budget) else { return self.give_up() };
+        let source = Source { text, root: tree.root_node() };
+        let Some(node) = source.expansion(0).filter(|node| !node.has_error()) else {
+            return self.give_up();
+        };
+        self.reader.scripts += 1;
+        self.expand(source, node, 0, here);
+        self.reader.scripts -= 1;
+    }
+
+    /// `node` opens at `start` in `source`, which is `here` in the text being read.
+    fn expand(&mut self, source: Source, node: Node, start: usize, here: usize) {
+        let (first, from) = (self.reader.commands.len(), self.word.text.len());
+        let typed = source.slice(start..node.end_byte());
+        self.at = here + typed.len();
         if node.kind().ends_with("_substitution") {
             self.reader.within(|reader| reader.block(source, node, &Feed::default()));
         } else {
@@ -193,7 +215,7 @@ impl<'a> Lexer<'a, '_> {
             if typed.starts_with("${") && ["@P}", "<(", ">("].iter().any(|it| typed.contains(it)) {
                 self.reader.unparsed();
             }
-            self.reader.words(source, here + 2..self.at, Mode::Text);
+            self.reader.words(source, start + 2..node.end_byte(), Mode::Text);
         }
         self.word.from.extend(self.reader.programs_since(first));
         self.unknown(here);

@@ -56,8 +56,9 @@ pub fn written(program: &str, arguments: &[Word]) -> Vec<Word> {
                 operands(if copies { "-t -m --target-directory" } else { "-e --exclude" });
             let named = options.values("-t --target-directory").find(|_| copies).cloned();
             let Some(target) = named.or_else(|| sources.pop()) else { return Vec::new() };
-            // The target may be a folder.
-            let inside = sources.iter().map(|source| {
+            // The target may be a folder, unless it is named as a copy is: `.env.example`.
+            let is_copy = |source: &Word| target.text.starts_with(&format!("{}.", source.text));
+            let inside = sources.iter().filter(|source| !is_copy(source)).map(|source| {
                 let path = |folder| format!("{folder}/{}", base_name(&source.text));
                 Word { guesses: target.values().iter().map(path).collect(), ..Word::default() }
             });

@@ -1,5 +1,6 @@
 //! Walks a script's statements in order, and keeps what was found.
 
+use std::collections::HashSet;
 use std::mem::replace;
 
 use tree_sitter::Node;
@@ -38,6 +39,7 @@ pub struct Reader {
     pub scope: Scope,
     /// Where the script starts.
     pub folder: String,
+    pub downloads: HashSet<String>,
     /// The command being read runs whatever came before it.
     pub sure: bool,
     /// The step that is being read, and how the next one follows.
@@ -47,7 +49,7 @@ pub struct Reader {
     depth: usize,
     nesting: usize,
     /// How many scripts are open. Only the first has lines of its own.
-    scripts: usize,
+    pub scripts: usize,
 }
 
 impl Reader {

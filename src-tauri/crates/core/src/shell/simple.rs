@@ -7,6 +7,7 @@ use tree_sitter::Node;
 use super::Role;
 use super::grammar::{Source, children};
 use super::lexer::Mode;
+use super::paths::base_name;
 use super::reader::{Feed, Link, Reader};
 use super::redirect::Redirections;
 use super::word::{Word, assigned_name};
@@ -110,10 +111,22 @@ impl Reader {
         self.assignments(source, words, &argv, feed);
         let output = self.run(&argv, feed);
         self.commands[first..].rotate_left(written);
+        self.note_downloads(first);
         if let Some(subshell) = subshell {
             self.within(|reader| reader.block(source, subshell, feed));
         }
         output
+    }
+
+    fn note_downloads(&mut self, first: usize) {
+        let commands = &self.commands[first..];
+        if commands.iter().any(|command| matches!(command.program.as_str(), "curl" | "wget")) {
+            for command in commands {
+                let urls = command.operands.iter().filter(|operand| operand.contains("://"));
+                let named = urls.flat_map(|url| self.scope.resolve(&Word::literal(base_name(url))));
+                self.downloads.extend(named.chain(command.writes.clone()));
+            }
+        }
     }
 
     fn assignments(&mut self, source: Source, mut prefix: Vec<Word>, argv: &[Word], feed: &Feed) {

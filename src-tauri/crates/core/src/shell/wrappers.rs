@@ -9,6 +9,8 @@ pub struct Wrapper {
     valued: &'static str,
     /// How many operands come before the command.
     operands: usize,
+    /// Options that the command follows, if any.
+    after: &'static str,
     /// Options whose value is a script.
     pub scripts: &'static str,
     /// Options with which it starts nothing.
@@ -73,6 +75,7 @@ fn by_name(program: &str) -> Option<Wrapper> {
         "builtin" | "nohup" | "setsid" | "busybox" | "toybox" | "chronic" | "unbuffer"
         | "fakeroot" | "caffeinate" | "noglob" | "cross-env" | "shx" | "corepack" | "valgrind"
         | "proxychains" | "torsocks" | "unshare" | "firejail" | "dbus-run-session" => with(""),
+        "screen" => with("-c -S -t"),
         "exec" => with("-a"),
         "nice" | "ionice" => with("-c -n --adjustment --class"),
         "time" => with("-f -o --format --output"),
@@ -121,9 +124,8 @@ fn by_subcommand(program: &str, subcommand: &str) -> Option<Wrapper> {
         ("op" | "doppler" | "infisical" | "dotenvx" | "railway" | "dotenv", "run") => {
             with("-c -e -f -p -s --config --env-file --project --service")
         }
-        ("direnv" | "aws-vault" | "mise", "exec") | ("rustup", "run") => {
-            Wrapper { operands: 1, ..with("") }
-        }
+        ("mise", "exec" | "x") => Wrapper { after: "--", ..with("") },
+        ("direnv" | "aws-vault", "exec") | ("rustup", "run") => Wrapper { operands: 1, ..with("") },
         ("heroku", "run") => remote("-a -r --app --remote", 0),
         ("docker" | "podman" | "nerdctl" | "docker-compose", "exec" | "run") => {
             remote(CONTAINER, 1)
@@ -136,6 +138,7 @@ fn by_subcommand(program: &str, subcommand: &str) -> Option<Wrapper> {
             Wrapper { operands: usize::MAX, scripts: "-x --exec", ..with("-x --exec") }
         }
         ("git", "foreach") => Wrapper { joins: true, ..with("") },
+        ("nix", "develop" | "shell") => Wrapper { after: "-c --command", ..with("") },
         ("git", "run") => with(""),
         _ => return None,
     })
@@ -143,6 +146,9 @@ fn by_subcommand(program: &str, subcommand: &str) -> Option<Wrapper> {
 
 pub fn unwrap<'a>(program: &str, arguments: &'a [Word]) -> Option<Wrapped<'a>> {
     let (wrapper, mut rest) = find(program, arguments)?;
+    if !wrapper.after.is_empty() {
+        rest = &rest[rest.iter().position(|word| is_among(&word.text, wrapper.after))? + 1..];
+    }
     let mut options = Options::default();
     rest = options.read(rest, wrapper.valued);
     for _ in 0..wrapper.operands {
