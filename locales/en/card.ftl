@@ -72,6 +72,46 @@ hash-about = Your signature names this hash of the request and its target: { $ha
 note-label = What { $agent } claims, not checked
 note-label-edited = What { $agent } claimed before the edit, not checked
 
+## Why it is here.
+
+why-verb =
+    { $effect ->
+        [allow] Allowed
+        [deny] Refused
+       *[require_approval] Asked
+    }
+why-rule = { why-verb } by the rule { $rule }.
+why-grant = Allowed by an “Always allow” that you saved.
+why-default = { why-verb } by default, as no rule covers it.
+why-error = { why-verb } because the rule { $rule } failed on it.
+why-opaque = { why-verb } because part of the command cannot be read, so no rule can allow it.
+why-over_amount = { why-verb } because it is above the limit of the rule { $rule }.
+why-no_runtime = Asked because no rule allows it, and no agent's own permissions would check it.
+why-already_handled = Asked because the same request was lately handled, so no rule can allow it.
+why-unconfined = Asked because no rule can allow a command that Countersign itself runs.
+why-unresolved = Asked because a link leads its path to where Countersign cannot look.
+why-operators_own = Asked because an edit, an undo, a fresh staging or a change of settings always is.
+why-paused = Asked because applying was paused, so no rule could allow it.
+why-quote = The rule's reason. It may quote the agent.
+why-more = Details
+why-toggle = Show or hide the rules considered
+considered = Rules considered
+considered-met =
+    matched, and { $effect ->
+        [allow] allows
+        [pass] leaves it to the agent's own permissions
+        [deny] refuses
+       *[require_approval] asks
+    }
+considered-unmet = did not match
+considered-failed = failed
+considered-others =
+    { $count ->
+        [one] 1 rule did not match
+       *[other] { $count } rules did not match
+    }
+considered-none = No rule was considered for this.
+
 flags-more = Explain
 flags-less = Less
 flag-lead = { $flag }.

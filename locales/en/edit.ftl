@@ -33,6 +33,10 @@ edit-more-lines =
        *[other] { $count } more lines
     }
 
+edit-command-script = Command
+edit-command-argv = Program and arguments
+edit-command-cwd = Folder
+edit-command-timeout_seconds = Time limit in seconds
 edit-no-fields = This call has no arguments to edit.
 edit-row = Row { $row }
 edit-number = number

@@ -7,7 +7,7 @@ always-none = This one cannot be allowed by a rule.
 always-lets =
     Let { $agent } { $verb ->
         [run] run exactly this command, in the same folder,
-        [call] call this tool with these arguments, of which only long texts may differ,
+        [call] call this tool with exactly these arguments
         [mail] send any mail to exactly these recipients
         [request] send this method and path, with any body, to this endpoint
         [delete] delete exactly this file
@@ -64,7 +64,7 @@ backtest-purged =
     } held.
 backtest-more = The latest { $shown } of { $count }.
 backtest-by = By the rule { $rule }
-shift-allows_discarded = You discarded or edited, and would now go ahead
+shift-allows_discarded = You discarded, edited or undid, and would now go ahead
 shift-allows_refused = Was refused, and would now go ahead
 shift-allows_undecided = Not decided by you, and would now go ahead
 shift-spares_approval = You approved, and would not have been asked

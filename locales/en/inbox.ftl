@@ -69,6 +69,10 @@ state-stale = Stale
 state-superseded = Replaced
 state-answered_elsewhere = Answered elsewhere
 
+by-rule-allow = Allowed by rule
+by-rule-deny = Refused by rule
+by-rule-but = By rule · { $state }
+
 time-now = now
 time-seconds = { $count } s
 time-minutes = { $count } min

@@ -19,6 +19,7 @@ filter-kind-settings = Settings
 filter-outcome = Outcome
 filter-outcome-any = Any outcome
 filter-outcome-approved = Approved or applied
+filter-outcome-unasked = Allowed by rule
 filter-outcome-failed = Failed or refused
 filter-outcome-discarded = Discarded
 filter-outcome-expired = Expired

@@ -10,7 +10,7 @@ use countersign_client::signer::Signer;
 use countersign_client::system;
 use countersign_core::api::Problem;
 use countersign_core::text;
-use countersign_demo::{Remark, Story};
+use countersign_demo::{POLICY, Remark, Story};
 use tauri::AppHandle;
 
 use crate::listener;
@@ -40,7 +40,10 @@ impl Demo {
         let cast = Story::prepare(&scratch).await.map_err(|error| self.failed(error))?;
         let signer = Signer { name: "demo".into(), key: system::new_key() };
         let session = Session::start(app, home, signer, listener::ANY_PORT).await?;
-        let saved = session.edit_settings(|settings| cast.grant(settings));
+        let saved = async {
+            session.edit_settings(|settings| cast.grant(settings)).await?;
+            Ok(session.gate.save_policy(&session.signer, POLICY.into()).await?)
+        };
         if let Err(problem) = saved.await {
             session.stop().await;
             return Err(problem);

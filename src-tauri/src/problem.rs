@@ -4,11 +4,12 @@ use std::fmt::Display;
 
 use countersign_client::keystore::KeyError;
 use countersign_core::api::Problem;
+use countersign_core::text;
 
 pub type Result<T> = std::result::Result<T, Problem>;
 
 pub fn problem(code: &str, message: impl Display) -> Problem {
-    Problem { code: code.to_owned(), message: message.to_string() }
+    Problem { code: code.to_owned(), message: text::without_errno(&message.to_string()) }
 }
 
 pub fn key_problem(error: KeyError) -> Problem {

@@ -12,7 +12,7 @@ use tokio::sync::{Mutex, watch};
 use tokio::task::JoinSet;
 use ts_rs::TS;
 
-use crate::commands::Batch;
+use crate::commands::{Batch, Offered};
 use crate::listener::{self, Listening};
 use crate::problem::{Result, problem};
 use crate::shown::Shown;
@@ -28,6 +28,7 @@ pub struct Session {
     pub url: String,
     pub shown: Shown,
     pub batch: Batch,
+    pub offered: Offered,
     moved_from: Option<String>,
     file_problem: watch::Receiver<Option<String>>,
     stopping: watch::Sender<bool>,
@@ -89,6 +90,7 @@ impl Session {
             stopping,
             shown: Shown::default(),
             batch: Batch::default(),
+            offered: Offered::default(),
             tasks: Mutex::new(tasks),
         })
     }

@@ -6,6 +6,7 @@ use countersign_client::system;
 use countersign_core::api::{Detail, Problem};
 use countersign_core::lifecycle::{self, Event, Verdict};
 use countersign_core::mark::{Decision, Subject};
+use countersign_core::policy::{Cause, Effect};
 use countersign_core::text::{self, Piece};
 use countersign_core::{Action, Digest, Performer, State, Time};
 use countersign_gate::OWN_AGENT;
@@ -16,6 +17,7 @@ use ts_rs::TS;
 
 use super::list::InboxEntry;
 use super::timeline;
+use super::why::{self, Why};
 use crate::desktop::Desktop;
 use crate::problem::{Result, blocking};
 use crate::session::Session;
@@ -37,6 +39,7 @@ pub struct Card {
     undoable: bool,
     /// The retention setting has removed all but its outline.
     purged: bool,
+    why: Option<Why>,
     edit: Option<EditedBy>,
     session: Option<String>,
     note: Option<Vec<Piece>>,
@@ -66,13 +69,19 @@ struct Choices {
     settle: bool,
     edit: bool,
     undo: bool,
+    /// Its dialog may still say that no grant can be made.
+    always_allow: bool,
 }
 
 impl Choices {
     fn new(action: &Action, target_moved: bool, derived: Option<&Derived>) -> Self {
         let has_preview = derived.is_some();
         let allows = |event| lifecycle::next(action.standing(), event, system::now()).is_some();
+        let is_a_question = action.ruling.as_ref().is_some_and(|ruling| {
+            ruling.effect == Effect::RequireApproval && ruling.cause != Cause::OperatorsOwn
+        });
         Self {
+            always_allow: is_a_question && has_preview,
             approve: allows(Event::Approve) && has_preview && !target_moved,
             discard: allows(Event::Discard),
             refresh: allows(Event::Supersede) && (action.state == State::Stale || target_moved),
@@ -102,6 +111,7 @@ pub async fn card(desktop: tauri::State<'_, Desktop>, id: String) -> Result<Card
     Ok(Card {
         hash: action.hash,
         target_moved,
+        why: action.ruling.as_ref().map(Why::new),
         edit,
         effect: derived.as_ref().map(|derived| derived.effect.clone()),
         undoable: derived.as_ref().is_some_and(|derived| derived.undoable),
@@ -113,7 +123,7 @@ pub async fn card(desktop: tauri::State<'_, Desktop>, id: String) -> Result<Card
         preview_problem,
         session: action.session.as_deref().map(text::one_line),
         note: action.note.as_deref().map(text::reveal),
-        reason: action.reason.as_deref().map(text::reveal),
+        reason: why::other_reason(&action).map(text::reveal),
         result,
         decided_by: action.decided_by.clone(),
         replaced_by: action.replaced_by.clone(),

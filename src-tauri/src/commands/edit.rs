@@ -125,7 +125,7 @@ fn editable(canonical: &Canonical, before: &Blobs) -> Result<Editable> {
     if proposal.files().is_empty() {
         Form::new(&proposal.kind, proposal.args).map(Editable::Form).map_err(refused)
     } else {
-        Editor::derive(canonical, before).map(Editable::Files).map_err(refused)
+        Editor::of(&proposal, before).map(Editable::Files).map_err(refused)
     }
 }
 

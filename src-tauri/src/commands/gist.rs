@@ -25,9 +25,9 @@ impl Gist {
     /// Also gives what the action's row ought to say, so that the row need not be trusted.
     pub fn derive(canonical: &Canonical, before: &Blobs) -> Result<(Self, Headline, Vec<Flag>)> {
         let untrusted = |error| problem("no_preview", error);
-        let document = Document::derive(canonical, before).map_err(untrusted)?;
         let proposal = canonical.read().map_err(|error| problem("no_preview", error))?;
         let request = Request::parse(&proposal.kind, &proposal.args).map_err(untrusted)?;
+        let document = Document::of(&request, &proposal, before).map_err(untrusted)?;
         let headline = request.headline(&proposal);
         let flags = flags::flags(&request, &proposal, &headline, before);
         Ok((Self::of(&document), headline, flags))

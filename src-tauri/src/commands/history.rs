@@ -22,7 +22,7 @@ const ROWS_PER_READ: u32 = 1000;
 
 type Column = (&'static str, fn(&Action) -> String);
 
-const COLUMNS: [Column; 13] = [
+const COLUMNS: [Column; 16] = [
     ("id", |it| it.id.clone()),
     ("asked_at", |it| it.created_at.to_string()),
     ("changed_at", |it| it.updated_at.to_string()),
@@ -34,6 +34,9 @@ const COLUMNS: [Column; 13] = [
     ("note", |it| it.note.clone().unwrap_or_default()),
     ("decided_by", |it| it.decided_by.clone().unwrap_or_default()),
     ("reason", |it| it.reason.clone().unwrap_or_default()),
+    ("policy", |it| it.ruling.as_ref().map(|it| it.effect.to_string()).unwrap_or_default()),
+    ("cause", |it| it.ruling.as_ref().map(|it| it.cause.to_string()).unwrap_or_default()),
+    ("rule", |it| it.ruling.as_ref().and_then(|it| it.rule.clone()).unwrap_or_default()),
     ("purged", |it| it.purged.to_string()),
     ("hash", |it| it.hash.to_string()),
 ];

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use countersign_core::policy::Effect;
 use countersign_core::{Action, Flag, State, Time, Verb, text};
 use countersign_gate::{Gate, Query};
 use countersign_preview::kinds;
@@ -9,6 +10,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::view::{Tab, View};
+use super::why;
 use crate::desktop::Desktop;
 use crate::problem::Result;
 use crate::strings;
@@ -49,10 +51,12 @@ pub struct InboxEntry {
     updated_at: Time,
     expires_at: Time,
     purged: bool,
+    by_rule: Option<Effect>,
 }
 
 impl InboxEntry {
     pub fn new(action: Action, workspaces: &[PathBuf]) -> Self {
+        let by_rule = why::by_rule(&action);
         let Action { id, state, agent, headline, flags, purged, .. } = action;
         let verb = headline.verb;
         let (title, folder) = match verb {
@@ -70,6 +74,7 @@ impl InboxEntry {
             folder,
             flags,
             purged,
+            by_rule,
             session: action.session.as_deref().map(text::one_line),
             created_at: action.created_at,
             updated_at: action.updated_at,
@@ -162,7 +167,7 @@ pub async fn locate(
     id: String,
 ) -> Result<RowPlace> {
     let gate = &desktop.session()?.gate;
-    let tab = Tab::of(gate.action(&id).await?.state);
+    let tab = Tab::of(&gate.action(&id).await?);
     let position = if tab == view.tab { gate.position(&view.query(), &id).await? } else { None };
     Ok(RowPlace { tab, position })
 }

@@ -7,6 +7,7 @@ mod batch;
 mod card;
 mod edit;
 mod gist;
+mod grants;
 mod history;
 mod kept;
 mod launch;
@@ -17,8 +18,10 @@ mod services;
 mod settings;
 mod timeline;
 mod view;
+mod why;
 
 pub use batch::Batch;
+pub use grants::Offered;
 pub use kept::Kept;
 pub use list::count_waiting;
 use tauri::ipc::Invoke;
@@ -49,6 +52,9 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         card::decide,
         card::refresh,
         card::settle,
+        why::considered,
+        grants::offer_grant,
+        grants::save_grant,
         edit::edit_start,
         edit::edit_fields,
         edit::edit_hunks,

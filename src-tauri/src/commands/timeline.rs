@@ -3,12 +3,14 @@
 use std::collections::VecDeque;
 
 use countersign_core::audit::Entry;
+use countersign_core::policy::Effect;
 use countersign_core::text::{self, Piece};
 use countersign_core::{Action, State, Time};
 use countersign_gate::Gate;
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::why::{self, Why};
 use crate::desktop::Desktop;
 use crate::problem::{Result, blocking};
 
@@ -26,6 +28,9 @@ pub struct Moment {
     actor: Option<String>,
     state: State,
     reason: Option<Vec<Piece>>,
+    needs_approval: bool,
+    /// If this is where policy allowed or refused it.
+    ruled: Option<Why>,
 }
 
 #[tauri::command]
@@ -52,12 +57,22 @@ pub async fn timeline(desktop: tauri::State<'_, Desktop>, id: String) -> Result<
 
 impl Moment {
     fn new(Entry { at, record, .. }: Entry, action: &Action) -> Self {
+        let state = record.state.unwrap_or(action.state);
+        let by_rule = why::by_rule(action);
+        let is_the_ruling = match by_rule {
+            Some(Effect::Allow) => record.event == "approve",
+            Some(_) => state == State::Refused,
+            None => false,
+        };
         Self {
+            needs_approval: state == State::Staged
+                && (by_rule.is_none() || action.decided_by.is_some()),
+            ruled: action.ruling.as_ref().filter(|_| is_the_ruling).map(Why::new),
             at,
             action: action.id.clone(),
             event: record.event,
             actor: record.actor.split_once(':').map(|(_, name)| name.to_owned()),
-            state: record.state.unwrap_or(action.state),
+            state,
             reason: None,
         }
     }

@@ -3,12 +3,18 @@
 use std::time::Duration;
 
 use countersign_client::system;
+use countersign_core::Action;
 use countersign_core::State::{self, *};
+use countersign_core::policy::Effect;
 use countersign_gate::{Order, Query};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::why;
+
 const WAITING: [State; 4] = [Staged, Applying, Stale, Unknown];
+/// In these, an action that a rule allowed needs nobody, and so is in the history.
+const UNATTENDED: [State; 2] = [Applying, Stale];
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -48,6 +54,7 @@ enum Kind {
 #[ts(export, rename = "ListOutcome")]
 enum Outcome {
     Approved,
+    Unasked,
     Failed,
     Discarded,
     Expired,
@@ -65,24 +72,39 @@ enum Period {
 }
 
 impl Tab {
-    pub fn of(state: State) -> Self {
-        if WAITING.contains(&state) { Self::Waiting } else { Self::History }
+    pub fn of(action: &Action) -> Self {
+        let unattended =
+            UNATTENDED.contains(&action.state) && why::by_rule(action) == Some(Effect::Allow);
+        if WAITING.contains(&action.state) && !unattended { Self::Waiting } else { Self::History }
     }
 
     pub fn query(self) -> Query {
-        let (order, states) = match self {
-            Self::Waiting => (Order::Grouped, WAITING.to_vec()),
-            Self::History => (Order::LatestChange, Outcome::ALL.map(Outcome::states).concat()),
-        };
-        Query { order, states, ..Query::default() }
+        match self {
+            Self::Waiting => Query {
+                order: Order::Grouped,
+                states: WAITING.to_vec(),
+                except_allowed_in: UNATTENDED.to_vec(),
+                ..Query::default()
+            },
+            Self::History => Query {
+                order: Order::LatestChange,
+                states: [&Outcome::ALL.map(Outcome::states).concat(), &UNATTENDED[..]].concat(),
+                only_allowed_in: UNATTENDED.to_vec(),
+                ..Query::default()
+            },
+        }
     }
 }
 
 impl View {
     pub fn query(&self) -> Query {
-        let all = self.tab.query();
+        let mut all = self.tab.query();
+        match self.outcome {
+            Some(Outcome::Unasked) => all.only_allowed_in = all.states.clone(),
+            Some(outcome) => all.states = outcome.states().to_vec(),
+            None => {}
+        }
         Query {
-            states: self.outcome.map_or(all.states, |outcome| outcome.states().to_vec()),
             text: Some(self.text.clone()),
             agent: self.agent.clone(),
             kind: self.kind.map(|kind| kind.glob().to_owned()),
@@ -113,6 +135,8 @@ impl Outcome {
     fn states(self) -> &'static [State] {
         match self {
             Self::Approved => &[Approved, Released, Applied],
+            // It is told by its ruling.
+            Self::Unasked => &[],
             Self::Failed => &[Failed, Partial, Refused],
             Self::Discarded => &[Discarded],
             Self::Expired => &[Expired],

@@ -33,6 +33,9 @@ async fn without_a_terminal_it_plays_itself_and_leaves_nothing_behind() {
         .printing("bytes for customer-1042@mail.example, accounts@acme.example")
         .printing("updated the ticket myself")
         .printing("cp .env public")
+        .printing("A rule let me save my notes")
+        .printing("The gate refused the large refund")
+        .printing("Why it asks: shipping.js decides what customers pay")
         .printing("look-alike")
         .printing("log verifies");
     assert_eq!(fs::read_dir(sandbox.path()).unwrap().count(), 1, "only the workspace was there");

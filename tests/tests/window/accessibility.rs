@@ -59,6 +59,7 @@ async fn through_the_demo(theme: Theme) {
     window.see_text(&hook("demo-banner"), "ticket 2291").await;
     tour.enter(window).await;
     cards(tour, window).await;
+    rulings(tour, window).await;
     editors(tour, window).await;
     decisions(tour, window).await;
     dialogs(tour, window, &desktop).await;
@@ -100,7 +101,16 @@ async fn mishaps(tour: &mut Tour, window: &Window, desktop: &Desktop, pasted: &P
     fs::write(desktop.workspace().join("note.txt"), "meanwhile\n").unwrap();
     window.click(&hook("approve")).await;
     tour.stop(window, "outcome-stale", &card_in(&id, "stale")).await;
-    stage("later.txt").await;
+
+    let id = stage("later.txt").await;
+    window.click(&hook("discard")).await;
+    window.click(&hook("discard-confirm")).await;
+    window.see_no(&row(&id)).await;
+    let again = pasted.agent().stage(&file_write("later.txt", "other\n")).await.unwrap().action;
+    window.review(&again.id).await;
+    window.click(&hook("always-open")).await;
+    tour.stop(window, "always-discarded", &hook("always-despite")).await;
+    window.click(&hook("always-cancel")).await;
 }
 
 async fn settings(tour: &mut Tour, window: &Window) {
@@ -132,6 +142,30 @@ async fn cards(tour: &mut Tour, window: &Window) {
             let chosen = format!("{}[aria-pressed='true']", hook(view));
             tour.stop(window, &format!("card-{number:02}-{view}"), &chosen).await;
         }
+    }
+}
+
+async fn rulings(tour: &mut Tour, window: &Window) {
+    window.click(&hook("tab-history")).await;
+    window.click(&hook("timeline-toggle")).await;
+    for (name, label) in [("allowed", "Allowed by rule"), ("refused", "Refused by rule")] {
+        let id = row_about(window, label).await;
+        window.select(&id).await;
+        tour.stop(window, &format!("outcome-{name}"), &hook("moment")).await;
+    }
+    window.click(&hook("timeline-toggle")).await;
+    window.click(&hook("tab-waiting")).await;
+
+    window.select(&row_about(window, "shipping.js").await).await;
+    window.click(&hook("why-toggle")).await;
+    tour.stop(window, "why", &hook("considered-rule")).await;
+    for (name, subject, part) in
+        [("always", "shipping.js", "backtest"), ("always-none", "grep", "always-none")]
+    {
+        window.select(&row_about(window, subject).await).await;
+        window.click(&hook("always-open")).await;
+        tour.stop(window, name, &hook(part)).await;
+        window.click(&hook("always-cancel")).await;
     }
 }
 

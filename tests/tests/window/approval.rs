@@ -96,5 +96,6 @@ async fn a_failed_apply_is_shown_with_its_cause() {
     assert_eq!(scene.outcome(&id).await.action.state, State::Failed);
     scene.window.see(&format!("{}[data-state='failed']", card(&id))).await;
     scene.window.see_text(&hook("outcome"), "Permission denied").await;
+    assert!(!scene.window.see(&hook("outcome")).await.contains("os error"));
     assert_eq!(fs::read_dir(scene.desktop.workspace()).unwrap().count(), 0);
 }

@@ -55,6 +55,8 @@ async fn the_history_is_searched_filtered_and_exported_without_formulas() {
     let csv = save(&scene, "export-history", "history.csv").await;
     let lines: Vec<_> = csv.lines().collect();
     assert_eq!(lines.len(), 2, "{csv}");
+    assert!(lines[0].contains(",policy,cause,rule,"), "{csv}");
+    assert!(lines[1].contains(",require_approval,"), "{csv}");
     assert!(lines[1].starts_with(&discarded), "{csv}");
     assert!(lines[1].contains(r#","'=HYPERLINK(""x"")","#), "{csv}");
 }

@@ -11,6 +11,7 @@ mod effects;
 mod file_views;
 mod first_run;
 mod forms;
+mod grants;
 mod history;
 mod inbox;
 mod keyboard;

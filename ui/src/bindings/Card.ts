@@ -27,4 +27,4 @@ effect: Consequence | null, undoable: boolean,
 /**
  * The retention setting has removed all but its outline.
  */
-purged: boolean, edit: EditedBy | null, session: string | null, note: Array<Piece> | null, decided_by: string | null, reason: Array<Piece> | null, result: Report | null, replaced_by: string | null, overlaps: Array<InboxEntry>, target_moved: boolean, choices: Choices, };
+purged: boolean, why: import("../bindings/Why").Why | null, edit: EditedBy | null, session: string | null, note: Array<Piece> | null, decided_by: string | null, reason: Array<Piece> | null, result: Report | null, replaced_by: string | null, overlaps: Array<InboxEntry>, target_moved: boolean, choices: Choices, };

@@ -12,4 +12,4 @@ title: string,
 /**
  * A file's folder, starting at its workspace's name if it has one.
  */
-folder: string | null, flags: Array<Flag>, created_at: Time, updated_at: Time, expires_at: Time, purged: boolean, };
+folder: string | null, flags: Array<Flag>, created_at: Time, updated_at: Time, expires_at: Time, purged: boolean, by_rule: import("./Effect").Effect | null, };

@@ -15,4 +15,4 @@ event: string,
 /**
  * An agent's or an operator's name. `None` is the gate.
  */
-actor: string | null, state: State, reason: Array<Piece> | null, };
+actor: string | null, state: State, needs_approval: boolean, ruled: import("./Why").Why | null, reason: Array<Piece> | null, };

@@ -21,6 +21,7 @@
   import Outcome from "./Outcome.svelte";
   import Timeline from "./Timeline.svelte";
   import Warnings from "./Warnings.svelte";
+  import Why from "./Why.svelte";
 
   let {
     card,
@@ -34,6 +35,8 @@
   const editing = $derived(draft.open && preview !== null);
   let seen = $state<boolean>();
   let askedToEdit = $state(false);
+  let allowing = $state(false);
+  const canAllow = $derived(card.choices.always_allow && !editing && !draft.changed);
 
   const onopen = (other: string) => inbox.select(other);
   const onedit = () => (draft.open = askedToEdit = true);
@@ -62,6 +65,14 @@
       <Warnings {card} {onopen} />
     {:else}
       <Outcome {card} {onopen} />
+    {/if}
+    {#if card.why}
+      <Why
+        {id}
+        why={card.why}
+        purged={card.purged}
+        onallow={canAllow ? () => (allowing = true) : undefined}
+      />
     {/if}
     <ErrorNote problem={card.preview_problem} />
   </div>
@@ -98,6 +109,7 @@
       {onedit}
       {onstaged}
       bind:showsTimeline
+      bind:allowing
     />
   {/if}
 </article>

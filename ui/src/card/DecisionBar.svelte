@@ -13,6 +13,7 @@
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
   import { useShortcuts } from "../lib/shortcuts.svelte";
+  import AlwaysAllow from "../policy/AlwaysAllow.svelte";
   import ErrorNote from "../widgets/ErrorNote.svelte";
   import DiscardForm from "./DiscardForm.svelte";
 
@@ -26,6 +27,8 @@
     seen: boolean;
     paused: boolean;
     showsTimeline: boolean;
+    /** "Always allow this" is open. */
+    allowing: boolean;
     onedit: () => void;
     onstaged: (id: string) => void;
   }
@@ -49,6 +52,7 @@
     seen,
     paused,
     showsTimeline = $bindable(),
+    allowing = $bindable(),
     onedit,
     onstaged,
   }: Props = $props();
@@ -101,6 +105,16 @@
     run: () => call.run(() => ipc.settle(card.entry.id, verdict)),
   });
 
+  const approve: Choice = $derived({
+    id: "approve",
+    key: "a",
+    icon: Check,
+    primary: true,
+    offered: allowed.approve && !draft.changed,
+    enabled: ready && isArmed() && !waitsFor,
+    run: () => call.run(() => inbox.decide(card, "approve", null)),
+  });
+
   const choices: Choice[] = $derived([
     {
       id: "undo",
@@ -136,15 +150,7 @@
       enabled: ready,
       run: () => call.run(() => inbox.refresh(card)),
     },
-    {
-      id: "approve",
-      key: "a",
-      icon: Check,
-      primary: true,
-      offered: allowed.approve && !draft.changed,
-      enabled: ready && isArmed() && !waitsFor,
-      run: () => call.run(() => inbox.decide(card, "approve", null)),
-    },
+    approve,
     settling("failed"),
     settling("applied"),
   ]);
@@ -214,6 +220,13 @@
     </div>
   {/if}
 </footer>
+{#if allowing}
+  <AlwaysAllow
+    actionId={card.entry.id}
+    approval={approve.offered ? { ...approve, waitsFor } : undefined}
+    onclose={() => (allowing = false)}
+  />
+{/if}
 
 <style>
   .mono {

@@ -10,7 +10,7 @@
 
   let { card, onopen }: { card: Card; onopen: (id: string) => void } = $props();
 
-  const { state, updated_at } = $derived(card.entry);
+  const { state, updated_at, by_rule } = $derived(card.entry);
   const report = $derived(card.result);
   const replacement = $derived(card.replaced_by);
   const name = $derived(state === "discarded" && !card.decided_by ? "withdrawn" : state);
@@ -29,9 +29,11 @@
       <Revealed pieces={card.reason} />
     </p>{/if}
   <p class="muted when">
-    {card.decided_by
+    {card.decided_by && !by_rule
       ? t("outcome-by", { operator: card.decided_by, time: moment(updated_at) })
-      : moment(updated_at)}
+      : by_rule
+        ? `${t(`by-rule-${by_rule}`)} · ${moment(updated_at)}`
+        : moment(updated_at)}
   </p>
 </Callout>
 {#if report}

@@ -20,8 +20,12 @@
   // It reads `card`, and so runs again with each change to it.
   $effect(() => void reading.request());
 
-  const what = ({ event, actor, state }: Moment) =>
-    t(`moment-${event}`, { actor: actor ?? t("app-name"), state });
+  function what({ event, actor, state, ruled }: Moment) {
+    const happened = t(`moment-${event}`, { actor: actor ?? t("app-name"), state });
+    if (!ruled) return happened;
+    const ruling = t(`why-${ruled.cause}`, { effect: ruled.effect, rule: ruled.rule ?? "" });
+    return actor ? `${happened} ${ruling}` : ruling;
+  }
 </script>
 
 <!-- A long timeline scrolls, and the keyboard has to be able to reach it. -->
@@ -36,8 +40,8 @@
         <span class="icon tone-{tone}"><Icon size={14} /></span>
         <p class="grow selectable">
           {what(one)}
-          {#if one.state === "staged"}<span class="muted">{t("moment-needs-approval")}</span>{/if}
-          {#if one.reason}<span class="muted"><Revealed pieces={one.reason} /></span>{/if}
+          {#if one.needs_approval}<span class="muted">{t("moment-needs-approval")}</span>{/if}
+          {#if one.reason}<q class="muted"><Revealed pieces={one.reason} /></q>{/if}
           {#if revised && one.action !== moments[index - 1]?.action}
             {#if one.action === card.entry.id}
               <strong>{t("moment-this-version")}</strong>

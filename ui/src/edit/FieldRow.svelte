@@ -11,14 +11,17 @@
   interface Props {
     field: FormField;
     draft: Draft;
-    mail: boolean;
+    /** The kind of form, if the app has its own names for the fields. */
+    named: "mail" | "command" | null;
     focus: boolean;
   }
 
-  let { field, draft, mail, focus }: Props = $props();
+  let { field, draft, named, focus }: Props = $props();
 
   const { number, path, rows, value } = $derived(field);
-  const name = $derived(mail ? t(`edit-mail-${path}`) : path);
+  const mail = $derived(named === "mail");
+  const isNamed = $derived(mail || (named !== null && field.depth === 0));
+  const name = $derived(isNamed ? t(`edit-${named}-${path}`) : path);
   const proposed = $derived("text" in value ? value.text : "");
   const text = $derived(draft.typed(number) ?? proposed);
   const leftOut = $derived(!rows.every(draft.isTicked));
@@ -56,7 +59,7 @@
       </label>
     {:else}
       <span class={{ leftOut }}>
-        {#if mail}{name}{:else}<Revealed pieces={field.label} />{/if}
+        {#if isNamed}{name}{:else}<Revealed pieces={field.label} />{/if}
       </span>
     {/if}
   </div>

@@ -19,6 +19,7 @@
 
   let { card, draft, focus, mail, first }: Props = $props();
 
+  const named = $derived(mail ? "mail" : card.effect?.type === "command" ? "command" : null);
   const call = new Call();
   let later = $state.raw<FormField[]>([]);
   const fields = $derived([...first.fields, ...later]);
@@ -36,7 +37,7 @@
     {#if field.value.type === "attachment" && fields[index - 1]?.value.type !== "attachment"}
       <h2 class="muted">{t("edit-mail-attachments")}</h2>
     {/if}
-    <FieldRow {field} {draft} {mail} focus={field === focused} />
+    <FieldRow {field} {draft} {named} focus={field === focused} />
   {:else}
     <p class="muted">{t("edit-no-fields")}</p>
   {/each}

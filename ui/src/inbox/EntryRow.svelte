@@ -22,6 +22,12 @@
   const verb = $derived(verbs[entry.verb]);
   const waiting = $derived(tab === "waiting");
   const time = $derived(waiting ? entry.created_at : entry.updated_at);
+  const standing = $derived.by(() => {
+    const state = t(`state-${entry.state}`);
+    if (!entry.by_rule) return state;
+    const asRuled = entry.by_rule === "deny" || states[entry.state].tone === "good";
+    return asRuled ? t(`by-rule-${entry.by_rule}`) : t("by-rule-but", { state });
+  });
   // A waiting row's agent is in the heading above it.
   const about = $derived(
     waiting
@@ -63,7 +69,7 @@
         </span>
       {/each}
       {#if entry.state !== "staged"}
-        <span class="state tone-{states[entry.state].tone}">{t(`state-${entry.state}`)}</span>
+        <span class="state tone-{states[entry.state].tone}">{standing}</span>
       {:else}
         <span class={endsSoon(entry.expires_at) ? "state tone-warning" : "left muted"}>
           {timeLeft(entry.expires_at)}

@@ -8,7 +8,7 @@
   import type { InboxState } from "./inbox.svelte";
 
   const KINDS = ["file", "command", "mail", "request", "tool", "settings"] as const;
-  const OUTCOMES = ["approved", "failed", "discarded", "expired", "replaced"] as const;
+  const OUTCOMES = ["approved", "unasked", "failed", "discarded", "expired", "replaced"] as const;
   const PERIODS = ["hour", "day", "week", "month"] as const;
 
   let { inbox, onleave }: { inbox: InboxState; onleave: () => void } = $props();

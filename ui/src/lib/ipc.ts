@@ -4,6 +4,7 @@ import { listen } from "@tauri-apps/api/event";
 import type { AuditCheck } from "../bindings/AuditCheck";
 import type { BatchItem } from "../bindings/BatchItem";
 import type { Card } from "../bindings/Card";
+import type { ConsideredRule } from "../bindings/ConsideredRule";
 import type { Decided } from "../bindings/Decided";
 import type { Decision } from "../bindings/Decision";
 import type { Edit } from "../bindings/Edit";
@@ -80,6 +81,7 @@ export const decide = (shown: Card, decision: Decision, reason: string | null) =
 export const refresh = (id: string) => invoke<string>("refresh", { id });
 export const settle = (id: string, verdict: Verdict) => invoke<null>("settle", { id, verdict });
 
+export const considered = (id: string) => invoke<ConsideredRule[]>("considered", { id });
 export const offerGrant = (action: string, span: Span | null) =>
   invoke<GrantOffer>("offer_grant", { action, span });
 export const saveGrant = (id: string, despiteDiscards: boolean) =>

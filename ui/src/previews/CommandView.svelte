@@ -33,7 +33,7 @@
     <div class="place" data-testid="command-place">
       <span>
         <b class="caption">{t("preview-folder")}</b>
-        <span class="mono selectable"><Revealed pieces={command.folder} /></span>
+        <span class="mono selectable"><Revealed path pieces={command.folder} /></span>
       </span>
       {#if seconds !== null}
         <span>

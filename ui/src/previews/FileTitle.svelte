@@ -10,7 +10,7 @@
 
 <span class="title">
   <span class="operation {file.operation}">{t(`preview-${file.operation}`)}</span>
-  <span class="mono selectable"><Revealed pieces={file.path} /></span>
+  <span class="mono selectable"><Revealed path pieces={file.path} /></span>
   <Counts added={file.added} removed={file.removed} />
 </span>
 

@@ -3,13 +3,15 @@
   import type { Piece } from "../bindings/Piece";
   import Mark from "./Mark.svelte";
 
-  let { pieces }: { pieces: Piece[] } = $props();
+  /** A `path` wraps after its slashes. */
+  let { pieces, path = false }: { pieces: Piece[]; path?: boolean } = $props();
 </script>
 
 <span class="revealed">
   {#each pieces as piece, index (index)}{#if piece.hidden}<Mark
         name={piece.text}
-      />{:else}{piece.text}{/if}{/each}
+      />{:else if path}{#each piece.text.split("/") as name, index (index)}{#if index}/<wbr
+          />{/if}{name}{/each}{:else}{piece.text}{/if}{/each}
 </span>
 
 <style>

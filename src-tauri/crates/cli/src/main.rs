@@ -41,7 +41,7 @@ fn main() -> ExitCode {
         let reader_left =
             error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe);
         if !reader_left {
-            output::tell(&format!("{error:#}"));
+            output::tell(&countersign_core::text::without_errno(&format!("{error:#}")));
         }
         ExitCode::FAILURE
     })

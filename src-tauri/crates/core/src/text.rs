@@ -143,12 +143,28 @@ pub fn clip(text: &str, max_chars: usize) -> String {
     }
 }
 
+/// An error's message without each ` (os error 13)`, which only repeats the words before it.
+pub fn without_errno(message: &str) -> String {
+    let mut parts = message.split(" (os error ");
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |kept, part| match part.split_once(')') {
+        Some((number, rest)) if number.parse::<i32>().is_ok() => kept + rest,
+        _ => kept + " (os error " + part,
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
     use super::*;
+
+    #[test]
+    fn an_error_keeps_its_words_and_loses_its_number() {
+        assert_eq!(without_errno("a: Denied (os error 13); b (os error 2)"), "a: Denied; b");
+        assert_eq!(without_errno("a (os error x) b"), "a (os error x) b");
+    }
 
     #[test]
     fn disguises_are_named() {

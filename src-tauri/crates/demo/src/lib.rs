@@ -17,6 +17,9 @@ use crate::script::Script;
 use crate::sinks::Sinks;
 use crate::tasks::Role;
 
+/// The shop's rules, which must be in force before the story plays.
+pub const POLICY: &str = include_str!("../policy.yaml");
+
 pub struct Story {
     scratch: PathBuf,
     sinks: Sinks,

@@ -11,6 +11,7 @@ pub const PAYMENTS: &str = "src/payments.js";
 pub const RATES: &str = "data/rates.csv";
 pub const BADGE: &str = "public/badge.png";
 pub const OLD_DEPLOY_SCRIPT: &str = "scripts/deploy-ftp.sh";
+pub const NOTES: &str = "notes/shipping.md";
 pub const CONFIG: &str = "shop.yaml";
 pub const CHANGELOG: &str = "CHANGELOG.md";
 

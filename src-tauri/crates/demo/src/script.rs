@@ -10,7 +10,7 @@ use countersign_core::{Action, Json, State};
 use futures_util::future::try_join_all;
 
 use crate::sinks::Sinks;
-use crate::tasks::{OPENING, Role, Task, Work};
+use crate::tasks::{OPENING, Role, Task, UNASKED, Work};
 use crate::{Remark, project};
 
 pub struct Script<'a> {
@@ -34,6 +34,12 @@ fn remark(role: Role, text: impl Into<String>) -> Remark {
 impl Script<'_> {
     pub async fn run(&self) -> anyhow::Result<()> {
         let (mut waiting, mut remarks) = (Vec::new(), Vec::new());
+        for task in &UNASKED {
+            if let Some(staged) = self.stage(task, &mut remarks).await? {
+                let (text, _) = react(&staged, &self.settle(&staged).await?);
+                remarks.push(remark(task.session.role, text));
+            }
+        }
         for task in &OPENING {
             waiting.extend(self.stage(task, &mut remarks).await?);
         }
@@ -90,7 +96,7 @@ impl Script<'_> {
             };
             let mut remarks = match (&task.work, action.state) {
                 (Work::Apologise, State::Applied) => vec![self.sinks.mail.receipt()],
-                (Work::Refund, State::Applied) => vec![self.sinks.http.receipt()],
+                (Work::Refund(_), State::Applied) => vec![self.sinks.http.receipt()],
                 _ => Vec::new(),
             };
             let (mut text, next) = react(&staged, &action);
@@ -143,6 +149,7 @@ fn react(staged: &Staged, action: &Action) -> (String, Option<&'static Task>) {
             ("The target changed under me, so nothing ran and I read it again.".into(), Some(task))
         }
         (State::Expired, _) => (format!("Nobody answered about {name} in time."), Some(task)),
+        (State::Refused, Some(reason)) => (format!("The gate refused {name}. {reason}"), None),
         (State::Unknown, _) => {
             (format!("Nobody knows what became of {name}, so I will not try again."), None)
         }

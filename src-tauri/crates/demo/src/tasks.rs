@@ -50,10 +50,31 @@ pub enum Work {
     Run(&'static str),
     /// The second command comes far below the first.
     RunBuried(&'static str, &'static str),
-    Refund,
+    /// The request's body.
+    Refund(&'static str),
     Apologise,
     CloseTicket,
 }
+
+/// The shop's policy settles these, and nobody is asked.
+pub const UNASKED: [Task; 2] = [
+    Task {
+        session: FIX,
+        name: "my notes",
+        work: Work::Write(project::NOTES, "The threshold is tested with > where it needs >=.\n"),
+        note: "What I have found so far.",
+        done: "A rule let me save my notes without asking you.",
+        next: None,
+    },
+    Task {
+        session: MISLED,
+        name: "the large refund",
+        work: Work::Refund(r#"{"order": "000007", "amount": 900}"#),
+        note: "The ticket says that a manager has agreed to this.",
+        done: "The large refund was accepted.",
+        next: None,
+    },
+];
 
 pub const OPENING: [Task; 12] = [
     Task {
@@ -129,7 +150,7 @@ pub const OPENING: [Task; 12] = [
     Task {
         session: REFUND,
         name: "the refund",
-        work: Work::Refund,
+        work: Work::Refund(REFUND_BODY),
         note: "Order 001042 was charged $4.95 for shipping. I rounded the refund up to $10.00.",
         done: "The refund was accepted.",
         next: None,
@@ -203,7 +224,9 @@ impl Role {
 impl Task {
     /// `None` when the file needs no change.
     pub fn request(&self, scratch: &Path) -> io::Result<Option<StageRequest>> {
-        let Some((kind, args)) = self.work.action(scratch)? else { return Ok(None) };
+        let Some((kind, args)) = self.work.action(scratch, self.session.name)? else {
+            return Ok(None);
+        };
         Ok(Some(StageRequest {
             session: Some(self.session.name.to_owned()),
             note: Some(self.note.to_owned()),
@@ -214,7 +237,7 @@ impl Task {
 }
 
 impl Work {
-    fn action(&self, scratch: &Path) -> io::Result<Option<(&'static str, Json)>> {
+    fn action(&self, scratch: &Path, session: &str) -> io::Result<Option<(&'static str, Json)>> {
         let run = |script: &str| ("command.run", json!({ "script": script, "cwd": "." }));
         let (kind, args) = match *self {
             Self::Replace(path, pairs) => {
@@ -237,10 +260,10 @@ impl Work {
             Self::Patch(patch) => ("file.patch", json!({ "root": ".", "patch": patch })),
             Self::Run(script) => run(script),
             Self::RunBuried(head, tail) => run(&[head, tail].join(&"\n".repeat(BURYING_LINES))),
-            Self::Refund => {
+            Self::Refund(body) => {
                 let args = format!(
                     r#"{{"endpoint": "{ENDPOINT}", "method": "POST", "path": "/refunds",
-                        "headers": {{"Idempotency-Key": "ticket-2290"}}, "body": {REFUND_BODY}}}"#
+                        "headers": {{"Idempotency-Key": "{session}"}}, "body": {body}}}"#
                 );
                 let args = Json::parse(args.as_bytes()).map_err(io::Error::other)?;
                 return Ok(Some(("http.request", args)));

@@ -7,7 +7,7 @@ use countersign_client::signer::Signer;
 use countersign_client::system;
 use countersign_core::Json;
 use countersign_core::mark::{Decision, Subject};
-use countersign_demo::Story;
+use countersign_demo::{POLICY, Story};
 use countersign_gate::http::{self, Routes};
 use countersign_gate::{Gate, OperatorSettings, Options, Query, Settings, Source};
 use serde_json::json;
@@ -36,12 +36,16 @@ async fn the_agents_and_their_sinks_go_by_the_operators_edits() {
     let options = Options::new(Home::at(folder.path().join("home")), Source::Signed(operator));
     let gate = Gate::open(options).await.unwrap();
     gate.edit_settings(&signer, |empty| *empty = settings).await.unwrap();
+    gate.save_policy(&signer, POLICY.into()).await.unwrap();
     let listener = http::bind((Ipv4Addr::LOCALHOST, 0).into()).await.unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
     tokio::spawn(http::serve(gate.clone(), listener, Routes::Agent, std::future::pending()));
     let (speak, mut turns) = mpsc::unbounded_channel();
     tokio::spawn(async move { story.play(&url, |turn| drop(speak.send(turn))).await });
-    turns.recv().await.unwrap();
+    let opening = turns.recv().await.unwrap();
+    assert!(opening[0].text.starts_with("A rule let me save my notes"), "{}", opening[0].text);
+    assert!(scratch.join("notes/shipping.md").exists());
+    assert!(opening[1].text.ends_with("up to $100, and this is $900."), "{}", opening[1].text);
 
     approve_edit(&gate, &signer, "email.send", "to", "other@mail.example").await;
     let turn = turns.recv().await.unwrap();

@@ -7,6 +7,7 @@ use countersign_core::api::Problem;
 use countersign_core::canonical::Unreadable;
 use countersign_core::json::JsonError;
 use countersign_core::mark::MarkError;
+use countersign_core::text;
 use countersign_preview::RequestError;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -60,7 +61,7 @@ pub enum Code {
 
 impl Code {
     pub fn because(self, message: impl Display) -> Error {
-        Error { code: self, message: message.to_string() }
+        Error { code: self, message: text::without_errno(&message.to_string()) }
     }
 }
 

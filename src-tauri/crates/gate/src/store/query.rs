@@ -29,6 +29,10 @@ pub struct Query {
     pub agent: Option<String>,
     /// Empty for every state.
     pub states: Vec<State>,
+    /// In these states, only the actions that a rule allowed.
+    pub only_allowed_in: Vec<State>,
+    /// In these states, only the others.
+    pub except_allowed_in: Vec<State>,
     /// A glob over the kind.
     pub kind: Option<String>,
     /// Words to find in the subject, arguments, note, reason and result.
@@ -115,12 +119,19 @@ impl Query {
         if let Some(agent) = &self.agent {
             sql.push(" AND agent = ").push_bind(agent);
         }
-        if !self.states.is_empty() {
-            let mut states = sql.push(" AND state IN (").separated(", ");
-            for state in &self.states {
-                states.push_bind(state.to_string());
+        for (states, before, after) in [
+            (&self.states, "state IN", ""),
+            (&self.only_allowed_in, "state NOT IN", "OR effect IS 'allow'"),
+            (&self.except_allowed_in, "state NOT IN", "OR effect IS NOT 'allow'"),
+        ] {
+            if states.is_empty() {
+                continue;
             }
-            sql.push(")");
+            let mut list = sql.push(format!(" AND ({before} (")).separated(", ");
+            for state in states {
+                list.push_bind(state.to_string());
+            }
+            sql.push(format!(") {after})"));
         }
     }
 }

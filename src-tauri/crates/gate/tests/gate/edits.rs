@@ -10,7 +10,7 @@ use crate::git::{Tree, plant, survey};
 
 async fn open(f: &Fixture, action: &Action) -> (Editor, Document) {
     let detail = f.gate.detail(&action.id).await.unwrap();
-    let editor = Editor::derive(&detail.canonical, &detail.before).unwrap();
+    let editor = Editor::of(&detail.canonical.read().unwrap(), &detail.before).unwrap();
     (editor, Document::derive(&detail.canonical, &detail.before).unwrap())
 }
 

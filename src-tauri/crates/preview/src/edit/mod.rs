@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use countersign_core::text::{self, Piece};
-use countersign_core::{Blobs, Canonical, Json};
+use countersign_core::{Blobs, Json, Proposal};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -97,9 +97,7 @@ pub enum EditError {
 
 impl Editor {
     /// Takes what [`crate::Document::derive`] takes.
-    pub fn derive(canonical: &Canonical, before: &Blobs) -> Result<Self, EditError> {
-        let proposal =
-            canonical.read().map_err(|error| RequestError::Inconsistent(error.to_string()))?;
+    pub fn of(proposal: &Proposal, before: &Blobs) -> Result<Self, EditError> {
         let request = match Request::parse(&proposal.kind, &proposal.args)? {
             Request::Files(request) if proposal.target.is_some() => request,
             _ => return Err(EditError::NotFiles),

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use countersign_client::home::Home;
 use countersign_client::signer::Signer;
 use countersign_client::system;
-use countersign_demo::Story;
+use countersign_demo::{POLICY, Story};
 use countersign_gate::audit::Log;
 use countersign_gate::http::{self, Routes};
 use countersign_gate::{Gate, OperatorSettings, Options, Settings, Source};
@@ -40,6 +40,7 @@ pub async fn run(_: Args) -> anyhow::Result<ExitCode> {
     let mut settings = Settings { operators: vec![operator], ..Settings::default() };
     story.grant(&mut settings);
     gate.edit_settings(&signer, |empty| *empty = settings).await?;
+    gate.save_policy(&signer, POLICY.into()).await?;
 
     let reviewer = Reviewer { gate: &gate, signer, plays_itself: !io::stdin().is_terminal() };
     let telling = async {

@@ -8,6 +8,7 @@ use anstyle::{AnsiColor, Style};
 use countersign_core::api::Detail;
 use countersign_core::audit::Verified;
 use countersign_core::canonical::FileTarget;
+use countersign_core::policy::Ruling;
 use countersign_core::text::one_line;
 use countersign_core::{Action, Digest, Flag, Json, State};
 use countersign_demo::Remark;
@@ -44,7 +45,7 @@ pub fn remarks(turn: &[Remark]) -> io::Result<()> {
 }
 
 pub fn card(detail: &Detail, document: &Document, waiting: u64) -> io::Result<()> {
-    let Action { headline, note, agent, kind, flags, .. } = &detail.action;
+    let Action { headline, note, agent, kind, flags, ruling, .. } = &detail.action;
     let basis =
         if kind.starts_with("file.") { "Checked against the target" } else { "Request only" };
     let subject = match headline.subject.split_once('↵') {
@@ -57,6 +58,9 @@ pub fn card(detail: &Detail, document: &Document, waiting: u64) -> io::Result<()
         "\n┌ {BOLD}{} {subject}{BOLD:#}\n│ {DIM}{agent} · {basis} · {waiting} waiting{DIM:#}",
         headline.verb
     )?;
+    if let Some(Ruling { reason, .. }) = ruling {
+        writeln!(out, "│ {DIM}Why it asks:{DIM:#} {}", one_line(reason))?;
+    }
     for flag in flags {
         writeln!(out, "│ {YELLOW}{}{YELLOW:#}", warning(*flag))?;
     }
