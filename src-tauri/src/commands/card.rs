@@ -77,9 +77,10 @@ impl Choices {
     fn new(action: &Action, target_moved: bool, derived: Option<&Derived>) -> Self {
         let has_preview = derived.is_some();
         let allows = |event| lifecycle::next(action.standing(), event, system::now()).is_some();
-        let is_a_question = action.ruling.as_ref().is_some_and(|ruling| {
-            ruling.effect == Effect::RequireApproval && ruling.cause != Cause::OperatorsOwn
-        });
+        let is_a_question = action.agent != OWN_AGENT
+            && action.ruling.as_ref().is_some_and(|ruling| {
+                ruling.effect == Effect::RequireApproval && ruling.cause != Cause::OperatorsOwn
+            });
         Self {
             always_allow: is_a_question && has_preview,
             approve: allows(Event::Approve) && has_preview && !target_moved,
@@ -111,7 +112,7 @@ pub async fn card(desktop: tauri::State<'_, Desktop>, id: String) -> Result<Card
     Ok(Card {
         hash: action.hash,
         target_moved,
-        why: action.ruling.as_ref().map(Why::new),
+        why: Why::of(&action),
         edit,
         effect: derived.as_ref().map(|derived| derived.effect.clone()),
         undoable: derived.as_ref().is_some_and(|derived| derived.undoable),

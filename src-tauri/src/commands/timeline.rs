@@ -46,6 +46,10 @@ pub async fn timeline(desktop: tauri::State<'_, Desktop>, id: String) -> Result<
         if let (Some(first), Some(earlier)) = (own.first_mut(), versions[..index].last()) {
             first.event = revision(gate, earlier, action).await?.to_owned();
         }
+        if let [asked, next, ..] = &mut own[..] {
+            // Policy settles an action in the transaction that stages it.
+            asked.needs_approval &= next.ruled.is_none() || next.at != asked.at;
+        }
         if let Some(last) = own.last_mut() {
             let reason = action.reason.as_deref();
             last.reason = reason.map(|it| text::reveal(&text::clip(it, MAX_REASON_CHARS)));
@@ -58,16 +62,18 @@ pub async fn timeline(desktop: tauri::State<'_, Desktop>, id: String) -> Result<
 impl Moment {
     fn new(Entry { at, record, .. }: Entry, action: &Action) -> Self {
         let state = record.state.unwrap_or(action.state);
-        let by_rule = why::by_rule(action);
-        let is_the_ruling = match by_rule {
-            Some(Effect::Allow) => record.event == "approve",
-            Some(_) => state == State::Refused,
-            None => false,
+        let effect = why::by_rule(action);
+        let is_approval = record.event == "approve" && record.actor == "gate";
+        let ruled = match (is_approval, effect) {
+            (true, Some(Effect::Allow)) => Why::of(action),
+            // A later refusal has taken the place of this ruling.
+            (true, _) => Some(Why::allowed_by(record.rule.as_deref())),
+            (false, Some(Effect::Deny)) if state == State::Refused => Why::of(action),
+            (false, _) => None,
         };
         Self {
-            needs_approval: state == State::Staged
-                && (by_rule.is_none() || action.decided_by.is_some()),
-            ruled: action.ruling.as_ref().filter(|_| is_the_ruling).map(Why::new),
+            needs_approval: state == State::Staged,
+            ruled,
             at,
             action: action.id.clone(),
             event: record.event,

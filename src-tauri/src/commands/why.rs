@@ -1,8 +1,8 @@
 //! What policy said about an action, made safe to show: a reason or a value may quote an agent.
 
-use countersign_core::Action;
 use countersign_core::policy::{Cause, Considered, Effect, Ruling};
 use countersign_core::text::{self, Piece};
+use countersign_core::{Action, State};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -22,14 +22,27 @@ pub struct Why {
 }
 
 impl Why {
-    pub fn new(Ruling { effect, rule, cause, reason }: &Ruling) -> Self {
+    pub fn of(action: &Action) -> Option<Self> {
+        let Ruling { effect, rule, cause, reason } = action.ruling.as_ref()?;
+        // A rule had allowed it, and by the time it came to run, policy would have asked.
+        if action.state == State::Refused
+            && action.decided_by.is_none()
+            && by_rule(action).is_none()
+        {
+            return None;
+        }
         let is_the_rules = matches!(cause, Cause::Rule | Cause::Error | Cause::OverAmount);
-        Self {
+        Some(Self {
             effect: *effect,
             cause: *cause,
             rule: rule.as_deref().map(text::one_line),
             reason: (is_the_rules && !reason.is_empty()).then(|| quote(reason)),
-        }
+        })
+    }
+
+    pub fn allowed_by(rule: Option<&str>) -> Self {
+        let cause = if rule.is_some() { Cause::Rule } else { Cause::Default };
+        Self { effect: Effect::Allow, cause, rule: rule.map(text::one_line), reason: None }
     }
 }
 
