@@ -1,7 +1,7 @@
 # One action in full.
 
 headline-undo = Undo the change to
-headline-settings = Adopt the edited settings file
+headline-settings = Adopt the edited settings or policy file
 headline-purged =
     { $verb ->
         [run] A command

@@ -71,7 +71,9 @@ pub async fn offer_grant(
     let gate = &session.gate;
     let action = gate.action(&action).await?;
     let span = span.unwrap_or(if action.session.is_some() { Span::Session } else { Span::Hour });
-    let grant = gate.propose_grant(&action.id, span).await?;
+    // Why there is none may quote a rule's reason, and so an agent.
+    let grant = gate.propose_grant(&action.id, span).await;
+    let grant = grant.map_err(|error| problem(error.code(), text::one_line(&error.to_string())))?;
 
     let mut grants = gate.settings().grants.clone();
     grants.push(grant.clone());
