@@ -4,7 +4,7 @@ import type { CommandWord } from "./CommandWord";
 
 export type CommandStep = { line: number, 
 /**
- * How many substitutions it lies in.
+ * How many substitutions and wrappers it lies in.
  */
 depth: number, joint: CommandJoint | null, words: Array<CommandWord>, 
 /**

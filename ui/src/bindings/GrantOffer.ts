@@ -5,4 +5,12 @@ import type { Span } from "./Span";
 import type { Time } from "./Time";
 import type { Verb } from "./Verb";
 
-export type GrantOffer = { id: string, agent: string, kind: string, verb: Verb, about: string, when: Array<Piece>, instead_of: Array<string>, span: Span, session: string | null, until: Time | null, backtest: Backtest, discarded: number, };
+export type GrantOffer = { id: string, agent: string, kind: string, verb: Verb, about: string, when: Array<Piece>, instead_of: Array<string>, span: Span, 
+/**
+ * The action's, whatever the span.
+ */
+session: string | null, until: Time | null, backtest: Backtest, 
+/**
+ * How many that the operator turned down it would have allowed.
+ */
+discarded: number, };

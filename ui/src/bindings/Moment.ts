@@ -2,6 +2,7 @@
 import type { Piece } from "./Piece";
 import type { State } from "./State";
 import type { Time } from "./Time";
+import type { Why } from "./Why";
 
 export type Moment = { at: Time, 
 /**
@@ -15,4 +16,8 @@ event: string,
 /**
  * An agent's or an operator's name. `None` is the gate.
  */
-actor: string | null, state: State, needs_approval: boolean, ruled: import("./Why").Why | null, reason: Array<Piece> | null, };
+actor: string | null, state: State, reason: Array<Piece> | null, needs_approval: boolean, 
+/**
+ * If this is where policy allowed or refused it.
+ */
+ruled: Why | null, };

@@ -3,4 +3,8 @@ import type { Cause } from "./Cause";
 import type { Effect } from "./Effect";
 import type { Piece } from "./Piece";
 
-export type Why = { effect: Effect, cause: Cause, rule: string | null, reason: Array<Piece> | null, };
+export type Why = { effect: Effect, cause: Cause, rule: string | null, 
+/**
+ * A rule's own words. The window has its own for every other cause.
+ */
+reason: Array<Piece> | null, };
