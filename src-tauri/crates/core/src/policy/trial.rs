@@ -64,19 +64,15 @@ impl Trial {
             facts.insert("paths".to_owned(), Json::of(&files));
         } else if self.kind == "command.run" {
             let cwd = settle("cwd").unwrap_or_else(|| folder.to_owned());
-            script =
-                Some(match (args.get("script"), args.get("argv").map(Json::decode::<Vec<_>>)) {
-                    (Some(Json::String(text)), None) => Script::of_text(text, &cwd),
-                    (None, Some(Ok(argv))) => Script::of_argv(&argv, &cwd),
-                    _ => {
-                        return Err(
-                            "args: give either `script`, as text, or `argv`, as a list".into()
-                        );
-                    }
-                });
+            script = match (args.get("script"), args.get("argv").map(Json::decode::<Vec<String>>)) {
+                (None, None) => None,
+                (Some(Json::String(text)), None) => Some(Script::of_text(text, &cwd)),
+                (None, Some(Ok(argv))) => Some(Script::of_argv(&argv, &cwd)),
+                _ => return Err("args: give either `script`, as text, or `argv`, as a list".into()),
+            };
             args.insert("cwd".to_owned(), Json::String(cwd));
         }
-        let by_agent = script.is_some() || self.kind.starts_with("tool.");
+        let by_agent = self.kind == "command.run" || self.kind.starts_with("tool.");
         Ok(Subject {
             kind: self.kind.clone(),
             performer: if by_agent { Performer::Agent } else { Performer::Gate },

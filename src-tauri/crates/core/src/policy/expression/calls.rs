@@ -8,11 +8,12 @@ use cel::common::ast::{CallExpr, Expr, LiteralValue, operators as op};
 use cel::common::types::{CelDuration, CelList, CelMapKey, CelString, Kind};
 use cel::common::value::Val;
 
-use super::compile::{Compiler, Traits};
+use super::compile::Compiler;
 use super::datum;
 use super::functions::{self, ARITHMETIC, ENV, MATCHES, ORDERS, SUGGESTED};
 use super::source::Source;
 use super::symbols::Origin;
+use super::traits::Traits;
 use crate::policy::mistake::unknown;
 use crate::policy::{Window, kinds, span};
 
@@ -143,9 +144,7 @@ impl Compiler<'_> {
             "split" | "slice" | "flatten" | "distinct" | "sort" => Kind::List,
             _ => Kind::Dyn,
         };
-        let mut traits = Traits::from(kind, operands);
-        traits.money = name == "double" && operands[0].money;
-        traits
+        Traits { money: name == "double" && operands[0].money, ..Traits::from(kind, operands) }
     }
 
     fn operator(&mut self, call: &mut CallExpr, operands: &[Traits]) -> Traits {

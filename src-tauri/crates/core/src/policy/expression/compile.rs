@@ -1,4 +1,4 @@
-//! Checks each name in an expression, and puts a symbol in its place.
+//! Walks a parsed expression: checks each node, and works out what is constant.
 
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -7,29 +7,17 @@ use std::sync::Arc;
 use cel::common::ast::{ComprehensionExpr, EntryExpr, Expr, LiteralValue};
 use cel::common::types::Kind;
 use cel::common::value::Val;
-use cel::parser::PrattParser;
 use cel::{Context, IdedExpr, Value};
 
-use super::datum::{self, Datum};
 use super::functions::ENV;
 use super::guard::Guard;
 use super::source::Source;
-use super::symbols::{Input, Origin, Reach, Symbol, Symbols};
-use super::{Expression, Reads, Var, number, view};
+use super::symbols::{Origin, Reach, Symbol, Symbols};
+use super::syntax::{MAX_DEPTH, Slip, parse, place_of};
+use super::traits::Traits;
+use super::{Expression, Reads, number, view};
 use crate::Json;
 use crate::policy::kinds::BuiltIn;
-use crate::policy::mistake::unknown;
-
-const MAX_BYTES: usize = 32 * 1024;
-const MAX_NODES: usize = 4000;
-const MAX_DEPTH: u16 = 48;
-
-/// A mistake in an expression.
-pub struct Slip {
-    /// In bytes.
-    pub offset: usize,
-    pub message: String,
-}
 
 /// What a rule's expressions may name.
 pub struct Vocabulary<'a> {
@@ -58,6 +46,7 @@ impl Vocabulary<'_> {
         let names = expr.references();
         let mut compiler = Compiler {
             for_each_part: names.has_variable("command") || names.has_variable("file"),
+            may_be_narrowed: names.has_variable("commands") || names.has_variable("facts"),
             symbols: self.symbols,
             vars: self.vars,
             kinds: self.kinds.as_deref(),
@@ -77,61 +66,6 @@ impl Vocabulary<'_> {
     }
 }
 
-fn parse(text: &str) -> Result<IdedExpr, Slip> {
-    if text.len() > MAX_BYTES {
-        let message = format!("an expression is at most {MAX_BYTES} bytes long");
-        return Err(Slip { offset: 0, message });
-    }
-    let parser = PrattParser::new()
-        .enable_optional_syntax(true)
-        .max_recursion_depth(MAX_DEPTH)
-        .max_expression_node_count(MAX_NODES);
-    let parsed = catch_unwind(AssertUnwindSafe(|| parser.parse(text)));
-    match parsed.map(|parsed| parsed.map_err(|errors| errors.errors.into_iter().next())) {
-        Ok(Ok(expr)) => Ok(expr),
-        Ok(Err(Some(error))) => {
-            let before = |place: isize| usize::try_from(place - 1).unwrap_or(0);
-            let lines = text.split_inclusive('\n').take(before(error.pos.0));
-            let offset = lines.map(str::len).sum::<usize>() + before(error.pos.1);
-            Err(Slip { offset, message: format!("this is not valid CEL: {}", error.msg) })
-        }
-        _ => Err(Slip { offset: 0, message: "this is not valid CEL".into() }),
-    }
-}
-
-/// What is known of a subexpression before there is a case.
-#[derive(Clone, Copy)]
-pub(super) struct Traits {
-    /// `Dyn` if it is not known.
-    pub kind: Kind,
-    pub money: bool,
-    pub varies: bool,
-    part: bool,
-    wide: bool,
-    /// The place in the scope of the outermost loop variable that it reads.
-    outermost: usize,
-}
-
-impl Traits {
-    pub fn constant(kind: Kind) -> Self {
-        Self { kind, money: false, varies: false, part: false, wide: false, outermost: usize::MAX }
-    }
-
-    pub fn unknown() -> Self {
-        Self { varies: true, ..Self::constant(Kind::Dyn) }
-    }
-
-    pub fn from(kind: Kind, operands: &[Self]) -> Self {
-        operands.iter().fold(Self::constant(kind), |all, one| Self {
-            varies: all.varies || one.varies,
-            part: all.part || one.part,
-            wide: all.wide || one.wide,
-            outermost: all.outermost.min(one.outermost),
-            ..all
-        })
-    }
-}
-
 pub(super) struct Bound {
     pub name: String,
     kind: Kind,
@@ -142,25 +76,20 @@ pub(super) struct Bound {
 pub(super) struct Compiler<'a> {
     pub symbols: &'a mut Symbols,
     pub scope: Vec<Bound>,
-    vars: &'a Json,
-    kinds: Option<&'a [&'static BuiltIn]>,
+    pub vars: &'a Json,
+    pub kinds: Option<&'a [&'static BuiltIn]>,
     text: &'a str,
     for_each_part: bool,
+    may_be_narrowed: bool,
     depth: u16,
-    reads: Reads,
+    pub reads: Reads,
     slips: Vec<Slip>,
 }
 
 impl Compiler<'_> {
-    /// The parser keeps no places, so a slip is put where `word` first stands alone.
+    /// Notes a mistake at `word`.
     pub fn slip(&mut self, word: &str, message: String) -> Traits {
-        let joins = |c: char| c.is_alphanumeric() || c == '_';
-        let alone = |&(at, _): &(usize, &str)| {
-            !(word.starts_with(joins) && self.text[..at].ends_with(joins)
-                || word.ends_with(joins) && self.text[at + word.len()..].starts_with(joins))
-        };
-        let offset = self.text.match_indices(word).find(alone).map_or(0, |(at, _)| at);
-        self.slips.push(Slip { offset, message });
+        self.slips.push(Slip { offset: place_of(word, self.text), message });
         Traits::unknown()
     }
 
@@ -175,10 +104,12 @@ impl Compiler<'_> {
             if !traits.varies {
                 return self.fold(expr);
             }
-            // Without this, a rule that reads both `command` and `commands` would be quadratic.
+            // Without this, a rule that reads both `file.path` and `args.patch` would be quadratic.
+            let repeats = self.for_each_part || self.may_be_narrowed && !traits.wide;
             let same_for_all = !traits.part && traits.outermost == usize::MAX;
-            if self.for_each_part && same_for_all && traits.wide && traits.kind == Kind::Boolean {
-                expr.expr = self.symbols.shared(mem::take(expr)).expr();
+            if repeats && same_for_all && traits.bulky && traits.kind == Kind::Boolean {
+                let reach = if traits.wide { Reach::Wide } else { Reach::Action };
+                expr.expr = self.symbols.shared(mem::take(expr), reach).expr();
             }
         }
         traits
@@ -233,115 +164,6 @@ impl Compiler<'_> {
             Expr::Call(_) => self.call(expr),
             Expr::Struct(_) | Expr::Unspecified => self.slip("{", "rules have no structs".into()),
         }
-    }
-
-    /// The fields in `a.b['c']`, unless `a` is a loop variable or a type.
-    fn path(&self, mut expr: &IdedExpr) -> Option<Vec<String>> {
-        let mut path = Vec::new();
-        loop {
-            match &expr.expr {
-                Expr::Select(select) if !select.test => {
-                    path.push(select.field.clone());
-                    expr = &select.operand;
-                }
-                Expr::Call(call) if call.func_name == cel::common::ast::operators::INDEX => {
-                    let Expr::Literal(LiteralValue::String(key)) = &call.args[1].expr else {
-                        return None;
-                    };
-                    path.push(key.inner().to_owned());
-                    expr = &call.args[0];
-                }
-                Expr::Ident(name) => {
-                    let is_type = path.is_empty() && ENV.types().find_type(name).is_some();
-                    let is_bound = self.scope.iter().any(|bound| bound.name == *name);
-                    path.push(name.clone());
-                    path.reverse();
-                    return (!is_type && !is_bound).then_some(path);
-                }
-                _ => return None,
-            }
-        }
-    }
-
-    fn name(&mut self, expr: &mut IdedExpr, path: &[String], only_asks: bool) -> Traits {
-        // A key with a dot in it must not share a label with two keys.
-        let step = |key: &String| match key.contains(['.', '[']) {
-            true => format!("[{key:?}]"),
-            false => format!(".{key}"),
-        };
-        let label = path[0].clone() + &path[1..].iter().map(step).collect::<String>();
-        if path[0] == "vars" {
-            return self.var(expr, path, &label, only_asks);
-        }
-        match Source::named(path, self.kinds) {
-            Ok((source, _)) if only_asks => {
-                self.input(expr, format!("has({label})"), source, Origin::Has, Kind::Boolean)
-            }
-            Ok((source, kind)) => self.input(expr, label, source, Origin::Read, kind),
-            Err(message) => self.slip(&label, message),
-        }
-    }
-
-    pub fn input(
-        &mut self,
-        expr: &mut IdedExpr,
-        label: String,
-        source: Source,
-        origin: fn(Source) -> Origin,
-        kind: Kind,
-    ) -> Traits {
-        let (part, wide) = (source.is_of_command() || source.is_of_file(), source.is_wide());
-        let money = source.is_money() && kind != Kind::Boolean;
-        let reach = match (part, wide) {
-            (true, _) => Reach::Part,
-            (_, true) => Reach::Wide,
-            _ => Reach::Action,
-        };
-        let origin = origin(source.clone());
-        let index = self.symbols.input(Input { label: label.into(), origin, reach });
-        expr.expr = Symbol::Input(index).expr();
-        let reads = &mut self.reads;
-        if !reads.inputs.contains(&index) {
-            reads.command |= source.is_of_command();
-            reads.file |= source.is_of_file();
-            reads.commands |= source == Source::Commands;
-            reads.wide |= wide;
-            reads.inputs.push(index);
-            reads.sources.push(source);
-        }
-        Traits { kind, money, part, wide, ..Traits::unknown() }
-    }
-
-    fn var(
-        &mut self,
-        expr: &mut IdedExpr,
-        path: &[String],
-        label: &str,
-        only_asks: bool,
-    ) -> Traits {
-        let mut json = self.vars;
-        for (depth, key) in path.iter().enumerate().skip(1) {
-            let Some(inner) = json.get(key) else {
-                let above = path[..depth].join(".");
-                let known = match json {
-                    Json::Object(fields) => fields.keys().collect(),
-                    _ => Vec::new(),
-                };
-                let known = known.into_iter().map(|known| format!("{above}.{known}"));
-                return self.slip(label, unknown("name", &format!("{above}.{key}"), known));
-            };
-            json = inner;
-        }
-        if only_asks {
-            expr.expr = Expr::Literal(LiteralValue::Boolean(true.into()));
-            return Traits::constant(Kind::Boolean);
-        }
-        if self.reads.vars.iter().all(|var| *var.label != *label) {
-            let shown = Datum::Json(json).show().into();
-            self.reads.vars.push(Var { label: label.into(), value: json.clone(), shown });
-        }
-        expr.expr = self.symbols.var(label, || datum::owned_value(json)).expr();
-        Traits::constant(self.constant(expr).map_or(Kind::Dyn, kind_of))
     }
 
     fn comprehension(&mut self, each: &mut ComprehensionExpr) -> Traits {
@@ -404,7 +226,7 @@ impl Compiler<'_> {
     }
 }
 
-fn kind_of(value: &(dyn Val + 'static)) -> Kind {
+pub(super) fn kind_of(value: &(dyn Val + 'static)) -> Kind {
     match value.get_type().kind() {
         Kind::Unspecified => Kind::Double,
         Kind::Opaque => Kind::Dyn,

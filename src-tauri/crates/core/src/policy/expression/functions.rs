@@ -19,7 +19,8 @@ use super::number::{self, Digits};
 const MAX_STEPS: u64 = 1_000_000;
 
 pub const MATCHES: &str = "@matches";
-pub const ORDERS: [(&str, fn(Ordering) -> bool); 4] = [
+type Holds = fn(Ordering) -> bool;
+pub const ORDERS: [(&str, Holds); 4] = [
     (op::LESS, Ordering::is_lt),
     (op::LESS_EQUALS, Ordering::is_le),
     (op::GREATER, Ordering::is_gt),

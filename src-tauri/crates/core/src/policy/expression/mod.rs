@@ -8,9 +8,12 @@ mod compile;
 mod datum;
 mod functions;
 mod guard;
+mod names;
 mod number;
 mod source;
 mod symbols;
+mod syntax;
+mod traits;
 mod view;
 
 use std::sync::Arc;
@@ -20,13 +23,14 @@ use cel::common::types::{CelString, Kind};
 use indexmap::IndexMap;
 use rust_decimal::Decimal;
 
-pub(super) use self::compile::{Slip, Vocabulary};
+pub(super) use self::compile::Vocabulary;
 use self::datum::Datum;
 use self::guard::Guard;
 use self::number::Digits;
 pub(super) use self::source::Source;
 pub(super) use self::symbols::Symbols;
 use self::symbols::{Origin, Reach, Symbol};
+pub(super) use self::syntax::Slip;
 pub(super) use self::view::{Part, Scene, Thrown, View};
 use crate::Json;
 

@@ -29,6 +29,7 @@ pub enum Source {
     CommandLine,
     FilePath,
     FileName,
+    FileIsNew,
     Hour,
     Minute,
     Weekday,
@@ -40,7 +41,7 @@ pub enum Source {
     Recent(Window),
 }
 
-const NAMES: [(&str, Source, Kind); 19] = [
+const NAMES: [(&str, Source, Kind); 20] = [
     ("kind", Source::Kind, Kind::String),
     ("agent", Source::Agent, Kind::String),
     ("session", Source::Session, Kind::String),
@@ -52,6 +53,7 @@ const NAMES: [(&str, Source, Kind); 19] = [
     ("command.line", Source::CommandLine, Kind::String),
     ("file.path", Source::FilePath, Kind::String),
     ("file.name", Source::FileName, Kind::String),
+    ("file.is_new", Source::FileIsNew, Kind::Boolean),
     ("now.hour", Source::Hour, Kind::Int),
     ("now.minute", Source::Minute, Kind::Int),
     ("now.weekday", Source::Weekday, Kind::Int),
@@ -121,7 +123,7 @@ impl Source {
     }
 
     pub fn is_of_file(&self) -> bool {
-        matches!(self, Self::FilePath | Self::FileName)
+        matches!(self, Self::FilePath | Self::FileName | Self::FileIsNew)
     }
 
     /// Whether it tells of all the parts at once, and can be narrowed to one.
@@ -132,7 +134,7 @@ impl Source {
         match self {
             Self::Commands => true,
             Self::Args(path) => within(path, &["script", "argv", "path"]),
-            Self::Facts(path) => within(path, &["paths"]),
+            Self::Facts(path) => within(path, &["paths", "new_paths"]),
             _ => false,
         }
     }
@@ -164,6 +166,11 @@ impl Source {
             (Self::Facts(path), _) => {
                 return descend(&subject.facts, path, |field| match (field, alone) {
                     ("paths", Part::File(path)) => Some(Datum::Words(slice::from_ref(path))),
+                    ("new_paths", Part::File(path)) => Some(Datum::Words(if scene.is_new(path)? {
+                        slice::from_ref(path)
+                    } else {
+                        &[]
+                    })),
                     _ => None,
                 });
             }
@@ -177,9 +184,9 @@ impl Source {
             (Self::FileName, Part::File(path)) => {
                 Datum::text(path.rsplit(std::path::is_separator).next()?)
             }
-            (Self::Command(_) | Self::CommandLine | Self::FilePath | Self::FileName, _) => {
-                return None;
-            }
+            (Self::FileIsNew, Part::File(path)) => Datum::Flag(scene.is_new(path)?),
+            (Self::Command(_) | Self::CommandLine, _) => return None,
+            (Self::FilePath | Self::FileName | Self::FileIsNew, _) => return None,
             (Self::Hour, _) => Datum::Count(scene.clock().hour().into()),
             (Self::Minute, _) => Datum::Count(scene.clock().minute().into()),
             (Self::Weekday, _) => {

@@ -97,9 +97,8 @@ impl Symbols {
         })
     }
 
-    pub(super) fn shared(&mut self, expr: IdedExpr) -> Symbol {
-        let input =
-            Input { label: Arc::default(), origin: Origin::Shared(expr), reach: Reach::Wide };
+    pub(super) fn shared(&mut self, expr: IdedExpr, reach: Reach) -> Symbol {
+        let input = Input { label: Arc::default(), origin: Origin::Shared(expr), reach };
         self.inputs.push(Arc::new(input));
         Symbol::Input(self.inputs.len() - 1)
     }

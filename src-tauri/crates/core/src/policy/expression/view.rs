@@ -1,5 +1,6 @@
 //! A case as CEL sees it. Each value is made when a rule first reads it, and only once.
 
+use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
@@ -15,7 +16,7 @@ use super::functions::ENV;
 use super::symbols::{Origin, Reach, Symbol, Symbols};
 use crate::policy::{Case, Usage};
 use crate::shell::Command;
-use crate::text;
+use crate::{Json, text};
 
 /// Why an expression has no value, as a clause.
 pub type Thrown = Arc<str>;
@@ -29,19 +30,28 @@ pub enum Part<'a> {
 }
 
 /// For each input, its value once it has been read.
-struct Cache<'a>(OnceLock<Box<[OnceLock<Result<Box<dyn Val + 'a>, Thrown>>]>>);
+struct Cache<'a>(OnceLock<Box<[OnceLock<Read<'a>>]>>);
+type Read<'a> = Result<Box<dyn Val + 'a>, Thrown>;
 
 pub struct Scene<'a> {
     pub case: &'a Case,
     pub usage: &'a Usage,
     pub symbols: &'a Symbols,
     zone: &'a TimeZone,
+    new_paths: OnceLock<HashSet<&'a str>>,
     cache: Cache<'a>,
 }
 
 impl<'a> Scene<'a> {
     pub fn new(case: &'a Case, usage: &'a Usage, symbols: &'a Symbols, zone: &'a TimeZone) -> Self {
-        Self { case, usage, symbols, zone, cache: Cache(OnceLock::new()) }
+        Self {
+            case,
+            usage,
+            symbols,
+            zone,
+            new_paths: OnceLock::new(),
+            cache: Cache(OnceLock::new()),
+        }
     }
 
     pub fn commands(&self) -> &'a [Command] {
@@ -50,6 +60,13 @@ impl<'a> Scene<'a> {
 
     pub fn is_opaque(&self) -> bool {
         self.case.subject.script.as_ref().is_some_and(|script| script.opaque)
+    }
+
+    /// `None` where the gate could not look.
+    pub fn is_new(&self, path: &str) -> Option<bool> {
+        let Json::Array(paths) = self.case.subject.facts.get("new_paths")? else { return None };
+        let paths = self.new_paths.get_or_init(|| paths.iter().filter_map(Json::as_str).collect());
+        Some(paths.contains(path))
     }
 
     pub fn clock(&self) -> DateTime {
@@ -120,7 +137,7 @@ impl<'a> Lens<'_, '_, 'a> {
             })
     }
 
-    fn input(&self, index: usize) -> &Result<Box<dyn Val + 'a>, Thrown> {
+    fn input(&self, index: usize) -> &Read<'a> {
         let View { scene, part, cache } = self.view;
         let inputs = &scene.symbols.inputs;
         let input = &inputs[index];

@@ -34,17 +34,24 @@ pub fn parse(text: &str) -> Result<Node, Mistake> {
         budget: serde_saphyr::budget! { max_depth: MAX_DEPTH },
     };
     serde_saphyr::from_str_with_options(text, options).map_err(|error| {
+        let cause = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
+        let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
         let line = error.location().map_or(1, |place| (place.line() as usize).max(1));
-        let source = text.lines().nth(line - 1).unwrap_or_default();
-        let hint = if source.trim_start_matches(' ').starts_with('\t') {
-            "; indent with spaces, not tabs"
-        } else if [": !", ": *", ": {{", "[*"].iter().any(|start| source.contains(start)) {
+        let from_there = text.lines().skip(line - 1);
+        // The parser blames a tab on the value before it.
+        let tabbed = from_there.clone().position(|it| it.trim_start_matches(' ').starts_with('\t'));
+        if let Some(ahead) = tabbed.filter(|ahead| *ahead == 0 || cause.contains("a tab")) {
+            return Mistake::new(
+                line + ahead,
+                "this is not valid YAML: indent with spaces, not tabs",
+            );
+        }
+        let source = from_there.take(1).collect::<String>();
+        let hint = if [": !", ": *", ": {{", "[*"].iter().any(|start| source.contains(start)) {
             "; put a value that starts with `!`, `*` or `{{` in quotes"
         } else {
             ""
         };
-        let cause = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-        let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
         Mistake::new(line, format!("this is not valid YAML: {cause}{hint}"))
     })
 }
@@ -98,6 +105,11 @@ impl<'t> Reader<'t> {
 
     /// Any single value, as it was written.
     pub fn scalar(&mut self, node: &Node, key: &str) -> Option<String> {
+        // To YAML the `!` in `when: ! opaque` is a tag, which would leave the opposite rule.
+        let before = node.defined.span().byte_offset().and_then(|at| self.text.get(..at as usize));
+        if before.is_some_and(|before| before.trim_end_matches([' ', '\t']).ends_with('!')) {
+            return self.refuse(node, "put a value that starts with `!` in quotes");
+        }
         match &node.value {
             Value::Text(text) if !text.trim().is_empty() => Some(text.clone()),
             Value::Bool(flag) => Some(flag.to_string()),
