@@ -5,6 +5,7 @@ mod audit;
 mod demo;
 mod doctor;
 mod help;
+mod policy;
 mod run;
 mod serve;
 mod stage;

@@ -1,6 +1,7 @@
 //! The `countersign` command: reads the command line, runs one command, and gives its exit code.
 
 mod commands;
+mod input;
 mod output;
 mod signals;
 

@@ -7,6 +7,7 @@ mod command;
 mod figures;
 #[cfg(target_os = "linux")]
 mod page;
+mod policy;
 #[cfg(target_os = "linux")]
 mod previews;
 #[cfg(target_os = "linux")]
@@ -36,6 +37,8 @@ enum Section {
     Command,
     /// A draft policy replayed over 10,000 and 100,000 actions
     Backtest,
+    /// One decision under 200 rules, and under the default preset
+    Policy,
     /// Stage to a visible row, and approve to effect, in the real window
     #[cfg(target_os = "linux")]
     Window,
@@ -62,6 +65,7 @@ async fn main() {
             Section::Throughput => throughput::run().await,
             Section::Command => command::run().await,
             Section::Backtest => backtest::run().await,
+            Section::Policy => policy::run(),
             #[cfg(target_os = "linux")]
             Section::Window => window::run().await,
             #[cfg(target_os = "linux")]

@@ -5,6 +5,7 @@ mod completions;
 mod demo;
 mod doctor;
 mod list;
+mod policy;
 mod run;
 mod serve;
 mod stage;
@@ -25,6 +26,8 @@ pub enum Command {
     Token(token::Args),
     #[command(subcommand)]
     Audit(audit::Args),
+    #[command(subcommand)]
+    Policy(policy::Args),
     Doctor(doctor::Args),
     Demo(demo::Args),
     Completions(completions::Args),
@@ -41,6 +44,7 @@ impl Command {
             Self::Serve(args) => serve::run(args).await,
             Self::Token(args) => token::run(args),
             Self::Audit(args) => audit::run(args).await,
+            Self::Policy(args) => policy::run(args),
             Self::Doctor(args) => doctor::run(args).await,
             Self::Demo(args) => demo::run(args).await,
             Self::Completions(args) => completions::run(args),

@@ -1,18 +1,17 @@
 //! `countersign stage`: hands one action to the gate and prints the reply.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read};
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use countersign_client::agent::Agent;
-use countersign_core::api::{MAX_BODY_BYTES, Problem, StageRequest};
+use countersign_core::api::{Problem, StageRequest};
 use countersign_core::{Json, Performer, Reply};
 
-use crate::output;
+use crate::{input, output};
 
 pub const EXIT_CODES: &str = "\
 Exit codes:
@@ -79,7 +78,7 @@ impl About {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let json = read_args(&args.args).map_err(|error| {
+    let json = input::json(&args.args, "the --args file").map_err(|error| {
         output::problem(Problem { code: "bad_request".into(), message: format!("{error:#}") })
     })?;
     let request = args.about.request(args.kind, json, args.performer);
@@ -106,20 +105,4 @@ pub async fn print_outcome(
     }
     output::reply(agent.get(id, Duration::from_secs(seconds)).await)
         .with_context(|| format!("it is staged; ask again with `countersign status {id}`"))
-}
-
-fn read_args(path: &Path) -> anyhow::Result<Json> {
-    let read = |source: &mut dyn Read| {
-        let mut bytes = Vec::new();
-        source.take(MAX_BODY_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
-    };
-    let (name, bytes) = if path == "-" {
-        ("standard input".to_owned(), read(&mut io::stdin()))
-    } else {
-        (path.display().to_string(), File::open(path).and_then(|mut file| read(&mut file)))
-    };
-    let bytes = bytes.with_context(|| format!("cannot read the --args file {name}"))?;
-    ensure!(bytes.len() <= MAX_BODY_BYTES, "{name} is larger than {} MiB", MAX_BODY_BYTES >> 20);
-    let text = str::from_utf8(&bytes).with_context(|| format!("{name} must be UTF-8"))?;
-    Json::parse(text.as_bytes()).context(name)
 }

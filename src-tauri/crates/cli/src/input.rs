@@ -1,0 +1,33 @@
+//! Reads the files that commands are given, where `-` is standard input.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use countersign_core::Json;
+use countersign_core::api::MAX_BODY_BYTES;
+
+pub fn name(path: &Path) -> String {
+    if path == "-" { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+/// `what` names the file in an error, as in "the --args file".
+pub fn text(path: &Path, what: &str, max_bytes: usize) -> anyhow::Result<String> {
+    let read = |source: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        source.take(max_bytes as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let bytes = match path == "-" {
+        true => read(&mut io::stdin()),
+        false => File::open(path).and_then(|mut file| read(&mut file)),
+    };
+    let name = name(path);
+    let bytes = bytes.with_context(|| format!("cannot read {what} {name}"))?;
+    ensure!(bytes.len() <= max_bytes, "{name} is larger than {} MiB", max_bytes >> 20);
+    String::from_utf8(bytes).with_context(|| format!("{name} must be UTF-8"))
+}
+
+pub fn json(path: &Path, what: &str) -> anyhow::Result<Json> {
+    Json::parse(text(path, what, MAX_BODY_BYTES)?.as_bytes()).context(name(path))
+}
