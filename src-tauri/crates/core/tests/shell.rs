@@ -87,6 +87,9 @@ fn what_is_decided_only_when_it_runs_is_opaque() {
         source /dev/stdin
         sh -c "echo $A"
         eval "$A"
+        eval echo *
+        HOME='; rm x'; sh -c "ls $HOME"
+        read HO''ME; $HOME/x
         printf '\x72m x' | sh
         echo ls | { read -n 1; sh; }
         ls | xargs sh -c
@@ -171,6 +174,7 @@ fn paths_follow_the_folder_and_doubt_it() {
         ("D=dist; rm -r $D/a", &["dist/a"]),
         ("a && D=dist; rm -r $D/a", &["dist/a", "$D/a"]),
         ("D=dist; read D; rm -r $D", &["dist", "$D"]),
+        ("AB=dist; read A''B; rm -r $AB", &["dist", "$AB"]),
         ("for d in a b; do rm -r $d; done", &["a", "b"]),
         ("find . -name '*.o' | xargs rm", &["**/*.o"]),
         ("find . ! -name '*.o' -delete", &["**/*"]),
@@ -242,6 +246,13 @@ mod against_bash {
         "case a in a) @\n;; esac",
     ];
 
+    /// Nothing here names a path, starts a job or defines a function.
+    const TOKENS: &[&str] = &[
+        "stub", " stub a", "\nstub b", ";stub c", " ", "\n", "'", "\"", "\\", "\\\n", "#", "`",
+        "$(stub", "(stub", ")", "$'", "$", "${v:-", "}", "{ ", "|", "&&", " <<E", " <<'E'",
+        "\nE\n", "E", " <<<", "v=", "[ ", " ]", "[[ ", " ]]", "! ", " 2>&1", " == ", "\t",
+    ];
+
     fn scripts() -> impl Strategy<Value = String> {
         let word = prop::collection::vec(select(PIECES), 1..4).prop_map(|parts| parts.concat());
         let simple = (select(NAMES), prop::collection::vec(word, 0..4))
@@ -281,6 +292,17 @@ mod against_bash {
             let line = |argv: &[String]| format!("{}|{}", argv.len(), argv.join("|"));
             let read: Vec<_> = stubs.map(|it| line(&it.argv[1..])).collect();
             prop_assert_eq!(read, logged(&text));
+        }
+
+        #[test]
+        fn no_jumble_runs_a_command_unseen(
+            jumbles in prop::collection::vec(prop::collection::vec(select(TOKENS), 2..10), 8)
+        ) {
+            for text in jumbles.iter().map(|tokens| tokens.concat()) {
+                let script = super::read(&text);
+                let seen = script.commands.iter().filter(|it| it.program == "stub").count();
+                prop_assert!(script.opaque || logged(&text).len() <= seen, "{text:?}");
+            }
         }
     }
 }

@@ -1,14 +1,13 @@
-//! Records a command, and follows it into whatever it starts.
+//! Follows a command into whatever it starts.
 
-use super::arguments::{self, Options, is_among, past_globals};
+use super::arguments::{Options, is_among, past_globals};
 use super::reader::{Feed, Reader};
+use super::record::{SHELLS, program_name};
 use super::scope::UNKNOWN_FOLDER;
 use super::word::Word;
 use super::wrappers::{self, Wrapped};
-use super::{Command, Role, find, paths};
+use super::{Role, find, paths};
 
-const SHELLS: &str = "sh bash zsh dash ash ksh mksh fish csh tcsh";
-const INTERPRETERS: &str = "source . python python3 node ruby perl php";
 /// Stands for the arguments that `xargs` reads, where nothing says what they are.
 const UNKNOWN_ITEM: &str = "$ITEM";
 
@@ -30,63 +29,18 @@ impl Reader {
     /// Returns what it prints, as far as that is known.
     pub fn run(&mut self, words: &[Word], feed: &Feed) -> Feed {
         let [name, arguments @ ..] = words else { return Feed::default() };
-        if name.dynamic || name.expanded {
+        if name.dynamic || name.expanded || name.glob {
             self.hidden();
         }
         let program = program_name(name);
         self.add(words, feed);
+        if sets_unnamed_variable(program, arguments) {
+            self.scope.distrust();
+        }
         self.scope.via.push(program.into());
         let output = self.follow(program, arguments, feed);
         self.scope.via.pop();
         output
-    }
-
-    pub fn add(&mut self, words: &[Word], feed: &Feed) {
-        let [name, arguments @ ..] = words else { return };
-        let program = program_name(name);
-        let operands = arguments::operands(program, arguments);
-        // What `xargs` appends was never typed, and shows only among the paths.
-        let texts = |words: &mut dyn Iterator<Item = &Word>| -> Vec<String> {
-            words.filter(|word| !word.typed.is_empty()).map(|word| word.text.clone()).collect()
-        };
-        let line =
-            |rest: &[String]| rest.iter().fold(program.to_owned(), |line, it| line + " " + it);
-        let typed: Vec<_> = words.iter().map(|it| &*it.typed).filter(|it| !it.is_empty()).collect();
-        let written = paths::written(program, arguments);
-        let mut command = Command {
-            argv: texts(&mut arguments.iter()),
-            program: program.into(),
-            operands: texts(&mut operands.iter().copied()),
-            flags: arguments::flags(arguments),
-            paths: operands.iter().flat_map(|word| self.scope.resolve(word)).collect(),
-            writes: written.iter().flat_map(|word| self.scope.resolve(word)).collect(),
-            input: feed.text.as_ref().map(|word| word.text.clone()).unwrap_or_default(),
-            piped_from: feed
-                .from
-                .iter()
-                .chain(words.iter().flat_map(|it| &it.from))
-                .cloned()
-                .collect(),
-            via: self.scope.via.clone(),
-            dynamic: words.iter().any(|word| word.dynamic),
-            typed: typed.join(" "),
-            ..Command::default()
-        };
-        command.subcommand = operands.first().map(|word| word.text.clone()).unwrap_or_default();
-        (command.phrase, command.text) = (line(&command.operands), line(&command.argv));
-        command.argv.insert(0, name.text.clone());
-        if !self.downloads.is_empty() {
-            let interprets = is_among(program, SHELLS) || is_among(program, INTERPRETERS);
-            let file = operands.first().filter(|_| interprets).unwrap_or(&name);
-            command.downloaded = (interprets || name.text.contains('/'))
-                && self.scope.resolve(file).iter().any(|path| self.downloads.contains(path));
-        }
-        let removed = paths::removed(&command).into_iter();
-        command.removes = removed.map(|path| paths::seen_from(&self.folder, path)).collect();
-        if !self.budget.spend(command.size()) {
-            self.unparsed();
-        }
-        self.commands.push(command);
     }
 
     fn follow(&mut self, program: &str, arguments: &[Word], feed: &Feed) -> Feed {
@@ -174,7 +128,7 @@ impl Reader {
 
     /// Text with an unknown part is read for what it shows, but that part may be any code.
     pub fn start_script(&mut self, code: &Word, feed: &Feed) {
-        if code.dynamic {
+        if code.dynamic || code.glob {
             self.hidden();
         }
         self.within(|reader| {
@@ -268,17 +222,25 @@ impl Reader {
     }
 }
 
-/// Without its folder, or the version that `npx` takes.
-fn program_name(word: &Word) -> &str {
-    let name = paths::base_name(&word.text);
-    name.split('@').next().filter(|name| !name.is_empty()).unwrap_or(name)
+/// Whether it may set a variable whose name the script does not spell out.
+fn sets_unnamed_variable(program: &str, arguments: &[Word]) -> bool {
+    let is_spelt_out = |word: &Word| {
+        let name = word.text.split('=').next().unwrap_or_default();
+        word.typed.starts_with(name) && !name.contains(['$', '`'])
+    };
+    match program {
+        "eval" | "builtin" => true,
+        "printf" => arguments.first().is_some_and(|word| word.text.starts_with("-v")),
+        "read" | "mapfile" | "readarray" | "getopts" | "let" | "unset" | "export" | "declare"
+        | "typeset" | "local" | "readonly" => !arguments.iter().all(is_spelt_out),
+        _ => false,
+    }
 }
 
 fn printed(program: &str, operands: &[Word]) -> Word {
     let mut word = Word::joined(operands);
     // Shells differ over escapes, and a format can build any text.
     word.dynamic |= word.text.trim_end_matches("\\n").contains('\\')
-        || operands.iter().any(|word| word.expanded)
         || program == "printf" && (operands.len() > 1 || word.text.contains('%'));
     word.text = word.text.replace("\\n", "\n");
     word

@@ -94,8 +94,8 @@ impl<'a> Lexer<'a, '_> {
             ',' | '}' if !self.word.braces.is_empty() => {
                 self.word.braces.push(self.word.text.len())
             }
-            '*' | '?' => self.word.expanded = true,
-            ']' if self.word.text.contains('[') => self.word.expanded = true,
+            '*' | '?' => self.word.glob = true,
+            ']' if self.word.text.contains('[') => self.word.glob = true,
             _ => {}
         }
         self.word.text.push(letter);
@@ -154,9 +154,6 @@ impl<'a> Lexer<'a, '_> {
     }
 
     fn variable(&mut self, name: &str, here: usize, quoted: bool) {
-        if name == "HOME" {
-            return self.word.text.push('~');
-        }
         let from = self.word.text.len();
         let values = self.reader.scope.values(name);
         if !self.reader.budget.spend(values.iter().map(String::len).sum()) {
@@ -166,7 +163,8 @@ impl<'a> Lexer<'a, '_> {
         match &values[..] {
             [value] if !value.contains(['$', '`']) && (quoted || !splits(value)) => {
                 self.word.text.push_str(value);
-                self.word.expanded |= name != "PWD";
+                self.word.expanded |= !matches!(name, "PWD" | "HOME");
+                self.word.glob |= !quoted && value.contains(['*', '?', '[']);
             }
             _ => {
                 self.unknown(here);

@@ -12,6 +12,7 @@ mod lexer;
 mod outline;
 mod paths;
 mod reader;
+mod record;
 mod redirect;
 mod scope;
 mod simple;

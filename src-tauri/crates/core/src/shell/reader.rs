@@ -138,6 +138,7 @@ impl Reader {
         let Some(tree) = fits.then(|| grammar::parse(text, &self.budget)).flatten() else {
             return self.unparsed();
         };
+        self.scope.check_environment(text);
         let root = tree.root_node();
         self.scripts += 1;
         self.block(Source { text, root }, root, feed);

@@ -17,6 +17,7 @@ pub struct Scope {
     /// Where it still is if a `cd` failed or was skipped.
     earlier: Vec<String>,
     variables: Vec<Rc<(String, Vec<String>)>>,
+    distrusts: bool,
     /// The programs that start what runs here.
     pub via: Vec<String>,
 }
@@ -60,11 +61,24 @@ impl Scope {
 
     /// All that a variable may hold, or nothing if that is not known.
     pub fn values(&self, name: &str) -> Vec<String> {
-        match self.variables.iter().find(|it| it.0 == name) {
+        let mut values = match self.variables.iter().find(|it| it.0 == name) {
             Some(variable) => variable.1.clone(),
             None if name == "PWD" => self.folders.clone(),
-            None => Vec::new(),
-        }
+            None if name == "HOME" => vec!["~".into()],
+            None => return Vec::new(),
+        };
+        values.extend(self.distrusts.then(|| format!("${name}")));
+        values
+    }
+
+    /// From here on, any variable may hold something else as well.
+    pub fn distrust(&mut self) {
+        self.distrusts = true;
+    }
+
+    /// A script that may set these changes what other words mean.
+    pub fn check_environment(&mut self, script: &str) {
+        self.distrusts |= ["HOME", "PWD", "IFS"].iter().any(|name| mentions(name, script) > 0);
     }
 
     /// Unless the assignment is sure to run and nothing else in the script names the variable,
@@ -78,7 +92,7 @@ impl Scope {
         {
             return;
         }
-        if !sure || known.is_some() || script.contains("IFS=") || !is_set_once(name, script) {
+        if !sure || known.is_some() || mentions(name, script) > 1 {
             values.push(format!("${name}"));
         }
         self.variables.push(Rc::new((name.into(), values)));
@@ -90,13 +104,14 @@ impl Scope {
     }
 }
 
-fn is_set_once(name: &str, script: &str) -> bool {
-    let mut mentions = script.match_indices(name).filter(|(at, _)| {
+/// How often a name occurs other than to be expanded.
+fn mentions(name: &str, script: &str) -> usize {
+    let mentions = script.match_indices(name).filter(|(at, _)| {
         let (before, after) = (&script[..*at], &script[at + name.len()..]);
         let mut neighbours = before.bytes().next_back().into_iter().chain(after.bytes().next());
         !neighbours.any(is_name_byte)
             && !before.ends_with(['$', '-', '/', '.'])
             && !(before.ends_with("${") && after.starts_with('}'))
     });
-    mentions.nth(1).is_none()
+    mentions.count()
 }

@@ -8,8 +8,9 @@ pub struct Word {
     pub typed: String,
     /// Part of it is known only when it runs.
     pub dynamic: bool,
-    /// A variable, a glob or braces shape it, even if the result is known.
+    /// A variable or braces shape it, even if the result is known.
     pub expanded: bool,
+    pub glob: bool,
     /// What it may stand for as a path, where that is better known than `text`.
     pub guesses: Vec<String>,
     /// The programs that its substitutions run.
@@ -34,7 +35,8 @@ impl Word {
     pub fn joined(words: &[Self]) -> Self {
         let texts: Vec<_> = words.iter().map(|word| word.text.as_str()).collect();
         let dynamic = words.iter().any(|word| word.dynamic);
-        Self { text: texts.join(" "), dynamic, ..Self::default() }
+        let glob = words.iter().any(|word| word.glob);
+        Self { text: texts.join(" "), dynamic, glob, ..Self::default() }
     }
 
     pub fn values(&self) -> &[String] {

@@ -44,8 +44,11 @@ vars:
   system_files: >-
     (?x) ^/(etc|boot|bin|sbin|lib|lib64|usr|sys|proc|System|private/etc|var/(lib|spool|log|www))(/|$)
     | ^/dev/(null/|sd|hd|vd|xvd|nvme|mmcblk|r?disk|md|dm-|mapper|mem) | ^(/|/\*|~|/home|/var)$
-  # Help or a dry run, unless a later option could take that back.
-  rehearsal: ' --(help|dry-?run(=client|=server)?)( -?[^ -][^ ]*| --[a-ce-mo-z][^ ]*| --namespace)*$'
+  # Help or a dry run, unless it could be another option's value, or be taken back later.
+  rehearsal: >-
+    (?x) (^|\x20) ([^\x20-][^\x20]* | --[a-z-]+=[^\x20]* | -f | --(force[a-z-]*|tags|all|delete|recursive))
+    \x20 --(help|dry-?run(=client|=server)?)
+    (\x20 (-[^-] | [^\x20f-] | f[^a] | --[a-ce-gi-mo-z] | --namespace) [^\x20]*)* $
   destructive_sql: >-
     (?xi-u) \b(
       drop\s+(table|database|schema|index|view|materialized|user|role|owned|keyspace|column|type)
@@ -281,6 +284,9 @@ rules:
         + '([-_:](prod[a-z]*|stag[a-z]*|live|all|app|site|npm|docs))?([.][a-z]+)?( |$)')
       && !(command.program in ['make', 'just', 'bash', 'sh'] && '-n' in command.flags)
       && !(command.subcommand == 'publish' && command.text.matches(vars.rehearsal))
+      || command.subcommand == 'deploy' && !command.text.matches(vars.rehearsal) && (
+        command.argv[0].contains('/') || command.program in ['dep', 'mina', 'dpl']
+        || command.phrase.matches(' deploy (prod[a-z]*|stag[a-z]*|live)$'))
     reason: By its name, this script deploys or releases something.
     examples:
       match: [npm run deploy, ./scripts/deploy.sh production]
