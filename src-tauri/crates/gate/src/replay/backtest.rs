@@ -119,7 +119,7 @@ fn judge_twins(
             findings.push((past.seq, finding));
             continue;
         }
-        let key = (&past.agent, past.fate, case.restraint, case.runtime_decides);
+        let key = (&past.agent, &past.session, past.fate, case.restraint, case.runtime_decides);
         let change = match known.iter().find(|(other, _)| *other == key) {
             Some((_, change)) => change.clone(),
             None => {

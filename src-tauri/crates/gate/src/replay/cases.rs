@@ -23,7 +23,6 @@ pub fn read(past: &Past, contents: &Blobs, line_counts: bool) -> Option<Case> {
     let mut case = Case {
         subject: case::derive(&request, &proposal, contents, line_counts),
         agent: String::new(),
-        // No grant that is replayed names one.
         session: None,
         findings: Vec::new(),
         runtime_decides: false,
@@ -37,6 +36,7 @@ pub fn read(past: &Past, contents: &Blobs, line_counts: bool) -> Option<Case> {
 /// Sets all that can differ between actions with the same hash.
 pub fn set_circumstances(case: &mut Case, past: &Past) {
     case.agent.clone_from(&past.agent);
+    case.session.clone_from(&past.session);
     case.runtime_decides = runtime_decides(case.subject.performer, past.cause);
     case.restraint = restraint(&past.agent, past.is_revision, &past.flags, past.cause);
     case.now = past.at;

@@ -28,7 +28,7 @@ const PAGE: &str = "SELECT seq, hash, agent, created_at, state, flags, cause, re
         (SELECT canonical FROM payloads WHERE action = seq),
         CASE WHEN kind IN (SELECT value FROM json_each($2)) THEN
             (SELECT sum(length(bytes)) FROM blob_uses JOIN blobs USING (digest) WHERE action = seq) END,
-        kind
+        kind, session
     FROM actions NOT INDEXED
     WHERE seq > $3 AND NOT purged AND agent <> $7 AND kind IN (SELECT value FROM json_each($4))
         AND ($5 IS NULL OR fate IN (SELECT value FROM json_each($5)))
@@ -74,6 +74,7 @@ pub struct Past {
     pub kind: String,
     pub hash: String,
     pub agent: String,
+    pub session: Option<String>,
     pub at: Time,
     pub state: State,
     pub fate: Fate,
@@ -175,5 +176,6 @@ fn past(row: &SqliteRow) -> sqlx::Result<Past> {
         fate: text(8)?.parse().map_err(undecodable)?,
         canonical: row.try_get(9)?,
         kind: row.try_get(11)?,
+        session: row.try_get(12)?,
     })
 }

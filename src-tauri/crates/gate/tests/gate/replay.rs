@@ -167,10 +167,19 @@ async fn a_cap_counts_what_the_draft_would_have_let_through() {
 }
 
 #[tokio::test]
+async fn equal_actions_are_each_judged_in_their_own_session() {
+    let f = Fixture::ruled_by(&[]).await;
+    f.ask_in("day", "tool.x", json!({})).await;
+    let nightly = f.ask_in("night", "tool.x", json!({})).await;
+    let backtest = f.try_rules(&["{id: n, effect: allow, when: \"session == 'night'\"}"]).await;
+    assert_eq!(shifts(&backtest), [(Shift::AllowsUndecided, vec![&*nightly.id])]);
+}
+
+#[tokio::test]
 async fn equal_actions_are_each_judged_at_their_own_time() {
     let f = Fixture::ruled_by(&[]).await;
     let (first, _second) = (f.ask_to_run("make").await, f.ask_to_run("make").await);
-    // The first days of 1970 were a Thursday and a Friday, at noon in any zone near enough.
+    // Noon on the first two days of 1970, a Thursday and a Friday.
     f.tamper("UPDATE actions SET created_at = iif(seq = (SELECT min(seq) FROM actions), 43200000, 129600000)").await;
     let draft = policy(&["{id: thursdays, effect: allow, when: 'now.weekday == 4'}"]);
     let draft = f.gate.load_policy(&(draft + "timezone: UTC\n")).unwrap();
