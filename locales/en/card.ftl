@@ -49,7 +49,7 @@ effect-request =
     }
 effect-tool = The agent calls this tool once you approve.
 reversal-undoable = Can be undone
-reversal-settings = Can be changed back in Settings
+reversal-settings = Can be changed back in Settings or Rules
 reversal-final = Cannot be undone
 
 ## Where it came from.

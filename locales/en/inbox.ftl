@@ -79,3 +79,5 @@ time-minutes = { $count } min
 time-hours = { $count } h
 time-days = { $count } d
 time-left = { $span } left
+time-ago = { $span } ago
+time-just-now = just now

@@ -60,8 +60,8 @@ pause = Pause all applying
 pause-end = Resume applying
 paused = Paused.
 paused-lead = Nothing can be approved or run until you resume. Agents can still ask, and you can still discard.
-settings-file-broken = The settings file does not load.
-settings-file-broken-lead = The settings in force have not changed. Correct the file, and it arrives here as a diff.
+settings-file-broken = A settings or policy file does not load.
+settings-file-broken-lead = What is in force has not changed. Correct the file, and it arrives in the inbox as a diff.
 quit = Quit Countersign
 quit-about = Quitting stops the gate, so agents cannot ask until you start it again. Waiting requests are kept.
 

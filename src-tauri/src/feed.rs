@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use countersign_core::policy::Policy;
 use countersign_gate::{Changes, Settings};
 use tauri::AppHandle;
 use tokio::sync::watch;
@@ -43,15 +44,17 @@ pub async fn run(
     }
 }
 
-/// The settings change in the window, from the tray, and when an edit on disk is approved.
+/// The settings and the policy change in the window, from the tray, and when an edit on disk is approved.
 pub async fn settings(
     app: AppHandle,
     mut settings: watch::Receiver<Arc<Settings>>,
+    mut policy: watch::Receiver<Arc<Policy>>,
     mut file_problem: watch::Receiver<Option<String>>,
 ) {
     loop {
         tokio::select! {
             Ok(()) = settings.changed() => {}
+            Ok(()) = policy.changed() => {}
             Ok(()) = file_problem.changed() => {}
             else => return,
         }

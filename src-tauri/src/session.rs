@@ -12,7 +12,7 @@ use tokio::sync::{Mutex, watch};
 use tokio::task::JoinSet;
 use ts_rs::TS;
 
-use crate::commands::{Batch, Offered};
+use crate::commands::{Batch, Offered, Reviewed};
 use crate::listener::{self, Listening};
 use crate::problem::{Result, problem};
 use crate::shown::Shown;
@@ -29,6 +29,7 @@ pub struct Session {
     pub shown: Shown,
     pub batch: Batch,
     pub offered: Offered,
+    pub reviewed: Reviewed,
     moved_from: Option<String>,
     file_problem: watch::Receiver<Option<String>>,
     stopping: watch::Sender<bool>,
@@ -44,7 +45,7 @@ pub struct Setup {
     workspaces: Vec<String>,
     agents: Vec<String>,
     paused: bool,
-    /// Why the settings file, as edited on disk, does not load.
+    /// Why the settings or policy file, as edited on disk, does not load.
     file_problem: Option<String>,
 }
 
@@ -69,7 +70,12 @@ impl Session {
         let changes = gate.changes(gate.head().seq);
         let (changed, recount) = watch::channel(());
         let file_problem = gate.watch_settings_file(signer.clone());
-        let settings = feed::settings(app.clone(), gate.watch_settings(), file_problem.clone());
+        let settings = feed::settings(
+            app.clone(),
+            gate.watch_settings(),
+            gate.watch_policy(),
+            file_problem.clone(),
+        );
         tasks.spawn(until(stopped(&stopping), settings));
         tasks.spawn(until(stopped(&stopping), feed::run(app.clone(), changes, notifier, changed)));
         tasks.spawn(until(stopped(&stopping), tray::follow(app.clone(), gate.clone(), recount)));
@@ -91,6 +97,7 @@ impl Session {
             shown: Shown::default(),
             batch: Batch::default(),
             offered: Offered::default(),
+            reviewed: Reviewed::default(),
             tasks: Mutex::new(tasks),
         })
     }

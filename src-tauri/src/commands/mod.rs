@@ -12,8 +12,10 @@ mod history;
 mod kept;
 mod launch;
 mod list;
+mod policy_draft;
 mod preview;
 mod resident;
+mod rules;
 mod services;
 mod settings;
 mod timeline;
@@ -24,6 +26,7 @@ pub use batch::Batch;
 pub use grants::Offered;
 pub use kept::Kept;
 pub use list::count_waiting;
+pub use policy_draft::Reviewed;
 use tauri::ipc::Invoke;
 
 pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
@@ -76,6 +79,15 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         services::send_test_mail,
         services::save_endpoint,
         services::remove_endpoint,
+        rules::rules,
+        rules::suggestions,
+        rules::overview,
+        rules::revoke_grant,
+        policy_draft::check_policy,
+        policy_draft::choose_preset,
+        policy_draft::try_command,
+        policy_draft::review_policy,
+        policy_draft::save_policy,
         resident::set_paused,
         resident::set_quiet_hours,
         resident::set_start_at_login,

@@ -10,6 +10,7 @@ mod keyring;
 mod notifications;
 mod ports;
 mod process;
+mod rules;
 mod settings;
 mod tour;
 mod window;

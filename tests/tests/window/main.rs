@@ -20,6 +20,8 @@ mod notifications;
 mod previews;
 mod queue;
 mod resident;
+mod rules;
+mod rules_tour;
 mod scene;
 mod services;
 mod settings;

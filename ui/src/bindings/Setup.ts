@@ -5,6 +5,6 @@
  */
 export type Setup = { url: string, moved_from: string | null, workspaces: Array<string>, agents: Array<string>, paused: boolean, 
 /**
- * Why the settings file, as edited on disk, does not load.
+ * Why the settings or policy file, as edited on disk, does not load.
  */
 file_problem: string | null, };

@@ -2,7 +2,7 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { indentUnit } from "@codemirror/language";
 import { search, searchKeymap } from "@codemirror/search";
-import { EditorState } from "@codemirror/state";
+import { EditorState, type Extension } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLineGutter,
@@ -107,7 +107,11 @@ function mark(code: number): HTMLElement {
  * CodeMirror writes its styles at run time. The content security policy refuses a `<style>`
  * element, and inside a shadow root CodeMirror uses a constructed style sheet in its place.
  */
-export function createEditor(host: HTMLElement, options: Options): EditorView {
+export function createEditor(
+  host: HTMLElement,
+  options: Options,
+  more: Extension = [],
+): EditorView {
   const { text, hidden, label, look, readOnly = false, onchange } = options;
   const root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
   const escaped = hidden.map((character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
@@ -121,6 +125,7 @@ export function createEditor(host: HTMLElement, options: Options): EditorView {
     extensions: [
       theme,
       look === "file" ? [lineNumbers(), highlightActiveLineGutter()] : [],
+      more,
       history(),
       search({ top: true }),
       keymap.of([...keys, ...historyKeymap, ...searchKeymap]),

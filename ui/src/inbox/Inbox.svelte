@@ -9,6 +9,7 @@
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
   import { useShortcuts, type Shortcut } from "../lib/shortcuts.svelte";
+  import RulesButton from "../policy/RulesButton.svelte";
   import Settings from "../setup/Settings.svelte";
   import Callout from "../widgets/Callout.svelte";
   import ErrorNote from "../widgets/ErrorNote.svelte";
@@ -35,13 +36,14 @@
   const problem = $derived(inbox.problem);
   let list: { focus: () => void };
   let settingsOpen = $state(false);
+  let rulesOpen = $state(false);
   let moveSeen = $state(false);
   const movedFrom = $derived(moveSeen ? null : setup.moved_from);
 
   onMount(() => {
     void inbox.start(opened);
     return ipc.onEvent((event) => {
-      if (event.type === "open") settingsOpen = false;
+      if (event.type === "open") settingsOpen = rulesOpen = false;
       inbox.hear(event);
     });
   });
@@ -70,6 +72,7 @@
     <header class="line">
       <Logo size={22} />
       <span class="grow">{t("app-name")}</span>
+      <RulesButton {setup} bind:open={rulesOpen} />
       <Settings bind:setup bind:open={settingsOpen} />
     </header>
     <!-- Or a tab that gets its focus back with the window would undo a notification click. -->

@@ -2,11 +2,13 @@
 import { invoke } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
 import type { AuditCheck } from "../bindings/AuditCheck";
+import type { Backtest } from "../bindings/Backtest";
 import type { BatchItem } from "../bindings/BatchItem";
 import type { Card } from "../bindings/Card";
 import type { ConsideredRule } from "../bindings/ConsideredRule";
 import type { Decided } from "../bindings/Decided";
 import type { Decision } from "../bindings/Decision";
+import type { DraftCheck } from "../bindings/DraftCheck";
 import type { Edit } from "../bindings/Edit";
 import type { EditableHunk } from "../bindings/EditableHunk";
 import type { EditStart } from "../bindings/EditStart";
@@ -18,8 +20,11 @@ import type { ListView } from "../bindings/ListView";
 import type { MailForm } from "../bindings/MailForm";
 import type { Moment } from "../bindings/Moment";
 import type { NewAgent } from "../bindings/NewAgent";
+import type { Overview } from "../bindings/Overview";
 import type { Problem } from "../bindings/Problem";
 import type { RowPlace } from "../bindings/RowPlace";
+import type { RulesView } from "../bindings/RulesView";
+import type { Ruling } from "../bindings/Ruling";
 import type { SecretInput } from "../bindings/SecretInput";
 import type { SettingsView } from "../bindings/SettingsView";
 import type { Setup } from "../bindings/Setup";
@@ -31,6 +36,7 @@ import type { SheetView } from "../bindings/SheetView";
 import type { SheetWindow } from "../bindings/SheetWindow";
 import type { Side } from "../bindings/Side";
 import type { Span } from "../bindings/Span";
+import type { Suggestion } from "../bindings/Suggestion";
 import type { TablePage } from "../bindings/TablePage";
 import type { Typable } from "../bindings/Typable";
 import type { Verdict } from "../bindings/Verdict";
@@ -110,6 +116,19 @@ export const editHunks = (card: Card, file: number, first: number) =>
 export const editText = (card: Card, file: number) =>
   invoke<Typable>("edit_text", { ...shown(card), file });
 export const edit = (card: Card, edit: Edit) => invoke<string>("edit", { ...shown(card), edit });
+
+export const rules = () => invoke<RulesView>("rules");
+export const suggestions = () => invoke<Suggestion[]>("suggestions");
+export const overview = (days: number) => invoke<Overview>("overview", { days });
+export const revokeGrant = (id: string) => invoke<Setup>("revoke_grant", { id });
+export const checkPolicy = (text: string) => invoke<DraftCheck>("check_policy", { text });
+export const choosePreset = (text: string, preset: string) =>
+  invoke<string>("choose_preset", { text, preset });
+export const tryCommand = (text: string, agent: string, script: string) =>
+  invoke<Ruling>("try_command", { text, agent, script });
+export const reviewPolicy = (text: string, replaces: string) =>
+  invoke<Backtest>("review_policy", { text, replaces });
+export const savePolicy = (text: string) => invoke<null>("save_policy", { text });
 
 export const setPaused = (paused: boolean) => invoke<Setup>("set_paused", { paused });
 export const setQuietHours = (typed: [string, string] | null) =>

@@ -26,6 +26,17 @@ function span(seconds: number): string | undefined {
 
 export const age = (time: Time) => span(-secondsUntil(time)) ?? t("time-now");
 
+export function ago(time: Time): string {
+  const passed = span(-secondsUntil(time));
+  return passed ? t("time-ago", { span: passed }) : t("time-just-now");
+}
+
+/** How long something took. */
+export const took = (seconds: number) =>
+  span(seconds) ?? t("time-seconds", { count: Number(seconds.toFixed(seconds < 10 ? 1 : 0)) });
+
+export const hasPassed = (time: Time) => secondsUntil(time) <= 0;
+
 export const endsSoon = (time: Time) => secondsUntil(time) < 5 * 60;
 
 export function timeLeft(time: Time): string {
