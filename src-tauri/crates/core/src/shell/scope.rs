@@ -109,9 +109,8 @@ fn mentions(name: &str, script: &str) -> usize {
     let mentions = script.match_indices(name).filter(|(at, _)| {
         let (before, after) = (&script[..*at], &script[at + name.len()..]);
         let mut neighbours = before.bytes().next_back().into_iter().chain(after.bytes().next());
-        !neighbours.any(is_name_byte)
-            && !before.ends_with(['$', '-', '/', '.'])
-            && !(before.ends_with("${") && after.starts_with('}'))
+        let is_expanded = before.ends_with('$') || before.ends_with("${") && after.starts_with('}');
+        !(is_expanded || neighbours.any(is_name_byte) || before.ends_with(['-', '/', '.']))
     });
     mentions.count()
 }
