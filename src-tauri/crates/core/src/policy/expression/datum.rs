@@ -113,10 +113,9 @@ pub fn show_value(value: &dyn Val) -> String {
     } else if let Some(items) = value.downcast_ref::<CelList>() {
         joined(items.inner().iter().map(|item| show_value(item.as_ref())), ", ")
     } else if let Some(fields) = value.downcast_ref::<CelMap>() {
-        let pair = |(key, field): (&CelMapKey, &Box<dyn Val + '_>)| {
-            (show_value(key.inner()), show_value(field.as_ref()))
-        };
-        let mut pairs: Vec<_> = fields.inner().iter().map(pair).collect();
+        let mut pairs: Vec<_> = (fields.inner().iter())
+            .map(|(key, field)| (show_value(key.inner()), show_value(field.as_ref())))
+            .collect();
         pairs.sort();
         braced(pairs.into_iter())
     } else {

@@ -100,7 +100,10 @@ impl Source {
         let known = fixed.into_iter().chain(of_command.map(|known| known.0));
         let siblings: Vec<_> =
             known.clone().filter(|known| known.split('.').next() == Some(root)).collect();
-        Err(if siblings.is_empty() {
+        let lacks_its_root = known.clone().find(|known| known.ends_with(&format!(".{name}")));
+        Err(if let Some(meant) = lacks_its_root {
+            unknown("name", &name, [meant])
+        } else if siblings.is_empty() {
             // A misspelt root is judged alone, or the fields after it would make `args` the nearest.
             let roots = known.clone().chain(open.clone());
             let likeness =

@@ -49,6 +49,10 @@ pub fn parse(text: &str) -> Result<Node, Mistake> {
         let source = from_there.take(1).collect::<String>();
         let hint = if [": !", ": *", ": {{", "[*"].iter().any(|start| source.contains(start)) {
             "; put a value that starts with `!`, `*` or `{{` in quotes"
+        } else if cause.contains("trailing content") || source.matches(": ").count() > 1 {
+            "; put the whole value in quotes if it starts with a quote or holds `: `"
+        } else if cause.contains("mapping values") || cause.contains("while parsing a block") {
+            "; check the indent"
         } else {
             ""
         };

@@ -24,14 +24,13 @@ fn every_preset_loads_and_can_be_extended() {
 #[test]
 fn a_rule_with_an_inherited_id_replaces_it() {
     let base = load("extends: default").rules();
-    for replaced in base.iter().take(1) {
-        let rules = format!("extends: default\nrules: [{{id: {}, effect: deny}}]", replaced.id);
-        let rules = load(&rules).rules();
-        assert_eq!(
-            (rules.len(), rules[0].effect, rules[0].inherited),
-            (base.len(), Effect::Deny, false)
-        );
-    }
+    let replaced = &base[0];
+    let rules = format!("extends: default\nrules: [{{id: {}, effect: deny}}]", replaced.id);
+    let rules = load(&rules).rules();
+    assert_eq!(
+        (rules.len(), rules[0].effect, rules[0].inherited),
+        (base.len(), Effect::Deny, false)
+    );
 }
 
 #[test]
@@ -79,6 +78,7 @@ fn an_expression_that_cannot_work_does_not_load() {
     for (when, words) in [
         ("now.huor > 9", "`now.hour`"),
         ("now > 9", "now.hour, now.minute, now.weekday"),
+        ("path.endsWith('.md')", "`file.path`"),
         ("arg.path == 'a'", "`args.path`"),
         ("command.progam == 'a'", "`command.program`"),
         ("comands.exists(c, c[0] == 'rm')", "`commands`"),
@@ -150,7 +150,8 @@ fn broken_yaml_gives_its_line() {
     assert_refused("rules:\n  - id: a\n\teffect: deny\n", 3, "tabs");
     assert_refused("rules:\n\t- id: a\n", 2, "tabs");
     assert_refused("rules:\n  - id: a\n   effect: deny\n", 3, "YAML");
-    assert_refused("rules:\n  - id: a\n      effect: deny\n", 3, "YAML");
+    assert_refused("rules:\n  - id: a\n      effect: deny\n", 3, "indent");
+    assert_refused("rules:\n- id: a\n  when: 'a' in findings\n", 3, "in quotes");
     assert_refused("rules:\n- id: a\n  effect: deny\n  effect: allow\n", 4, "duplicate");
     // Unquoted, `!opaque` is a tag, and what is left would load as another rule.
     assert_refused("rules:\n- id: a\n  effect: allow\n  when: !opaque true\n", 4, "in quotes");
