@@ -6,6 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 RUST_NEEDED=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 NODE_NEEDED=20.19
+PYTHON_NEEDED=3.11
 
 # Debian's and Ubuntu's names.
 CLI_PACKAGES=(build-essential)
@@ -15,7 +16,7 @@ WINDOW_PACKAGES=(
 TEST_PACKAGES=(
   "${WINDOW_PACKAGES[@]}" webkit2gtk-driver xvfb dbus-x11 openbox dunst gnome-keyring
   libsecret-tools xdotool x11-utils imagemagick fonts-inter strace util-linux openssl python3-aiosmtpd
-  procps systemd
+  procps systemd python3-venv git curl
 )
 
 say() { printf '==> %s\n' "$*" >&2; }
@@ -60,6 +61,34 @@ need_ui_packages() {
   [[ ui/node_modules/.package-lock.json -nt ui/package-lock.json ]] && return
   say "Installing the window's npm packages into ui/node_modules"
   npm --prefix ui ci --no-audit --no-fund
+}
+
+# The real agent runtimes, MCP peers and SDKs, pinned, in a private place.
+need_peers() {
+  if [[ ! tests/peers/node_modules/.package-lock.json -nt tests/peers/package-lock.json ]]; then
+    say "Installing agent runtimes and MCP peers into tests/peers/node_modules"
+    npm --prefix tests/peers ci --no-audit --no-fund --loglevel=error
+  fi
+  if [[ ! tests/peers/.venv/installed -nt tests/peers/requirements.txt ]]; then
+    require_version Python "$(python3 -c 'import platform; print(platform.python_version())')" \
+      "$PYTHON_NEEDED" "Get it from https://www.python.org"
+    say "Installing LangGraph and the Python SDKs into tests/peers/.venv"
+    python3 -m venv --clear tests/peers/.venv
+    tests/peers/.venv/bin/pip install --quiet --no-deps --requirement tests/peers/requirements.txt
+    touch tests/peers/.venv/installed
+  fi
+}
+
+# The MCP conformance suite does not run on an older Node.js.
+need_node_22() {
+  [[ -x tests/peers/.node22/bin/node ]] && return
+  if (($(node --print 'parseInt(process.versions.node)') >= 22)); then
+    mkdir -p tests/peers/.node22/bin
+    ln -sf "$(node --print process.execPath)" tests/peers/.node22/bin/node
+  else
+    have micromamba || fail "--peers needs Node.js 22 or later, or micromamba to fetch it."
+    micromamba create --quiet --yes --prefix "$PWD/tests/peers/.node22" -c conda-forge nodejs=22
+  fi
 }
 
 need_system_packages() {

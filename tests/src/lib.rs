@@ -4,6 +4,7 @@
 
 #[cfg(target_os = "linux")]
 pub mod desktop;
+pub mod peers;
 pub mod serve;
 pub mod servers;
 
