@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod bad_input;
+mod callbacks;
 mod commands;
 mod crashes;
 mod edits;

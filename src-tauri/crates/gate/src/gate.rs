@@ -88,13 +88,14 @@ impl Gate {
         protected = protected.into_iter().map(|path| path.canonicalize().unwrap_or(path)).collect();
         protected.extend(database.files());
 
+        let settings = watch::Sender::new(Arc::new(settings));
         let version = env!("CARGO_PKG_VERSION").to_owned();
         let gate = Self(Arc::new(Shared {
             signer: Signer { name: id.clone(), key: key.clone() },
             policy,
             info: GateInfo { id, public_key: key.public(), version },
-            store: database.start(key.clone()).await?,
-            settings: watch::Sender::new(Arc::new(settings)),
+            store: database.start(key.clone(), settings.subscribe()).await?,
+            settings,
             editing_settings: Default::default(),
             settings_signer: OnceLock::new(),
             seen: Mutex::default(),
@@ -110,6 +111,7 @@ impl Gate {
             return Err(error);
         }
         gate.start_upkeep();
+        gate.start_callbacks();
         Ok(gate)
     }
 

@@ -5,6 +5,7 @@
 mod admission;
 mod anchor;
 pub mod audit;
+mod callbacks;
 mod effects;
 mod error;
 mod executor;

@@ -62,6 +62,9 @@ pub struct AgentSettings {
     /// Whether the gate itself may run commands for it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub commands: bool,
+    /// The name of the endpoint that its outcomes are posted to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub callback: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -90,6 +93,7 @@ impl AgentSettings {
             workspaces: None,
             max_waiting: None,
             commands: false,
+            callback: None,
         }
     }
 
@@ -165,6 +169,15 @@ impl Settings {
         }
         self.mail.iter().try_for_each(MailSettings::check)?;
 
+        let is_lost =
+            |it: &&AgentSettings| it.callback.is_some() && self.callback_of(&it.name).is_none();
+        if let Some(AgentSettings { name, callback: Some(callback), .. }) =
+            self.agents.iter().find(is_lost)
+        {
+            return Err(format!(
+                "the callback of the agent {name} is {callback}, which is no endpoint"
+            ));
+        }
         if let Some(endpoint) = repeated(&self.endpoints, |endpoint| &endpoint.name) {
             return Err(format!("two endpoints are named {}", endpoint.name));
         }
@@ -192,6 +205,11 @@ impl Settings {
 
     pub fn agent(&self, name: &str) -> Option<&AgentSettings> {
         self.agents.iter().find(|agent| agent.name == name)
+    }
+
+    pub(crate) fn callback_of(&self, agent: &str) -> Option<&EndpointSettings> {
+        let name = self.agent(agent)?.callback.as_ref()?;
+        self.endpoints.iter().find(|endpoint| endpoint.name == *name)
     }
 
     pub(crate) fn agent_with_token(&self, token: &str) -> Option<&AgentSettings> {
@@ -271,6 +289,7 @@ mod tests {
             ("agents:\n\t- name: a", "line 2"),
             ("agents:\n  - name: a\n   token_sha256: HASH", "line 3"),
             ("policy: polcy.yaml", "polcy.yaml cannot be used"),
+            ("agents: [{name: a, token_sha256: HASH, callback: hook}]", "is no endpoint"),
             ("workspaces: [stie]", "stie cannot be used"),
             ("agents: [{name: '', token_sha256: HASH}]", "visible characters"),
             ("agents: [{name: a, token_sha256: HASH, workspaces: [site]}]", "is in no workspace"),

@@ -89,6 +89,7 @@ impl Gate {
                 // Something else may have ended one first.
                 errors.find(|error| error.code == Code::Storage).map_or(Ok(()), Err)?;
             }
+            self.0.store.drop_callbacks(&agent.name).await?;
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use countersign_client::home::Home;
 use countersign_core::{PublicKey, SigningKey};
@@ -10,7 +11,9 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, S
 use sqlx::{ConnectOptions, SqliteConnection, SqlitePool};
 
 use super::{Store, log};
-use crate::{Code, Error, Result};
+use tokio::sync::watch::Receiver;
+
+use crate::{Code, Error, Result, Settings};
 
 const READERS: u32 = 4;
 
@@ -100,8 +103,8 @@ impl Database {
         Ok(Some(Identity { gate: entry.record.actor, key }))
     }
 
-    pub async fn start(self, key: SigningKey) -> Result<Store> {
-        Store::start(self.connection, readers(&self.path), key, self.lock).await
+    pub async fn start(self, key: SigningKey, settings: Receiver<Arc<Settings>>) -> Result<Store> {
+        Store::start(self.connection, readers(&self.path), key, settings, self.lock).await
     }
 }
 

@@ -2,6 +2,7 @@
 //! before anyone hears of it.
 
 pub mod actions;
+pub mod callbacks;
 mod database;
 pub mod figures;
 pub mod log;

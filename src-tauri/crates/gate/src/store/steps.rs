@@ -202,6 +202,7 @@ impl Tx {
         .bind(offer.as_ref().map(|offer| &offer.claims.jti))
         .bind(offer.as_ref().map(|offer| &offer.claims.iss));
         self.write(update).await?;
+        self.queue_callback(&action, &step.actor).await?;
         self.changed.push(action.id.clone());
         Ok(action)
     }

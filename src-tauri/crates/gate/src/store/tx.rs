@@ -1,13 +1,16 @@
 //! The open transaction. Each call to SQLite crosses to the connection's thread and back, which
 //! costs more than most statements, so `BEGIN` rides with the first and `COMMIT` with the last.
 
+use std::sync::Arc;
+
 use countersign_client::system;
 use countersign_core::audit::Head;
 use countersign_core::{SigningKey, Time};
 use sqlx::sqlite::{SqliteArguments, SqliteRow};
 use sqlx::{AssertSqlSafe, Connection, Execute, Sqlite, SqliteConnection};
+use tokio::sync::watch;
 
-use crate::Result;
+use crate::{Result, Settings};
 
 const BEGIN: &str = "BEGIN IMMEDIATE;";
 
@@ -17,6 +20,7 @@ pub struct Tx {
     pub now: Time,
     pub(super) key: SigningKey,
     pub(super) head: Head,
+    pub(super) settings: watch::Receiver<Arc<Settings>>,
     /// The ids of actions whose waiters must hear of this commit.
     pub(super) changed: Vec<String>,
     /// Set when the write-ahead log holds content that must not outlive this commit.
@@ -27,9 +31,24 @@ pub struct Tx {
 }
 
 impl Tx {
-    pub(super) fn new(connection: SqliteConnection, key: SigningKey, head: Head) -> Self {
+    pub(super) fn new(
+        connection: SqliteConnection,
+        key: SigningKey,
+        head: Head,
+        settings: watch::Receiver<Arc<Settings>>,
+    ) -> Self {
         let (now, changed) = (system::now(), Vec::new());
-        Self { now, key, head, changed, empty_wal: false, connection, begun: false, unsent: None }
+        Self {
+            now,
+            key,
+            head,
+            settings,
+            changed,
+            empty_wal: false,
+            connection,
+            begun: false,
+            unsent: None,
+        }
     }
 
     /// Inside the transaction, with every earlier write made.

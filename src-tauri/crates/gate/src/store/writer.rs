@@ -12,7 +12,7 @@ use sqlx::{SqliteConnection, SqlitePool};
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::{Tx, log};
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Result, Settings};
 
 const MAX_JOBS_PER_COMMIT: usize = 256;
 
@@ -41,13 +41,14 @@ impl Store {
         mut connection: SqliteConnection,
         readers: SqlitePool,
         key: SigningKey,
+        settings: watch::Receiver<Arc<Settings>>,
         lock: File,
     ) -> Result<Self> {
         let head = log::last_head(&mut connection).await?;
         let (messages, inbox) = mpsc::unbounded_channel();
         let (published, heads) = watch::channel(head);
         let waiters = Waiters::default();
-        let tx = Tx::new(connection, key, head);
+        let tx = Tx::new(connection, key, head, settings);
         tokio::spawn(Writer { tx, inbox, published, waiters: waiters.clone() }.run(lock));
         Ok(Self { messages, readers, heads, waiters, indexing: Default::default() })
     }
