@@ -18,7 +18,9 @@ const theme = EditorView.theme({
   // Its own underline is a `data:` image, which the content security policy refuses.
   ".cm-lintRange.cm-lintRange-error": {
     backgroundImage: "none",
-    textDecoration: "underline wavy var(--danger)",
+    textDecorationLine: "underline",
+    textDecorationStyle: "wavy",
+    textDecorationColor: "var(--danger)",
     textUnderlineOffset: "3px",
   },
   // The note under the line says the same.
