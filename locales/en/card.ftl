@@ -80,13 +80,13 @@ why-verb =
         [deny] Refused
        *[require_approval] Asked
     }
-why-rule = { why-verb } by the rule { $rule }.
+why-rule = { why-verb } by the rule “{ $rule }”.
 why-grant = Allowed by an “Always allow” that you saved.
 why-default = { why-verb } by default, as no rule covers it.
-why-error = { why-verb } because the rule { $rule } failed on it.
+why-error = { why-verb } because the rule “{ $rule }” failed on it.
 why-opaque = { why-verb } because part of the command cannot be read, so no rule can allow it.
-why-over_amount = { why-verb } because it is above the limit of the rule { $rule }.
-why-no_runtime = Asked because no rule allows it, and no agent's own permissions would check it.
+why-over_amount = { why-verb } because it is above the limit of the rule “{ $rule }”.
+why-no_runtime = Asked because no rule allows it.
 why-already_handled = Asked because the same request was lately handled, so no rule can allow it.
 why-unconfined = Asked because no rule can allow a command that Countersign itself runs.
 why-unresolved = Asked because a link leads its path to where Countersign cannot look.

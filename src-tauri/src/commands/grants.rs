@@ -78,7 +78,8 @@ pub async fn offer_grant(
     let mut grants = gate.settings().grants.clone();
     grants.push(grant.clone());
     let draft = gate.policy().with_grants(&grants).map_err(|error| problem("policy", error))?;
-    let backtest = gate.backtest(Arc::new(draft)).await?;
+    let mut backtest = gate.backtest(Arc::new(draft)).await?;
+    leave_out_undecided(&mut backtest, &action.id);
     let alarming = backtest.groups.iter().find(|group| group.shift == Shift::AllowsDiscarded);
     let discarded = alarming.map_or(0, |group| group.count);
 
@@ -98,6 +99,16 @@ pub async fn offer_grant(
     };
     *session.offered.last() = Some(Tried { grant, allows_discarded: discarded > 0 });
     Ok(offer)
+}
+
+/// The card that a grant is made from is no news about the history.
+fn leave_out_undecided(backtest: &mut Backtest, id: &str) {
+    for group in backtest.groups.iter_mut().filter(|it| it.shift == Shift::AllowsUndecided) {
+        let left_out = group.examples.extract_if(.., |example| example.id == id).count() as u64;
+        group.count -= left_out;
+        backtest.replayed -= left_out;
+    }
+    backtest.groups.retain(|group| group.count > 0);
 }
 
 #[tauri::command]

@@ -49,6 +49,7 @@ async fn always_allow_goes_through_the_backtest_to_a_later_action_going_ahead_un
     window.see_text(&hook("always-when"), scene.path("notes.txt").to_str().unwrap()).await;
     window.see_text(&hook("backtest-verdict"), "1 request that you turned down").await;
     window.see(&format!("{} [data-id='{discarded}']", hook("shift-allows_discarded"))).await;
+    assert_eq!(window.count(&hook("shift-allows_undecided")).await, 0, "the card is no history");
 
     // Once it has armed, only the confirmation holds it back.
     window.click(&hook("always-despite")).await;
@@ -74,6 +75,8 @@ async fn always_allow_goes_through_the_backtest_to_a_later_action_going_ahead_un
     assert!(since.iter().all(|sent| sent.body.contains("notes.txt.sh")), "{since:?}");
 
     window.click(&hook("tab-history")).await;
+    scene.choose("filter-outcome", "unasked").await;
+    scene.see_rows(&[&later.id]).await;
     window.see_text(&row(&later.id), "Allowed by rule").await;
     window.select(&later.id).await;
     window.see_text(&hook("outcome"), "Allowed by rule").await;
@@ -96,7 +99,7 @@ async fn a_card_names_its_rule_and_a_grant_for_a_session_covers_no_other() {
     let ruling = first.ruling.unwrap();
     let rule = ruling.rule.unwrap();
     window.review(&first.id).await;
-    window.see_text(&hook("why"), &format!("Asked by the rule {rule}.")).await;
+    window.see_text(&hook("why"), &format!("Asked by the rule “{rule}”.")).await;
     window.see_text(&format!("{} q", hook("why")), &ruling.reason).await;
     window.click(&hook("why-toggle")).await;
     window.see_text(&format!("[data-rule='{rule}']"), "matched, and asks").await;

@@ -88,3 +88,23 @@ async fn a_purge_leaves_no_trace_of_old_payloads_and_a_valid_chain() {
         assert!(!bytes.windows(6).any(|window| window == b"zyxwvu"), "{name}");
     }
 }
+
+#[tokio::test]
+async fn what_a_rule_allowed_is_told_apart_only_in_the_states_named() {
+    let f = Fixture::new().await;
+    let policy = "version: 1\nid: notes\nrules:\n  \
+                  - {id: notes, effect: allow, when: \"file.name == 'notes.md'\"}\n";
+    f.gate.save_policy(&f.signer, policy.into()).await.unwrap();
+    let tool = f.stage("tool.look", json!({})).await.unwrap().id;
+    let asked = f.approve(&f.stage_write("site/page.md", "text").await.unwrap()).await.id;
+    let allowed = f.stage_write("site/notes.md", "text").await.unwrap().id;
+
+    let listed = async |query: Query| -> Vec<String> {
+        f.gate.list(&query).await.unwrap().actions.into_iter().map(|action| action.id).collect()
+    };
+    let done = vec![State::Applying, State::Applied];
+    let only = Query { only_allowed_in: done.clone(), ..Query::default() };
+    assert_eq!(listed(only).await, [tool.as_str(), &allowed]);
+    let except = Query { except_allowed_in: done, ..Query::default() };
+    assert_eq!(listed(except).await, [tool, asked]);
+}
