@@ -27,8 +27,8 @@ pub use gate::{Gate, Options};
 pub use inbox::Changes;
 pub use scope::OWN_AGENT;
 pub use settings::{
-    AgentSettings, EndpointSettings, MailSettings, OperatorSettings, Secret, Security, Settings,
-    Source,
+    AgentSettings, EndpointSettings, MailSettings, McpServerSettings, OperatorSettings, Secret,
+    Security, Setting, Settings, Source,
 };
 pub use store::{Group, Order, Query};
 

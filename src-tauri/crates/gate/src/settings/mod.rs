@@ -2,6 +2,7 @@
 
 mod documents;
 mod file_watch;
+mod mcp;
 mod services;
 mod source;
 
@@ -14,6 +15,7 @@ use countersign_core::policy::Grant;
 use countersign_core::{Digest, PublicKey, text};
 pub use documents::Document;
 pub use file_watch::{Stamp, stamp};
+pub use mcp::{McpServerSettings, Setting};
 use serde::{Deserialize, Serialize};
 pub use services::{EndpointSettings, MailSettings, Secret, Security};
 pub use source::Source;
@@ -38,6 +40,8 @@ pub struct Settings {
     pub endpoints: Vec<EndpointSettings>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mail: Option<MailSettings>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mcp_servers: Vec<McpServerSettings>,
     /// How long the payloads of ended actions are kept. For ever by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retention_days: Option<NonZeroU32>,
@@ -168,6 +172,10 @@ impl Settings {
             endpoint.check()?;
         }
         self.mail.iter().try_for_each(MailSettings::check)?;
+        self.mcp_servers.iter_mut().try_for_each(|server| server.check(base))?;
+        if let Some(server) = repeated(&self.mcp_servers, |server| &server.name) {
+            return Err(format!("two MCP servers are named {}", server.name));
+        }
 
         let is_lost =
             |it: &&AgentSettings| it.callback.is_some() && self.callback_of(&it.name).is_none();
@@ -200,11 +208,16 @@ impl Settings {
 
     pub fn secrets(&self) -> impl Iterator<Item = &Secret> {
         let bearers = self.endpoints.iter().filter_map(|endpoint| endpoint.bearer.as_ref());
+        let bearers = bearers.chain(self.mcp_servers.iter().flat_map(McpServerSettings::secrets));
         bearers.chain(self.mail.as_ref().and_then(|mail| mail.password.as_ref()))
     }
 
     pub fn agent(&self, name: &str) -> Option<&AgentSettings> {
         self.agents.iter().find(|agent| agent.name == name)
+    }
+
+    pub fn mcp_server(&self, name: &str) -> Option<&McpServerSettings> {
+        self.mcp_servers.iter().find(|server| server.name == name)
     }
 
     pub(crate) fn callback_of(&self, agent: &str) -> Option<&EndpointSettings> {
@@ -290,6 +303,12 @@ mod tests {
             ("agents:\n  - name: a\n   token_sha256: HASH", "line 3"),
             ("policy: polcy.yaml", "polcy.yaml cannot be used"),
             ("agents: [{name: a, token_sha256: HASH, callback: hook}]", "is no endpoint"),
+            ("mcp_servers: [{name: a.b, command: [x]}]", "letters, digits"),
+            ("mcp_servers: [{name: a}]", "either `command` or `url`"),
+            ("mcp_servers: [{name: a, command: [x], env: {PORT: 80}}]", "text in quotes"),
+            ("mcp_servers: [{name: a, url: 'http://a.test/mcp'}]", "plain http"),
+            ("mcp_servers: [{name: a, url: 'https://u:secret@a.test'}]", "cannot have a user"),
+            ("mcp_servers: [{name: a, command: [x]}, {name: a, command: [y]}]", "two MCP servers"),
             ("workspaces: [stie]", "stie cannot be used"),
             ("agents: [{name: '', token_sha256: HASH}]", "visible characters"),
             ("agents: [{name: a, token_sha256: HASH, workspaces: [site]}]", "is in no workspace"),
