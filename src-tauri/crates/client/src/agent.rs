@@ -12,7 +12,7 @@ use secrecy::{ExposeSecret, SecretString};
 
 use crate::connection::{ANSWER_TIMEOUT, Connection, listing};
 use crate::home::Home;
-use crate::{Error, Result, system};
+use crate::{Error, Link, Result, system};
 
 /// One request waits no longer, so that proxies keep it open and a dead link is noticed.
 const LONGEST_POLL_SECONDS: u64 = 50;
@@ -29,7 +29,11 @@ pub fn gate_url() -> Result<String> {
     if let Some(url) = variable("COUNTERSIGN_URL") {
         return Ok(url);
     }
-    let path = Home::locate().map_err(|_| Error::NoGate)?.gate_url();
+    desktop_url(&Home::locate().map_err(|_| Error::NoGate)?)
+}
+
+pub(crate) fn desktop_url(home: &Home) -> Result<String> {
+    let path = home.gate_url();
     match fs::read_to_string(&path) {
         Ok(url) => Ok(url.trim().to_owned()),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Err(Error::NoGate),
@@ -42,7 +46,8 @@ pub async fn gate_info(url: &str) -> Result<api::GateInfo> {
     Connection::new(url)?.gate_info().await
 }
 
-fn variable(name: &str) -> Option<String> {
+/// An empty variable counts as unset.
+pub fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.trim().is_empty())
 }
 
@@ -58,6 +63,22 @@ impl Agent {
     /// At [`gate_url`], with the token in `COUNTERSIGN_TOKEN`.
     pub fn from_env() -> Result<Self> {
         Self::new(&gate_url()?, &variable("COUNTERSIGN_TOKEN").ok_or(Error::NoToken)?)
+    }
+
+    /// As [`Self::from_env`] if `COUNTERSIGN_TOKEN` is set. Otherwise the connection `name`, or
+    /// without a name the only one that there is.
+    pub fn find(name: Option<&str>) -> Result<Self> {
+        let names_a_gate = name.is_none() && variable("COUNTERSIGN_URL").is_some();
+        if names_a_gate || variable("COUNTERSIGN_TOKEN").is_some() {
+            return Self::from_env();
+        }
+        let home = Home::locate().map_err(|_| Error::NoGate)?;
+        let names = name.map_or_else(|| Link::names(&home), |name| vec![name.to_owned()]);
+        match &names[..] {
+            [] => Self::from_env(),
+            [name] => Link::load(&home, name)?.open(&home),
+            _ => Err(Error::SeveralLinks(names.join(", "))),
+        }
     }
 
     pub async fn stage(&self, request: &StageRequest) -> Result<Reply> {

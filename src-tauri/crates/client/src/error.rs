@@ -23,6 +23,12 @@ pub enum Error {
          NAME` for `serve`), and put its token in COUNTERSIGN_TOKEN"
     )]
     NoToken,
+    #[error("there is no connection named {0:?}; make it with `countersign connect`")]
+    NotConnected(String),
+    #[error("there are several connections ({0}); name one with --as, or set COUNTERSIGN_TOKEN")]
+    SeveralLinks(String),
+    #[error("cannot read {path} ({cause}); remove it, and run `countersign connect` again")]
+    BadLink { path: PathBuf, cause: String },
     #[error("the token holds a space or another character that no token has")]
     BadToken,
     #[error("cannot set up the HTTP client: {0}")]

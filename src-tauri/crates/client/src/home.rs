@@ -55,6 +55,15 @@ impl Home {
     pub fn gate_url(&self) -> PathBuf {
         self.0.join("gate.url")
     }
+
+    pub fn connections(&self) -> PathBuf {
+        self.0.join("connections")
+    }
+
+    /// Holds a [`crate::Link`].
+    pub fn connection(&self, name: &str) -> PathBuf {
+        self.connections().join(format!("{name}.json"))
+    }
 }
 
 /// Writes a file that only its owner can ever read: whole and durable, or not at all.

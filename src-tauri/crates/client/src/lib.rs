@@ -5,6 +5,7 @@ mod connection;
 mod error;
 pub mod home;
 pub mod keystore;
+mod link;
 pub mod operator;
 pub mod secrets;
 pub mod signer;
@@ -12,3 +13,4 @@ pub mod system;
 pub mod transport;
 
 pub use error::{Error, Result};
+pub use link::Link;
