@@ -9,10 +9,15 @@ gate-moved = Another program is using { $from }, so the gate is now at { $to }. 
 dismiss = Dismiss
 last-decided = { $state }: { $title }
 last-show = Show
+outage = { $source } is down
+outage-since = since { $moment } ({ $ago })
 
 empty-waiting = Nothing is waiting
 empty-waiting-lead = When an agent asks to do something, it appears here and you get a notification.
 empty-add-agent = Add an agent
+empty-down = Requests may be waiting unseen
+empty-down-lead = What is down cannot send them here. They appear as soon as it is back.
+empty-open-settings = Open settings
 empty-history = No history yet
 empty-history-lead = Requests move here once they are approved, discarded or expired.
 empty-filtered = Nothing matches

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use countersign_core::api::Outage;
 use countersign_core::policy::Policy;
 use countersign_gate::{Changes, Settings};
 use tauri::AppHandle;
@@ -45,16 +46,19 @@ pub async fn run(
 }
 
 /// The settings and the policy change in the window, from the tray, and when an edit on disk is approved.
+/// The window reads the outages along with them.
 pub async fn settings(
     app: AppHandle,
     mut settings: watch::Receiver<Arc<Settings>>,
     mut policy: watch::Receiver<Arc<Policy>>,
+    mut outages: watch::Receiver<Vec<Outage>>,
     mut file_problem: watch::Receiver<Option<String>>,
 ) {
     loop {
         tokio::select! {
             Ok(()) = settings.changed() => {}
             Ok(()) = policy.changed() => {}
+            Ok(()) = outages.changed() => {}
             Ok(()) = file_problem.changed() => {}
             else => return,
         }

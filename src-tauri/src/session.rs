@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use countersign_client::home::Home;
 use countersign_client::signer::Signer;
+use countersign_core::api::Outage;
 use countersign_core::text;
 use countersign_gate::{Gate, OperatorSettings, Options, Settings, Source, http};
 use serde::Serialize;
@@ -47,6 +48,7 @@ pub struct Setup {
     paused: bool,
     /// Why the settings or policy file, as edited on disk, does not load.
     file_problem: Option<String>,
+    outages: Vec<Outage>,
 }
 
 impl Session {
@@ -74,6 +76,7 @@ impl Session {
             app.clone(),
             gate.watch_settings(),
             gate.watch_policy(),
+            gate.watch_health(),
             file_problem.clone(),
         );
         tasks.spawn(until(stopped(&stopping), settings));
@@ -127,6 +130,7 @@ impl Session {
             agents: settings.agents.iter().map(|agent| agent.name.clone()).collect(),
             paused: settings.paused,
             file_problem: self.file_problem.borrow().as_deref().map(text::plain),
+            outages: self.gate.watch_health().borrow().clone(),
         }
     }
 

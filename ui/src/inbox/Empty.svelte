@@ -2,21 +2,32 @@
   import Archive from "@lucide/svelte/icons/archive";
   import Inbox from "@lucide/svelte/icons/inbox";
   import SearchX from "@lucide/svelte/icons/search-x";
+  import Unplug from "@lucide/svelte/icons/unplug";
+  import type { Outage } from "../bindings/Outage";
   import { t } from "../lib/i18n";
   import type { InboxState } from "./inbox.svelte";
 
-  let { inbox, onsettings }: { inbox: InboxState; onsettings: () => void } = $props();
+  interface Props {
+    inbox: InboxState;
+    outages: Outage[];
+    onsettings: () => void;
+  }
 
-  const why = $derived(inbox.filtered ? "filtered" : inbox.tab);
-  const Icon = $derived({ filtered: SearchX, waiting: Inbox, history: Archive }[why]);
+  let { inbox, outages, onsettings }: Props = $props();
+
+  const blind = $derived(inbox.tab === "waiting" && outages.length > 0);
+  const why = $derived(inbox.filtered ? "filtered" : blind ? "down" : inbox.tab);
+  const Icon = $derived({ filtered: SearchX, down: Unplug, waiting: Inbox, history: Archive }[why]);
 </script>
 
 <div class="empty stack" data-testid="empty">
-  <span><Icon size={26} strokeWidth={1.6} /></span>
+  <span class={why}><Icon size={26} strokeWidth={1.6} /></span>
   <h1>{t(`empty-${why}`)}</h1>
   <p class="muted">{t(`empty-${why}-lead`)}</p>
   {#if why === "filtered"}
     <button class="button" onclick={() => inbox.clearFilter()}>{t("filter-clear")}</button>
+  {:else if why === "down"}
+    <button class="button" onclick={onsettings}>{t("empty-open-settings")}</button>
   {:else if why === "waiting"}
     <button class="button" onclick={onsettings}>{t("empty-add-agent")}</button>
   {/if}
@@ -36,6 +47,11 @@
     border-radius: 50%;
     background: var(--accent-soft);
     color: var(--accent);
+  }
+
+  .down {
+    background: var(--danger-soft);
+    color: var(--danger);
   }
 
   h1 {

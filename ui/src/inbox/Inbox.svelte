@@ -20,6 +20,7 @@
   import Filters from "./Filters.svelte";
   import HistoryBar from "./HistoryBar.svelte";
   import { InboxState } from "./inbox.svelte";
+  import Outages from "./Outages.svelte";
   import RowList from "./RowList.svelte";
   import StatusLine from "./StatusLine.svelte";
 
@@ -100,7 +101,7 @@
     <StatusLine {inbox} url={setup.url} />
   </nav>
   <main>
-    {#if movedFrom || problem}
+    {#if movedFrom || problem || setup.outages.length}
       <div class="alerts stack">
         {#if movedFrom}
           <Callout tone="warning" icon={TriangleAlert} data-testid="gate-moved">
@@ -108,6 +109,7 @@
             <button class="link" onclick={() => (moveSeen = true)}>{t("dismiss")}</button>
           </Callout>
         {/if}
+        <Outages outages={setup.outages} />
         <ErrorNote {problem} />
       </div>
     {/if}
@@ -118,7 +120,7 @@
           paused={setup.paused}
         />{/key}
     {:else if inbox.page?.total === 0 && !problem}
-      <Empty {inbox} onsettings={() => (settingsOpen = true)} />
+      <Empty {inbox} outages={setup.outages} onsettings={() => (settingsOpen = true)} />
     {/if}
   </main>
 </div>

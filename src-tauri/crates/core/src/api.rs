@@ -10,6 +10,7 @@ use crate::json::Json;
 use crate::keys::PublicKey;
 use crate::lifecycle::Verdict;
 use crate::policy::{Cause, Considered, Decision, Effect, Ruling};
+use crate::time::Time;
 
 pub const MAX_BODY_BYTES: usize = 32 * 1024 * 1024;
 /// A longer `wait` is cut to this; a client that wants more asks again.
@@ -130,6 +131,20 @@ pub struct Detail {
 pub struct Change {
     pub seq: u64,
     pub action: Action,
+}
+
+/// A connector or a hosted server that cannot be reached.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[ts(export)]
+pub struct Outage {
+    pub source: String,
+    pub problem: String,
+    pub since: Time,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Health {
+    pub down: Vec<Outage>,
 }
 
 /// The body of every 4xx and 5xx answer, and of every error that reaches the window.

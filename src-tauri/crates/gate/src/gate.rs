@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 use countersign_client::home::{self, Home};
 use countersign_client::signer::Signer;
 use countersign_client::system;
-use countersign_core::api::GateInfo;
+use countersign_core::api::{GateInfo, Outage};
 use countersign_core::audit::{GENESIS, Head, Record};
 use countersign_core::{SigningKey, Time};
 use tokio::sync::{RwLock, watch};
@@ -53,6 +53,7 @@ pub(crate) struct Shared {
     pub protected: Vec<PathBuf>,
     /// When each agent last called, since the gate opened.
     pub seen: Mutex<HashMap<String, Time>>,
+    pub outages: watch::Sender<Vec<Outage>>,
     /// Each decision under way holds it for reading; closing takes it for writing.
     pub deciding: RwLock<()>,
     pub closing: watch::Sender<bool>,
@@ -99,6 +100,7 @@ impl Gate {
             editing_settings: Default::default(),
             settings_signer: OnceLock::new(),
             seen: Mutex::default(),
+            outages: watch::Sender::default(),
             deciding: RwLock::new(()),
             closing: watch::Sender::new(false),
             home,

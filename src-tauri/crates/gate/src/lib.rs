@@ -10,6 +10,7 @@ mod effects;
 mod error;
 mod executor;
 mod gate;
+mod health;
 pub mod http;
 mod inbox;
 mod policy;

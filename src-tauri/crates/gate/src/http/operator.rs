@@ -10,7 +10,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use countersign_client::system;
 use countersign_core::api::{
-    ActionPage, Change, DecisionRequest, Detail, EditRequest, SettleRequest,
+    ActionPage, Change, DecisionRequest, Detail, EditRequest, Health, SettleRequest,
 };
 use countersign_core::{Action, Reply};
 use countersign_preview::Document;
@@ -24,6 +24,7 @@ use crate::{Result, blocking};
 pub fn routes() -> Router<Front> {
     Router::new()
         .route("/v1/operator/events", get(events))
+        .route("/v1/operator/health", get(health))
         .route("/v1/operator/actions", get(list))
         .route("/v1/operator/actions/{id}", get(detail))
         .route("/v1/operator/actions/{id}/decision", post(decide))
@@ -31,6 +32,10 @@ pub fn routes() -> Router<Front> {
         .route("/v1/operator/actions/{id}/undo", post(undo))
         .route("/v1/operator/actions/{id}/refresh", post(refresh))
         .route("/v1/operator/actions/{id}/settle", post(settle))
+}
+
+async fn health(State(front): State<Front>, _: Operator) -> Json<Health> {
+    Json(Health { down: front.gate.watch_health().borrow().clone() })
 }
 
 async fn list(

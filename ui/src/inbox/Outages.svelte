@@ -1,0 +1,27 @@
+<!-- The sources whose requests cannot arrive, each with its cause. -->
+<script lang="ts">
+  import Unplug from "@lucide/svelte/icons/unplug";
+  import type { Outage } from "../bindings/Outage";
+  import { t } from "../lib/i18n";
+  import { ago, moment } from "../lib/time";
+  import Callout from "../widgets/Callout.svelte";
+
+  let { outages }: { outages: Outage[] } = $props();
+</script>
+
+{#each outages as { source, problem, since } (source)}
+  <Callout tone="danger" icon={Unplug} role="alert" data-testid="outage">
+    <p>
+      <strong>{t("outage", { source })}</strong>
+      <!-- Or a screen reader would say it anew each minute. -->
+      <span aria-live="off">{t("outage-since", { moment: moment(since), ago: ago(since) })}</span>
+    </p>
+    <p class="cause selectable">{problem}</p>
+  </Callout>
+{/each}
+
+<style>
+  .cause {
+    font-size: var(--text-sm);
+  }
+</style>
