@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use utoipa::ToSchema;
 
 use crate::digest::Digest;
 use crate::json::Json;
@@ -9,7 +10,7 @@ use crate::lifecycle::{Standing, State};
 use crate::policy::Ruling;
 use crate::time::Time;
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 #[ts(export)]
 pub struct Action {
     pub id: String,
@@ -18,29 +19,39 @@ pub struct Action {
     pub hash: Digest,
     pub performer: Performer,
     pub agent: String,
+    #[schema(required)]
     pub session: Option<String>,
     /// The agent's own claim about what this is for.
+    #[schema(required)]
     pub note: Option<String>,
     pub headline: Headline,
     pub flags: Vec<Flag>,
     /// What policy said, at staging or when it refused. `None` if it was staged before there was any.
+    #[schema(required)]
     pub ruling: Option<Ruling>,
     pub created_at: Time,
     pub updated_at: Time,
     pub expires_at: Time,
     /// The operator who approved or discarded it.
+    #[schema(required)]
     pub decided_by: Option<String>,
     /// Why it was discarded, refused, stale or failed.
+    #[schema(required)]
     pub reason: Option<String>,
     #[ts(type = "unknown")]
+    #[schema(value_type = Value)]
     pub result: Option<Json>,
+    #[schema(required)]
     pub replaces: Option<String>,
+    #[schema(required)]
     pub replaced_by: Option<String>,
     /// The operator whose edit this is.
+    #[schema(required)]
     pub edited_by: Option<String>,
     /// The arguments of an edit, so that its agent learns what really ran. Only in agents' replies.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(skip)]
+    #[schema(value_type = Value)]
     pub args: Option<Json>,
     /// Its payload, subject, note, reason and result were removed by the retention setting.
     pub purged: bool,
@@ -58,6 +69,7 @@ pub struct Action {
     strum::Display,
     strum::EnumString,
     strum::IntoStaticStr,
+    ToSchema,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -70,7 +82,7 @@ pub enum Performer {
 }
 
 /// What would happen, in a form that can be listed and translated.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[ts(export)]
 pub struct Headline {
     pub verb: Verb,
@@ -90,6 +102,7 @@ pub struct Headline {
     strum::Display,
     strum::EnumString,
     strum::IntoStaticStr,
+    ToSchema,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -109,7 +122,7 @@ pub enum Verb {
     Undo,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[ts(export)]
 pub enum Flag {

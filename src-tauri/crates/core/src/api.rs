@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use utoipa::ToSchema;
 
 use crate::action::{Action, Performer};
 use crate::canonical::Canonical;
@@ -16,16 +17,23 @@ pub const MAX_BODY_BYTES: usize = 32 * 1024 * 1024;
 /// A longer `wait` is cut to this; a client that wants more asks again.
 pub const MAX_WAIT_SECONDS: u64 = 3600;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct StageRequest {
+    /// A built-in kind, such as `file.write`, or `tool.NAME` for a tool of the agent's own.
+    #[schema(min_length = 1, example = "tool.refund")]
     pub kind: String,
+    /// An object whose fields depend on the kind. Numbers keep their exact spelling.
+    #[schema(value_type = Value)]
     pub args: Json,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(max_length = 255)]
     pub session: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(max_length = 10_000)]
     pub note: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(minimum = 1)]
     pub ttl_seconds: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub performer: Option<Performer>,
@@ -49,9 +57,10 @@ impl StageRequest {
 }
 
 /// A dry run of policy, as an agent may see it: without the values that the rules read.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct Explanation {
     pub effect: Effect,
+    #[schema(required)]
     pub rule: Option<String>,
     pub cause: Cause,
     pub reason: String,
@@ -66,47 +75,52 @@ impl From<Decision> for Explanation {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RedeemRequest {
     pub hash: Digest,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ReportRequest {
     pub outcome: Verdict,
+    /// At most 1 MiB.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Value)]
     pub result: Option<Json>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DecisionRequest {
+    /// A compact EdDSA JWS with the `typ` header `mark+jwt`.
     pub mark: String,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct EditRequest {
     pub hash: Digest,
+    #[schema(value_type = Value)]
     pub args: Json,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SettleRequest {
     pub outcome: Verdict,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct GateInfo {
     pub id: String,
+    #[schema(value_type = String, pattern = "^[A-Za-z0-9_-]{43}$")]
     pub public_key: PublicKey,
     pub version: String,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct ActionPage {
     pub actions: Vec<Action>,
     /// Pass it as `after` for the next page.
@@ -115,10 +129,14 @@ pub struct ActionPage {
 }
 
 /// All that a client needs to check the hash and derive the preview itself.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct Detail {
     pub action: Action,
+    /// JSON text, of which `action.hash` is the SHA-256.
+    #[schema(value_type = String)]
     pub canonical: Canonical,
+    /// Earlier contents of its files in base64, by digest.
+    #[schema(value_type = HashMap<String, String>)]
     pub before: Blobs,
     /// Other waiting actions that touch the same target.
     pub overlaps: Vec<Action>,
@@ -127,14 +145,14 @@ pub struct Detail {
 }
 
 /// An action changed. `action` is its present state, which may be later than `seq`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Change {
     pub seq: u64,
     pub action: Action,
 }
 
 /// A connector or a hosted server that cannot be reached.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 #[ts(export)]
 pub struct Outage {
     pub source: String,
@@ -142,13 +160,13 @@ pub struct Outage {
     pub since: Time,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct Health {
     pub down: Vec<Outage>,
 }
 
 /// The body of every 4xx and 5xx answer, and of every error that reaches the window.
-#[derive(Clone, Debug, Serialize, Deserialize, TS, thiserror::Error)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, thiserror::Error, ToSchema)]
 #[error("{message}")]
 #[ts(export)]
 pub struct Problem {

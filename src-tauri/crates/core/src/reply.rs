@@ -1,11 +1,12 @@
 //! What an agent is told about an action: a status, a reason and a line of guidance.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::action::Action;
 use crate::lifecycle::State;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Reply {
     pub status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -15,7 +16,7 @@ pub struct Reply {
 }
 
 /// The answer to a request with `runtime_decides`. Without an action, policy has passed it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Answer {
     pub status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -44,7 +45,7 @@ impl From<Reply> for Answer {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Ok,

@@ -5,6 +5,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use utoipa::ToSchema;
 
 /// In order of strictness.
 #[derive(
@@ -20,6 +21,7 @@ use ts_rs::TS;
     TS,
     strum::Display,
     strum::EnumString,
+    ToSchema,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -35,7 +37,17 @@ pub enum Effect {
 
 /// What settled the effect.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, strum::Display, strum::EnumString,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    TS,
+    strum::Display,
+    strum::EnumString,
+    ToSchema,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -65,11 +77,12 @@ pub enum Cause {
     Paused,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[ts(export)]
 pub struct Ruling {
     pub effect: Effect,
     /// The id of the rule or grant. `None` if none matched.
+    #[schema(required)]
     pub rule: Option<String>,
     pub cause: Cause,
     /// One sentence, with the rule's values filled in. It may quote an agent.
@@ -86,7 +99,7 @@ pub struct Decision {
 }
 
 /// A rule for the action's kind.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[ts(export)]
 pub struct Considered {
     pub rule: String,
@@ -94,6 +107,7 @@ pub struct Considered {
     pub matched: bool,
     /// What it read, such as `args.path`, each as short text.
     #[ts(type = "Record<string, string>")]
+    #[schema(value_type = HashMap<String, String>)]
     pub values: IndexMap<std::sync::Arc<str>, std::sync::Arc<str>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]

@@ -7,11 +7,11 @@ use countersign_core::api::Problem;
 
 use crate::{Code, Error};
 
-impl IntoResponse for Error {
-    fn into_response(self) -> Response {
+impl Code {
+    pub(super) fn status(self) -> StatusCode {
         use Code::*;
 
-        let status = match self.code {
+        match self {
             BadRequest | UnknownKind | Settings => StatusCode::BAD_REQUEST,
             Unauthorized => StatusCode::UNAUTHORIZED,
             ForeignOrigin | OutOfScope | Denied | BadMark => StatusCode::FORBIDDEN,
@@ -26,7 +26,12 @@ impl IntoResponse for Error {
             TooManyWaiting => StatusCode::TOO_MANY_REQUESTS,
             Storage => StatusCode::SERVICE_UNAVAILABLE,
             AlreadyRunning | Listen | Internal => StatusCode::INTERNAL_SERVER_ERROR,
-        };
-        (status, Json(Problem::from(self))).into_response()
+        }
+    }
+}
+
+impl IntoResponse for Error {
+    fn into_response(self) -> Response {
+        (self.code.status(), Json(Problem::from(self))).into_response()
     }
 }

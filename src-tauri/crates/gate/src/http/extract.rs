@@ -12,6 +12,7 @@ use countersign_core::{Digest, Json, State, Time};
 use futures_util::StreamExt;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use utoipa::IntoParams;
 
 use super::Front;
 use crate::{Code, Error, Query, Result, blocking};
@@ -25,6 +26,8 @@ pub struct Operator {
 }
 
 /// The action named in the path.
+#[derive(IntoParams)]
+#[into_params(names("id"), parameter_in = Path)]
 pub struct Id(pub String);
 
 pub struct Params<T>(pub T);
@@ -118,12 +121,16 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest<Front> for Body<T> {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
 pub struct Listing {
     /// Names of states, separated by commas.
+    #[param(example = "staged,approved")]
     state: Option<String>,
+    /// The `next` of the page before.
     after: Option<String>,
+    /// 100 if left out or 0. More than 1,000 is cut to that.
     limit: Option<u32>,
 }
 

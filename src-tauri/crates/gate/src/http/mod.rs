@@ -4,16 +4,15 @@ mod agent;
 mod errors;
 mod extract;
 mod guard;
+mod openapi;
 mod operator;
 
 use std::io;
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 
-use axum::extract::State;
-use axum::routing::get;
+use axum::middleware;
 use axum::serve::ListenerExt;
-use axum::{Json, Router, middleware};
 use countersign_core::Digest;
 use countersign_core::operator_token::Signed;
 use tokio::net::TcpListener;
@@ -59,11 +58,7 @@ pub async fn serve(
     routes: Routes,
     shutdown: impl Future<Output = ()> + Send + 'static,
 ) -> io::Result<()> {
-    let info = async |State(front): State<Front>| Json(front.gate.info().clone());
-    let mut router = Router::new().route("/v1/gate", get(info)).merge(agent::routes());
-    if routes == Routes::AgentAndOperator {
-        router = router.merge(operator::routes());
-    }
+    let router = openapi::router(routes);
     let (stop, stopping) = watch::channel(false);
     let router = router
         .fallback(async || Code::NotFound.because("there is no such route"))

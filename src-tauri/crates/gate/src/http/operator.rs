@@ -2,42 +2,58 @@
 
 use std::time::Duration;
 
+use axum::Json;
 use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
-use axum::{Json, Router};
 use countersign_client::system;
 use countersign_core::api::{
     ActionPage, Change, DecisionRequest, Detail, EditRequest, Health, SettleRequest,
 };
 use countersign_core::{Action, Reply};
-use countersign_preview::Document;
+use countersign_preview::{Complete, Document};
 use futures_util::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
 
-use super::Front;
 use super::extract::{Body, Id, Listing, Operator, Params};
+use super::{Front, openapi};
 use crate::{Result, blocking};
 
-pub fn routes() -> Router<Front> {
-    Router::new()
-        .route("/v1/operator/events", get(events))
-        .route("/v1/operator/health", get(health))
-        .route("/v1/operator/actions", get(list))
-        .route("/v1/operator/actions/{id}", get(detail))
-        .route("/v1/operator/actions/{id}/decision", post(decide))
-        .route("/v1/operator/actions/{id}/edit", post(edit))
-        .route("/v1/operator/actions/{id}/undo", post(undo))
-        .route("/v1/operator/actions/{id}/refresh", post(refresh))
-        .route("/v1/operator/actions/{id}/settle", post(settle))
+pub fn routes() -> OpenApiRouter<Front> {
+    OpenApiRouter::new()
+        .routes(routes!(events))
+        .routes(routes!(health))
+        .routes(routes!(list))
+        .routes(routes!(detail))
+        .routes(routes!(decide))
+        .routes(routes!(edit))
+        .routes(routes!(undo))
+        .routes(routes!(refresh))
+        .routes(routes!(settle))
 }
 
+/// Says which connectors and hosted servers cannot be reached.
+#[utoipa::path(
+    get,
+    path = "/v1/operator/health",
+    responses((status = 200, description = "The sources that are down", body = Health))
+)]
 async fn health(State(front): State<Front>, _: Operator) -> Json<Health> {
     Json(Health { down: front.gate.watch_health().borrow().clone() })
 }
 
+/// Lists every agent's actions, oldest first.
+#[utoipa::path(
+    get,
+    path = "/v1/operator/actions",
+    operation_id = "list_all",
+    params(Listing),
+    responses((status = 200, description = "One page", body = ActionPage))
+)]
 async fn list(
     State(front): State<Front>,
     _: Operator,
@@ -46,22 +62,44 @@ async fn list(
     front.gate.list(&listing.try_into()?).await.map(Json)
 }
 
-async fn detail(State(front): State<Front>, _: Operator, Id(id): Id) -> Result<Response> {
-    #[derive(Serialize)]
-    struct WithPreview<'a, P> {
-        #[serde(flatten)]
-        detail: &'a Detail,
-        preview: P,
-    }
+#[derive(Serialize, ToSchema)]
+struct Review {
+    #[serde(flatten)]
+    detail: Detail,
+    #[schema(schema_with = openapi::preview)]
+    preview: Complete,
+}
 
+/// Gives all that is needed to review an action.
+#[utoipa::path(
+    get,
+    path = "/v1/operator/actions/{id}",
+    params(Id),
+    responses(
+        (status = 200, description = "The action and its preview", body = Review),
+        (status = 409), (status = 410), (status = 422)
+    )
+)]
+async fn detail(State(front): State<Front>, _: Operator, Id(id): Id) -> Result<Response> {
     let detail = front.gate.detail(&id).await?;
     blocking(move || {
-        let document = Document::derive(&detail.canonical, &detail.before)?;
-        Ok(Json(WithPreview { detail: &detail, preview: document.complete() }).into_response())
+        let preview = Document::derive(&detail.canonical, &detail.before)?.complete();
+        Ok(Json(Review { detail, preview }).into_response())
     })
     .await
 }
 
+/// Approves or discards by a mark, and replies once the effect has settled.
+#[utoipa::path(
+    post,
+    path = "/v1/operator/actions/{id}/decision",
+    params(Id),
+    request_body = DecisionRequest,
+    responses(
+        (status = 200, description = "The decided action", body = Reply),
+        (status = 409), (status = 410), (status = 422), (status = 424)
+    )
+)]
 async fn decide(
     State(front): State<Front>,
     _: Operator,
@@ -75,6 +113,17 @@ fn reply(action: Action) -> Json<Reply> {
     Json(action.into())
 }
 
+/// Stages other arguments in place of a waiting action.
+#[utoipa::path(
+    post,
+    path = "/v1/operator/actions/{id}/edit",
+    params(Id),
+    request_body = EditRequest,
+    responses(
+        (status = 200, description = "The new action", body = Reply),
+        (status = 409), (status = 410), (status = 422), (status = 424)
+    )
+)]
 async fn edit(
     State(front): State<Front>,
     operator: Operator,
@@ -84,10 +133,30 @@ async fn edit(
     front.gate.edit(&id, hash, args, &operator.name).await.map(reply)
 }
 
+/// Stages the reverse of an applied file action.
+#[utoipa::path(
+    post,
+    path = "/v1/operator/actions/{id}/undo",
+    params(Id),
+    responses(
+        (status = 200, description = "The new action", body = Reply),
+        (status = 409), (status = 410), (status = 413), (status = 422), (status = 424)
+    )
+)]
 async fn undo(State(front): State<Front>, operator: Operator, Id(id): Id) -> Result<Json<Reply>> {
     front.gate.undo(&id, &operator.name).await.map(reply)
 }
 
+/// Stages a stale action anew.
+#[utoipa::path(
+    post,
+    path = "/v1/operator/actions/{id}/refresh",
+    params(Id),
+    responses(
+        (status = 200, description = "The new action", body = Reply),
+        (status = 409), (status = 410), (status = 413), (status = 422), (status = 424)
+    )
+)]
 async fn refresh(
     State(front): State<Front>,
     operator: Operator,
@@ -96,6 +165,14 @@ async fn refresh(
     front.gate.refresh(&id, &operator.name).await.map(reply)
 }
 
+/// Says what became of an action whose outcome is unknown.
+#[utoipa::path(
+    post,
+    path = "/v1/operator/actions/{id}/settle",
+    params(Id),
+    request_body = SettleRequest,
+    responses((status = 200, description = "The settled action", body = Reply), (status = 409))
+)]
 async fn settle(
     State(front): State<Front>,
     operator: Operator,
@@ -105,14 +182,29 @@ async fn settle(
     front.gate.settle(&id, &operator.name, outcome).await.map(reply)
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
 struct Resume {
+    /// The `seq` of the last change seen.
     #[serde(default)]
     after: u64,
 }
 
+/// Streams changes as server-sent events, with `seq` as their id.
+///
 /// The stream ends when its token does; the client resumes it with a new one.
+#[utoipa::path(
+    get,
+    path = "/v1/operator/events",
+    params(
+        Resume,
+        ("Last-Event-ID" = Option<String>, Header, nullable = false, description = "Overrides `after`")
+    ),
+    responses(
+        (status = 200, description = "The data of each event is a `Change`", body = String, content_type = "text/event-stream")
+    )
+)]
 async fn events(
     State(front): State<Front>,
     operator: Operator,
