@@ -45,6 +45,7 @@ test-mail-subject = Test message from Countersign
 test-mail-text = Countersign can send mail through this server.
 
 entry-settings = the settings
+entry-policy = the policy
 entry-purged = (details purged)
 export-audit-title = Export the audit log
 export-history-title = Export the history

@@ -60,7 +60,10 @@ impl InboxEntry {
         let Action { id, state, agent, headline, flags, purged, .. } = action;
         let verb = headline.verb;
         let (title, folder) = match verb {
-            _ if action.kind == kinds::SETTINGS => (strings::text("entry-settings", []), None),
+            _ if action.kind == kinds::SETTINGS => {
+                let is_policy = !purged && !headline.subject.ends_with("settings.yaml");
+                (strings::text(if is_policy { "entry-policy" } else { "entry-settings" }, []), None)
+            }
             _ if purged => (strings::text("entry-purged", []), None),
             Verb::Run | Verb::Call | Verb::Mail | Verb::Request => (headline.subject, None),
             _ => name_and_folder(&headline.subject, workspaces),

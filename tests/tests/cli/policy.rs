@@ -134,3 +134,13 @@ async fn each_preset_is_shown_as_a_policy_that_loads() {
     }
     policy("", &["show", "other"], "").await.with_code(2).saying("back-office");
 }
+
+#[tokio::test]
+async fn evaluate_refuses_what_a_gate_would_unless_fields_are_only_missing() {
+    let request = |args| evaluate(json!({"kind": "http.request", "args": args}));
+    let path = "/public/../admin";
+    for args in [json!({"endpoint": "e", "method": "GET", "path": path}), json!({"path": path})] {
+        request(args).await.with_code(1).saying("args: path");
+    }
+    request(json!({"path": "/public"})).await.with_code(0);
+}

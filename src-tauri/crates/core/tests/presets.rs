@@ -83,7 +83,17 @@ fn the_default_asks_about_all_that_is_hard_to_undo_and_little_else() {
 fn the_default_judges_files_and_tools_by_name() {
     let policy = preset("default");
     let write = |path| json!({"kind": "file.write", "args": {"path": path, "content": ""}});
+    let tool =
+        |name: &str, path: &str| json!({"kind": format!("tool.{name}"), "args": {"path": path}});
+    let http = |method| {
+        let args = json!({"endpoint": "pay", "method": method, "path": "/v1/refunds"});
+        json!({"kind": "http.request", "performer": "agent", "args": args})
+    };
+    for name in ["Read", "Grep", "Glob", "LS", "WebFetch", "NotebookRead", "read_many_files"] {
+        assert_eq!(ruling(&policy, tool(name, "/home/me/.env")).effect, Effect::Pass, "{name}");
+    }
     for (request, rule) in [
+        (json!({"kind": "tool.TodoWrite", "args": {"todos": [{"content": ".env"}]}}), None),
         (write("src/main.rs"), None),
         (write("docs/../.env"), Some("edit-credentials")),
         (write("/home/dev/.zshrc"), Some("edit-start-up-files")),
@@ -92,6 +102,17 @@ fn the_default_judges_files_and_tools_by_name() {
         (json!({"kind": "mcp.postgres.query", "args": {"sql": "select 1"}}), None),
         (json!({"kind": "mcp.stripe.create_refund"}), Some("tools")),
         (json!({"kind": "tool.sendEmail"}), Some("tools")),
+        (write("/home/dev/.SSH/authorized_KEYS"), Some("edit-credentials")),
+        (http("POST"), Some("http-write")),
+        (http("GET"), None),
+        (tool("mcp__fs__write_file", "/home/me/.bashrc"), Some("tool-files")),
+        (tool("mcp__fs__write_file", "/home/me/app/a.rs"), None),
+        (tool("mcp__fs__read_text_file", "/home/me/.bashrc"), None),
+        (tool("mcp__fs__remove_directory", "src"), Some("tools")),
+        (tool("mcp__search__delete_index", ""), Some("tools")),
+        (tool("remove_list_item", ""), Some("tools")),
+        (tool("mcp__blog__get_post", ""), None),
+        (tool("PowerShell", ""), Some("tool-shell")),
     ] {
         assert_eq!(ruling(&policy, request.clone()).rule.as_deref(), rule, "{request}");
     }

@@ -85,15 +85,20 @@ impl Gate {
             return self.follow(agent, &id).await.map(Some);
         }
         let mut inspected = blocking(move || draft.inspect()).await;
-        let mut allowance = None;
+        let (mut allowance, mut passes) = (None, false);
         if let Ok((new, trial)) = &mut inspected {
             let ruling = &trial.decide(readers).await?.ruling;
             match ruling.effect {
-                Effect::Pass => return Ok(None),
+                Effect::Pass => passes = true,
                 Effect::Allow if self.settings().paused => trial.restrain(Cause::Paused),
                 Effect::Allow => allowance = Some(self.allow(new, ruling.rule.as_deref()).await?),
                 Effect::RequireApproval | Effect::Deny => {}
             }
+        }
+        if passes {
+            let (new, trial) = inspected?;
+            let Some(trial) = trial.pass(&self.0.store).await? else { return Ok(None) };
+            inspected = Ok((new, trial));
         }
 
         let id = inspected.as_ref().map(|(new, _)| new.action.id.clone()).unwrap_or_default();

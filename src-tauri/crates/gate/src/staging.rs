@@ -111,8 +111,9 @@ impl Draft {
             args: None,
             purged: false,
         };
-        let mut trial = Trial::new(scope.policy.clone(), &action, &request, &proposal, &before)
-            .with_runtime(runtime_decides);
+        let mut trial =
+            Trial::new(&scope.gate, scope.policy.clone(), &action, &request, &proposal, &before)
+                .with_runtime(runtime_decides);
         // Such a name says nothing about which file would change.
         let is_misleading =
             |path: &String| Path::new(path).is_relative() || scope.reaches(path.as_ref());

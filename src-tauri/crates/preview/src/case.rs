@@ -102,11 +102,7 @@ fn command(run: &CommandRun, proposal: &Proposal, subject: &mut Subject) {
 
 fn mail(email: &Email, proposal: &Proposal, Subject { args, facts, .. }: &mut Subject) {
     for (field, mailboxes) in [("to", &email.to), ("cc", &email.cc), ("bcc", &email.bcc)] {
-        let mut addresses = mailboxes.iter().map(|it| it.email.to_string().to_lowercase());
-        match args.get(field) {
-            Some(Json::String(_)) => args.set(field, &*addresses.next().unwrap_or_default()),
-            _ => args.set(field, texts(addresses)),
-        }
+        args.set(field, texts(mailboxes.iter().map(|it| it.email.to_string().to_lowercase())));
     }
     facts.set("recipients", texts(email.recipients().map(str::to_lowercase)));
     if let Some(Target::Mail { from, new_recipients }) = &proposal.target {
@@ -143,7 +139,11 @@ fn tidy(path: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::{BTreeMap, BTreeSet};
+
     use countersign_core::Performer;
+    use countersign_core::canonical::{FileState, FileTarget};
+    use countersign_core::policy::BUILT_IN;
     use serde_json::{Value, json};
 
     use super::*;
@@ -154,6 +154,75 @@ mod tests {
         let proposal = Proposal { kind, args, performer: Performer::Agent, target: None };
         let subject = derive(&request, &proposal, &Blobs::default(), true);
         serde_json::from_str(&Json::of(&[subject.args, subject.facts]).to_string()).unwrap()
+    }
+
+    /// Serde lists the fields that a kind takes when it meets one that it does not.
+    #[test]
+    fn rules_can_name_just_the_arguments_that_each_kind_takes() {
+        for known in &BUILT_IN {
+            let error =
+                Request::parse(known.kind, &Json::of(&json!({"?": 0}))).err().unwrap().to_string();
+            let taken = error.split_once("expected").unwrap().1.split('`').skip(1).step_by(2);
+            let unnamed = if known.kind == crate::kinds::SETTINGS { "content_base64" } else { "" };
+            let taken: BTreeSet<_> = taken.filter(|field| *field != unnamed).collect();
+            assert_eq!(taken, known.args.iter().copied().collect(), "{}", known.kind);
+        }
+    }
+
+    #[test]
+    fn rules_can_name_just_the_facts_that_each_kind_gives() {
+        let file = || {
+            Target::Files(vec![FileTarget {
+                path: "/a".into(),
+                before: None,
+                new_folders: Vec::new(),
+            }])
+        };
+        let mut before = Blobs::default();
+        let state = FileState { sha256: before.insert(b"a".to_vec()), size: 1, mode: 0o644 };
+        for known in &BUILT_IN {
+            let (args, target) = match known.kind {
+                "file.write" | "settings.adopt" => (json!({"path": "/a", "content": ""}), file()),
+                "file.delete" => {
+                    let file = FileTarget {
+                        path: "/a".into(),
+                        before: Some(state),
+                        new_folders: Vec::new(),
+                    };
+                    (json!({"path": "/a"}), Target::Files(vec![file]))
+                }
+                "file.patch" => (
+                    json!({"root": "/", "patch": "--- /dev/null\n+++ b/a\n@@ -0,0 +1 @@\n+a\n"}),
+                    file(),
+                ),
+                "file.restore" => {
+                    let files =
+                        json!([{"path": "/a", "content_base64": "aGk=", "made_folders": []}]);
+                    (json!({"undoes": "", "subject": "", "files": files}), file())
+                }
+                "command.run" => {
+                    (json!({"argv": ["ls"], "cwd": "/"}), Target::Folder { path: "/".into() })
+                }
+                "email.send" => (
+                    json!({"to": "a@example.com", "subject": "", "text": ""}),
+                    Target::Mail { from: String::new(), new_recipients: Vec::new() },
+                ),
+                _ => (
+                    json!({"endpoint": "e", "method": "GET", "path": "/"}),
+                    Target::Endpoint { url: String::new() },
+                ),
+            };
+            let (kind, args) = (known.kind.to_owned(), Json::of(&args));
+            let request = Request::parse(&kind, &args).unwrap();
+            let proposal =
+                Proposal { kind, args, performer: Performer::Gate, target: Some(target) };
+            let subject = derive(&request, &proposal, &before, true);
+            let [args, facts] = [subject.args, subject.facts]
+                .map(|it| it.decode::<BTreeMap<String, Value>>().unwrap());
+            assert!(args.keys().all(|key| known.args.contains(&key.as_str())), "{}", known.kind);
+            let facts: BTreeSet<_> = facts.keys().map(String::as_str).collect();
+            assert_eq!(facts, known.facts.iter().copied().collect(), "{}", known.kind);
+        }
     }
 
     #[test]
@@ -169,7 +238,7 @@ mod tests {
         let to = "\"ops@example.com\" <Out@Other.test>";
         let seen =
             read("email.send", json!({"to": to, "bcc": ["b@a.test"], "subject": "", "text": ""}));
-        assert_eq!((&seen[0]["to"], &seen[0]["cc"]), (&json!("out@other.test"), &json!([])));
+        assert_eq!((&seen[0]["to"], &seen[0]["cc"]), (&json!(["out@other.test"]), &json!([])));
         assert_eq!(seen[1]["recipients"], json!(["out@other.test", "b@a.test"]));
 
         let seen =

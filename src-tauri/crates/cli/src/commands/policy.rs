@@ -11,8 +11,8 @@ use clap::builder::PossibleValuesParser;
 use countersign_core::policy::{
     Considered, Decision, MAX_POLICY_BYTES, PRESETS, Policy, Ruling, Subject, Trial,
 };
-use countersign_core::{Blobs, Proposal, text};
-use countersign_preview::{Request, case};
+use countersign_core::{Blobs, Json, Proposal, text};
+use countersign_preview::{Request, RequestError, case};
 use jiff::tz::TimeZone;
 use serde::Serialize;
 
@@ -124,7 +124,7 @@ fn evaluate(Evaluate { file, action, json }: &Evaluate) -> anyhow::Result<()> {
         input::json(action, "the --action file")?.decode().context(input::name(action))?;
     let (case, usage) = trial
         .subject(&env::current_dir()?.to_string_lossy())
-        .and_then(|subject| trial.case(as_at_a_gate(subject), &policy, SystemTime::now().into()))
+        .and_then(|subject| trial.case(as_at_a_gate(subject)?, &policy, SystemTime::now().into()))
         .map_err(|cause| anyhow!("{}: {cause}", input::name(action)))?;
     let Decision { ruling, ttl, considered } = policy.decide(&case, &usage);
     let ttl_seconds = ttl.map(|ttl| ttl.as_secs());
@@ -136,12 +136,41 @@ fn evaluate(Evaluate { file, action, json }: &Evaluate) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// A whole request of a known kind is read as a gate reads it. Any other stands as it is.
-fn as_at_a_gate(subject: Subject) -> Subject {
-    let Ok(request) = Request::parse(&subject.kind, &subject.args) else { return subject };
+/// A whole request of a known kind is read as a gate reads it. One of another kind, or that only
+/// lacks fields, stands as it is.
+fn as_at_a_gate(subject: Subject) -> Result<Subject, String> {
+    let Ok(request) = Request::parse(&subject.kind, &subject.args) else {
+        return match Request::parse(&subject.kind, &completed(&subject)) {
+            Ok(_) | Err(RequestError::UnknownKind(_)) => Ok(subject),
+            Err(error) => Err(error.to_string()),
+        };
+    };
     let Subject { kind, args, performer, .. } = subject;
     let proposal = Proposal { kind, args, performer, target: None };
-    case::derive(&request, &proposal, &Blobs::default(), false)
+    Ok(case::derive(&request, &proposal, &Blobs::default(), false))
+}
+
+/// The arguments with a stand-in for each that is missing, so that a fault in the others shows.
+fn completed(Subject { kind, args, .. }: &Subject) -> Json {
+    let required: &[(&[&str], &str)] = match kind.as_str() {
+        "file.write" => &[(&["path"], "/a"), (&["content", "content_base64"], "")],
+        "file.delete" => &[(&["path"], "/a")],
+        "file.patch" => &[
+            (&["root"], "/"),
+            (&["patch", "patch_base64"], "--- a/a\n+++ b/a\n@@ -1 +1 @@\n-a\n+b\n"),
+        ],
+        "command.run" => &[(&["script", "argv"], "true")],
+        "email.send" => &[(&["to"], "a@example.com"), (&["subject"], ""), (&["text"], "")],
+        "http.request" => &[(&["endpoint"], "a"), (&["method"], "POST"), (&["path"], "/")],
+        _ => &[],
+    };
+    let mut args = args.clone();
+    for (names, stand_in) in required {
+        if names.iter().all(|name| args.get(name).is_none()) {
+            args.set(names[0], *stand_in);
+        }
+    }
+    args
 }
 
 fn print(Evaluation { ruling, considered, .. }: &Evaluation) -> io::Result<()> {

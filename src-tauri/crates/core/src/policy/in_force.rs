@@ -131,6 +131,11 @@ impl Policy {
         needs
     }
 
+    /// The arguments of every `recent()`, in rules and grants for any kind.
+    pub fn windows(&self) -> impl Iterator<Item = &Window> {
+        self.symbols.windows()
+    }
+
     /// When "today" began, in the policy's timezone.
     pub fn day_start(&self, now: Time) -> Time {
         let start = now.timestamp().to_zoned_datetime(self.zone().clone()).start_of_day();

@@ -14,6 +14,23 @@ const FILE_FACTS: &[&str] = &["checked", "paths", "new_paths", "lines_added", "l
 /// The facts that take a diff to find.
 pub(super) const LINE_COUNTS: [&str; 2] = ["lines_added", "lines_removed"];
 
+/// The arguments and facts that are always lists.
+pub(super) const LISTS: [&str; 10] = [
+    "argv",
+    "files",
+    "to",
+    "cc",
+    "bcc",
+    "attachments",
+    "paths",
+    "new_paths",
+    "recipients",
+    "new_recipients",
+];
+/// The arguments of `email.send` that hold addresses.
+pub(super) const ADDRESSES: [&str; 3] = ["to", "cc", "bcc"];
+pub const HTTP_METHODS: [&str; 7] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
+
 pub const BUILT_IN: [BuiltIn; 8] = [
     BuiltIn { kind: "file.write", args: &["path", "content", "content_base64"], facts: FILE_FACTS },
     BuiltIn { kind: "file.delete", args: &["path"], facts: FILE_FACTS },

@@ -24,7 +24,7 @@ pub use case::{Cart, Case, Subject, Usage, Window};
 pub use differences::Differences;
 pub use grant::Grant;
 pub use in_force::{Needs, Policy};
-pub use kinds::{BUILT_IN, BuiltIn};
+pub use kinds::{BUILT_IN, BuiltIn, HTTP_METHODS};
 pub use load::MAX_POLICY_BYTES;
 pub use mistake::{Mistake, Mistakes};
 pub use presets::{PRESETS, Preset};

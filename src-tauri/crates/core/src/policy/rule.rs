@@ -72,7 +72,7 @@ impl Rule {
 
     /// `whole` keeps an outcome that is the same for every part.
     pub fn holds(&self, view: &View, whole: &mut Option<Outcome>) -> Outcome {
-        holds(&self.when, view, whole, self.is_lenient())
+        holds(&self.when, view, whole, self.is_lenient(), self.is_lenient())
     }
 
     pub fn rules_like(&self, other: &Self) -> bool {
@@ -96,7 +96,14 @@ impl Rule {
     }
 }
 
-fn holds(when: &Expression, view: &View, whole: &mut Option<Outcome>, wary: bool) -> Outcome {
+/// If `wary`, it must also hold of the part alone.
+fn holds(
+    when: &Expression,
+    view: &View,
+    whole: &mut Option<Outcome>,
+    lenient: bool,
+    wary: bool,
+) -> Outcome {
     let reads = &when.reads;
     let is_command = matches!(view.part, Part::Command(_));
     // `commands.all(...)` is true of an action that has no commands, such as any file write.
@@ -105,12 +112,12 @@ fn holds(when: &Expression, view: &View, whole: &mut Option<Outcome>, wary: bool
         return Ok(false);
     }
     let held = match reads.part() {
-        true => when.test(view, false)?,
-        false => whole.get_or_insert_with(|| when.test(view, false)).clone()?,
+        true => when.test(view, false, lenient)?,
+        false => whole.get_or_insert_with(|| when.test(view, false, lenient)).clone()?,
     };
     let has_neighbours = is_command || view.scene.case.subject.files.len() > 1;
     let must_hold_alone = wary && reads.wide && has_neighbours;
-    Ok(held && (!must_hold_alone || when.test(view, true).unwrap_or(false)))
+    Ok(held && (!must_hold_alone || when.test(view, true, lenient).unwrap_or(false)))
 }
 
 pub(super) struct Granted {
@@ -129,6 +136,6 @@ impl Granted {
 
     /// A grant pins a whole script through `args`, so only `commands` is also tried part by part.
     pub fn holds(&self, view: &View, whole: &mut Option<Outcome>) -> Outcome {
-        holds(&self.when, view, whole, self.when.reads.commands)
+        holds(&self.when, view, whole, true, self.when.reads.commands)
     }
 }

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use rust_decimal::Decimal;
 use serde::Deserialize;
 
+use super::kinds::ADDRESSES;
 use super::{Case, Policy, Subject, Usage};
 use crate::shell::Script;
 use crate::{Json, Performer, Time};
@@ -71,6 +72,12 @@ impl Trial {
                 _ => return Err("args: give either `script`, as text, or `argv`, as a list".into()),
             };
             args.insert("cwd".to_owned(), Json::String(cwd));
+        } else if self.kind == "email.send" {
+            for (_, field) in args.iter_mut().filter(|(key, _)| ADDRESSES.contains(&key.as_str())) {
+                if let Json::String(_) = field {
+                    *field = Json::Array(vec![field.clone()]);
+                }
+            }
         }
         let by_agent = self.kind == "command.run" || self.kind.starts_with("tool.");
         Ok(Subject {

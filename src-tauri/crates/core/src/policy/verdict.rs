@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use super::expression::{Part, Scene, Thrown};
+use super::expression::{LACKS, Part, Scene, Thrown};
 use super::rule::Rule;
 use super::{Cause, Effect, Grant, Ruling};
 use crate::text;
@@ -90,9 +90,13 @@ impl<'a> Ground<'a> {
                 .unwrap_or_else(|| format!("The rule “{}” {does}.", rule.info.id)),
             Self::Grant(_) => "The operator chose to allow this without being asked.".to_owned(),
             Self::Thrown(rule, thrown) => format!(
-                "The rule “{}” could not be checked ({}), so the policy {default}.",
+                "The rule “{}” could not be checked ({}), so the policy {default}.{}",
                 rule.info.id,
-                text::one_line(thrown)
+                text::one_line(thrown),
+                match thrown.starts_with(LACKS) && rule.info.actions == ["*"] {
+                    true => " It is tried on every kind; narrow its `actions`.",
+                    false => "",
+                }
             ),
             Self::OverAmount { rule, amount, max } => format!(
                 "The amount, {amount}, is above the {max} that the rule “{}” lets anyone approve.",

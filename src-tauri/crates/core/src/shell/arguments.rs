@@ -1,6 +1,7 @@
 //! Tells a program's options from its operands.
 
 use super::word::Word;
+use super::wrappers::COMPOSE;
 
 /// The options that come before a subcommand and take a value.
 fn global_options(program: &str) -> &'static str {
@@ -106,13 +107,20 @@ pub fn past_globals<'a>(program: &str, arguments: &'a [Word], options: &mut Opti
 
 pub fn operands<'a>(program: &str, arguments: &'a [Word]) -> Vec<&'a Word> {
     let mut ended = false;
-    let words = past_globals(program, arguments, &mut Options::default()).iter();
+    let (group, words) = match past_globals(program, arguments, &mut Options::default()) {
+        [group, rest @ ..]
+            if group.text == "compose" && is_among(program, "docker podman nerdctl") =>
+        {
+            (Some(group), Options::default().read(rest, COMPOSE))
+        }
+        words => (None, words),
+    };
     let is_operand = |word: &&Word| {
         let was_ended = ended;
         ended |= word.text == "--";
         was_ended || !word.text.starts_with('-') || word.text == "-"
     };
-    words.filter(is_operand).collect()
+    group.into_iter().chain(words.iter().filter(is_operand)).collect()
 }
 
 pub fn flags(arguments: &[Word]) -> Vec<String> {

@@ -2,6 +2,21 @@
 
 use serde::Serialize;
 
+const SYSTEM_FOLDERS: [&str; 7] = [
+    "/bin",
+    "/sbin",
+    "/usr/bin",
+    "/usr/sbin",
+    "/usr/local/bin",
+    "/usr/local/sbin",
+    "/opt/homebrew/bin",
+];
+
+/// `git` for `/usr/bin/git`, and nothing for a path outside the system's bin folders.
+pub fn system_program(path: &str) -> Option<&str> {
+    path.rsplit_once('/').filter(|(folder, _)| SYSTEM_FOLDERS.contains(folder)).map(|it| it.1)
+}
+
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Command {
     /// Without quoting. An expansion whose value is unknown stays as it was typed.
@@ -18,8 +33,8 @@ pub struct Command {
     pub phrase: String,
     /// The program and all its arguments, joined by spaces.
     pub text: String,
-    /// Each path that an operand may name. One that starts with `~` is in the home folder, and
-    /// one that holds `$` is not known.
+    /// Each path that an operand or `<` may name. One that starts with `~` is in the home folder,
+    /// and one that holds `$` is not known.
     pub paths: Vec<String>,
     /// The paths that it is known to write, move or remove.
     pub writes: Vec<String>,
@@ -32,7 +47,7 @@ pub struct Command {
     pub piped_from: Vec<String>,
     /// The programs that start it, outermost first.
     pub via: Vec<String>,
-    /// An argument is decided only when it runs.
+    /// An argument, or the file after `<`, is decided only when it runs.
     pub dynamic: bool,
     /// The program, or the script that an interpreter is given, was fetched earlier in the script.
     pub downloaded: bool,
@@ -85,6 +100,12 @@ impl Command {
             "downloaded" => Field::Flag(self.downloaded),
             _ => return None,
         })
+    }
+
+    /// `argv[0]`, without its folder if that is one of the system's.
+    pub fn name(&self) -> &str {
+        let first = self.argv.first().map_or("", String::as_str);
+        system_program(first).unwrap_or(first)
     }
 
     /// Roughly how many bytes it holds.

@@ -1,6 +1,6 @@
 //! Follows a command into whatever it starts.
 
-use super::arguments::{Options, is_among, past_globals};
+use super::arguments::{Options, is_among};
 use super::reader::{Feed, Reader};
 use super::record::{SHELLS, program_name};
 use super::scope::UNKNOWN_FOLDER;
@@ -88,11 +88,8 @@ impl Reader {
             }
             _ if is_among(program, SHELLS) => self.shell(arguments, feed),
             _ => {
-                let mut globals = Options::default();
-                past_globals(program, arguments, &mut globals);
-                let renames = |word: &Word| word.text.to_lowercase().starts_with("alias.");
-                if program == "git" && globals.values("-c --config-env").any(renames) {
-                    self.hidden();
+                if program == "git" {
+                    self.git_settings(arguments);
                 }
                 if let Some(wrapped) = wrappers::unwrap(program, arguments) {
                     let output = self.wrapped(program, &wrapped, feed);

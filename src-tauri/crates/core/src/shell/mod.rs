@@ -6,6 +6,7 @@
 mod arguments;
 mod command;
 mod find;
+mod git;
 mod grammar;
 mod launch;
 mod lexer;
@@ -19,7 +20,7 @@ mod simple;
 mod word;
 mod wrappers;
 
-pub use command::{Command, Field};
+pub use command::{Command, Field, system_program};
 pub use outline::{Joint, Outline, Role, Step};
 use reader::Reader;
 

@@ -92,14 +92,15 @@ pub fn written(program: &str, arguments: &[Word]) -> Vec<Word> {
     options.values(outputs).cloned().collect()
 }
 
-/// Which of the paths that a command writes are removed with all that is in them.
-pub fn removed(command: &Command) -> Vec<&String> {
+/// Which of the paths that a command writes are removed wholesale: as trees, or by a glob.
+pub fn removed(command: &Command, has_glob: bool) -> Vec<&String> {
     let has = |test: fn(&str) -> bool| command.flags.iter().any(|flag| test(flag));
     let sweeps = command.via.iter().any(|it| matches!(it.as_str(), "find" | "fd" | "xargs"));
+    let is_glob = |path: &str| path.contains(['*', '?']) || has_glob && path.contains('[');
     let all = command.writes.iter();
     match command.program.as_str() {
         "rm" if has(|flag| matches!(flag, "-r" | "-R") || flag.starts_with("--r")) => all.collect(),
-        "rm" | "unlink" => all.filter(|path| sweeps || path.ends_with("/*")).collect(),
+        "rm" | "unlink" => all.filter(|path| sweeps || is_glob(path)).collect(),
         "rimraf" | "find" => all.collect(),
         "rsync" if has(|flag| flag.starts_with("--del")) => all.take(1).collect(),
         _ => Vec::new(),

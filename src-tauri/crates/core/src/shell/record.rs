@@ -49,7 +49,7 @@ impl Reader {
             command.downloaded = (interprets || name.text.contains('/'))
                 && self.scope.resolve(file).iter().any(|path| self.downloads.contains(path));
         }
-        let removed = paths::removed(&command).into_iter();
+        let removed = paths::removed(&command, written.iter().any(|word| word.glob)).into_iter();
         command.removes = removed.map(|path| paths::seen_from(&self.folder, path)).collect();
         if !self.budget.spend(command.size()) {
             self.unparsed();

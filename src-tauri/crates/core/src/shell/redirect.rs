@@ -18,6 +18,13 @@ pub struct Redirections {
     pub arguments: Vec<Word>,
     /// Each operator with its file.
     written: Vec<[Word; 2]>,
+    read: Vec<Word>,
+}
+
+/// The files after `<`, resolved where the redirection stands.
+pub struct ReadFiles {
+    words: Vec<Word>,
+    paths: Vec<String>,
 }
 
 impl Reader {
@@ -43,6 +50,9 @@ impl Reader {
         found.arguments.append(&mut words);
         let Some(target) = target else { return };
         let is_descriptor = target.text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
+        if operator.kind() == "<" && target.text != "/dev/null" {
+            target.clone().expand_into(&mut found.read);
+        }
         match operator.kind() {
             "<<<" if is_input => {
                 let from = target.from.clone();
@@ -65,9 +75,33 @@ impl Reader {
         }
     }
 
-    pub fn add_redirections(&mut self, redirections: Redirections) {
+    pub fn add_redirections(&mut self, redirections: Redirections) -> ReadFiles {
         for words in redirections.written {
             self.add(&words, &Feed::default());
+        }
+        let files = redirections.read.iter().filter(|word| !word.typed.starts_with("<("));
+        let paths = files.flat_map(|word| self.scope.resolve(word)).collect();
+        ReadFiles { words: redirections.read, paths }
+    }
+
+    /// Gives the files to each command from `first` on. With none, as in `$(< file)`, the
+    /// redirection is a command itself.
+    pub fn add_read_files(&mut self, ReadFiles { mut words, paths }: ReadFiles, first: usize) {
+        if words.is_empty() {
+            return;
+        }
+        if first == self.commands.len() {
+            words.insert(0, Word { text: "<".into(), typed: "<".into(), ..Word::default() });
+            return self.add(&words, &Feed::default());
+        }
+        let size: usize = paths.iter().map(|path| path.len() + 1).sum();
+        if !self.budget.spend(size.saturating_mul(self.commands.len() - first)) {
+            return self.unparsed();
+        }
+        let dynamic = words.iter().any(|word| word.dynamic);
+        for command in &mut self.commands[first..] {
+            command.paths.extend_from_slice(&paths);
+            command.dynamic |= dynamic;
         }
     }
 

@@ -51,9 +51,11 @@ impl Reader {
             self.joint = joint;
         }
         let feed = redirections.input.take().unwrap_or_else(|| feed.clone());
-        self.add_redirections(redirections);
+        let read = self.add_redirections(redirections);
+        let first = self.commands.len();
         let scope = (block.kind() == "subshell").then(|| self.scope.clone());
         self.block(source, block, &feed);
+        self.add_read_files(read, first);
         if let Some(scope) = scope {
             self.scope = scope;
         }
@@ -106,10 +108,11 @@ impl Reader {
         let feed = input.as_ref().unwrap_or(feed);
         // Paths are resolved before a `cd` takes effect, but listed after it.
         let first = self.commands.len();
-        self.add_redirections(redirections);
+        let read = self.add_redirections(redirections);
         let written = self.commands.len() - first;
         self.assignments(source, words, &argv, feed);
         let output = self.run(&argv, feed);
+        self.add_read_files(read, first + written);
         self.commands[first..].rotate_left(written);
         self.note_downloads(first);
         if let Some(subshell) = subshell {

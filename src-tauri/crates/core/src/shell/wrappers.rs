@@ -37,7 +37,7 @@ const CONTAINER: &str = "-a -c -e -h -l -m -p -u -v -w --add-host --cap-add --ca
     --ipc --label --link --log-driver --memory --mount --name --net --network --pid --platform \
     --publish --pull --restart --runtime --security-opt --shm-size --tmpfs --ulimit --user \
     --volume --volumes-from --workdir";
-const COMPOSE: &str = "-f -p --file --project-name --project-directory --env-file --profile";
+pub const COMPOSE: &str = "-f -p --file --project-name --project-directory --env-file --profile";
 const PYTHON_RUNNER: &str = "-p -w --python --with --with-requirements --from --spec --extra \
     --group --package --project --directory --env-file --index";
 /// What `yarn`, `pnpm` and `bun` run by name, as they do a project's scripts.

@@ -140,7 +140,8 @@ pub fn recheck(permit: Permit, action: &Action, scope: Result<Scope>) -> Result<
         |event, reason: String| Ok(Recheck::Stop(Step::new(event, Actor::Gate).because(reason)));
     match scope.and_then(|scope| Ok((compare(&request, &proposal, &scope)?, scope))) {
         Ok((Comparison::Same(before), scope)) => {
-            let trial = Trial::new(scope.policy.clone(), action, &request, &proposal, &before);
+            let trial =
+                Trial::new(&scope.gate, scope.policy.clone(), action, &request, &proposal, &before);
             let run = Run { permit, proposal, before, scope };
             Ok(Recheck::Ready(Box::new((Ready { request, run }, trial.ahead()))))
         }

@@ -1,5 +1,6 @@
 //! Policy at the gate: which one is in force, and what it says of an action.
 
+mod passes;
 mod source;
 mod trial;
 
@@ -50,10 +51,10 @@ impl Gate {
         let readers = self.0.store.readers();
         let (stored, before) =
             tokio::try_join!(actions::stored(readers, id), actions::before(readers, id))?;
-        let policy = self.policy();
+        let (policy, gate) = (self.policy(), self.clone());
         blocking(move || {
             let (request, proposal) = effects::read(&Canonical::from_text(stored.canonical))?;
-            Ok(Trial::new(policy, &stored.action, &request, &proposal, &before).into_case())
+            Ok(Trial::new(&gate, policy, &stored.action, &request, &proposal, &before).into_case())
         })
         .await
     }

@@ -8,6 +8,7 @@ use countersign_core::policy::{Mistakes, Policy};
 use jiff::tz::TimeZone;
 use tokio::sync::{Mutex, watch};
 
+use super::passes::Passes;
 use crate::settings::{Document, Settings, Source, Stamp, stamp};
 use crate::store::Actor;
 use crate::{Code, Gate, Result, blocking};
@@ -18,7 +19,13 @@ version: 1
 id: mine
 # Asks about all that the gate performs, and whatever is hard to undo.
 extends: default
-rules: []
+
+# A rule of your own looks like this:
+# rules:
+#   - id: drafts
+#     effect: allow
+#     actions: [file.write]
+#     when: file.name.endsWith('.draft.md')
 ";
 /// In force when the saved policy cannot be trusted or read.
 const FALLBACK: &str = "version: 1\nid: fallback\nextends: ask-everything\n";
@@ -27,6 +34,7 @@ pub struct InForce {
     policy: watch::Sender<Arc<Policy>>,
     /// Of `serve`'s file, when it was last read.
     read: Mutex<Stamp>,
+    pub(crate) passes: Arc<Passes>,
 }
 
 impl InForce {
@@ -36,7 +44,11 @@ impl InForce {
             Some(path) => load_file(path, settings)?,
             None => load(STARTER, settings).map_err(|mistakes| Code::Settings.because(mistakes))?,
         };
-        Ok(Self { policy: watch::Sender::new(Arc::new(policy)), read: Mutex::new(read) })
+        Ok(Self {
+            policy: watch::Sender::new(Arc::new(policy)),
+            read: Mutex::new(read),
+            passes: Arc::default(),
+        })
     }
 
     pub fn set(&self, policy: Policy) {
@@ -151,5 +163,16 @@ impl Gate {
         *read = now;
         // Each ruling names its policy too, so nothing rests on this entry.
         let _ = self.0.store.log(record).await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_starters_sample_loads_once_it_is_uncommented() {
+        let text = STARTER.replace("# rules:", "rules:").replace("#   ", "  ");
+        assert_eq!(load(&text, &Settings::default()).unwrap().rules()[0].id, "drafts");
     }
 }

@@ -9,13 +9,15 @@ use countersign_core::{Action, Blobs, Flag, Performer, Proposal};
 use countersign_preview::{Request, case};
 use sqlx::{SqliteConnection, SqlitePool};
 
-use crate::Result;
+use super::passes::Passes;
 use crate::scope::OWN_AGENT;
 use crate::store::rulings::{self, Judgement};
-use crate::store::{Actor, Step, Tx};
+use crate::store::{Actor, Step, Store, Tx};
+use crate::{Gate, Result};
 
 pub struct Trial {
     policy: Arc<Policy>,
+    passes: Arc<Passes>,
     action: String,
     case: Case,
     needs: Needs,
@@ -26,6 +28,7 @@ pub struct Trial {
 impl Trial {
     /// It may take as long as parsing the action does.
     pub fn new(
+        gate: &Gate,
         policy: Arc<Policy>,
         action: &Action,
         request: &Request,
@@ -43,7 +46,8 @@ impl Trial {
             restraint: restraint(&action.agent, action.replaces.is_some(), &action.flags, cause),
             now: system::now(),
         };
-        Self { policy, action: action.id.clone(), case, needs, decision: None }
+        let passes = Arc::clone(&gate.0.policy.passes);
+        Self { policy, passes, action: action.id.clone(), case, needs, decision: None }
     }
 
     pub fn case(&self) -> &Case {
@@ -85,6 +89,30 @@ impl Trial {
     /// The decision that counts. Caps are counted in the transaction that acts on it, so that
     /// actions which go ahead together cannot all slip under one.
     pub async fn judge(mut self, tx: &mut Tx) -> Result<Judgement> {
+        self.recount(tx).await?;
+        let decision = self.take_decision();
+        Ok(Judgement { decision, policy: self.policy.digest(), cart: self.case.subject.cart() })
+    }
+
+    /// Counts a `pass` as having gone ahead. Under a cap it takes its turn with the writer, and is
+    /// given back if others have reached the cap meanwhile.
+    pub async fn pass(mut self, store: &Store) -> Result<Option<Self>> {
+        if !self.is_cumulative() {
+            self.passes.note(&self.policy, &self.case);
+            return Ok(None);
+        }
+        let job = async move |tx: &mut Tx| -> Result<Option<Self>> {
+            self.recount(tx).await?;
+            if self.decision.as_ref().is_some_and(|it| it.ruling.effect != Effect::Pass) {
+                return Ok(Some(self));
+            }
+            self.passes.note(&self.policy, &self.case);
+            Ok(None)
+        };
+        store.write(|tx| Box::pin(job(tx))).await
+    }
+
+    async fn recount(&mut self, tx: &mut Tx) -> Result<()> {
         if self.is_cumulative() {
             self.case.now = tx.now;
             let now = self.counted(tx.connection().await?).await?;
@@ -92,8 +120,7 @@ impl Trial {
             self.decision.take_if(|earlier| earlier.ruling.effect <= now.ruling.effect);
             self.decision.get_or_insert(now);
         }
-        let decision = self.take_decision();
-        Ok(Judgement { decision, policy: self.policy.digest(), cart: self.case.subject.cart() })
+        Ok(())
     }
 
     /// `step`, unless today's rules stop an action that a mark has approved.
@@ -118,7 +145,7 @@ impl Trial {
     async fn counted(&self, database: &mut SqliteConnection) -> Result<Decision> {
         let day_start = self.policy.day_start(self.case.now);
         let usage = rulings::usage(database, &self.action, &self.case, &self.needs, day_start);
-        Ok(self.under(&usage.await?))
+        Ok(self.under(&self.passes.add_to(usage.await?, &self.case)))
     }
 
     fn is_cumulative(&self) -> bool {

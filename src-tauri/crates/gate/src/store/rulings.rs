@@ -104,3 +104,59 @@ pub async fn usage(
 fn unreadable(cause: impl std::fmt::Display) -> crate::Error {
     Code::Tampered.because(format!("a stored ruling cannot be read: {cause}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use countersign_core::Json;
+    use countersign_core::policy::{Policy, Trial};
+    use jiff::tz::TimeZone;
+    use serde_json::json;
+
+    use super::*;
+    use crate::store::Database;
+
+    #[tokio::test]
+    async fn todays_spend_is_exact_and_keeps_to_the_policys_day_and_the_currency() {
+        let text =
+            "timezone: Europe/Berlin\nrules: [{id: cap, effect: deny, when: spend.today > 9}]";
+        let policy = Policy::load(text, &TimeZone::UTC).unwrap();
+        let order = |now: &str, total: &str, currency: &str| {
+            let facts = json!({"cart": {"total": total, "currency": currency}});
+            let request = json!({"kind": "shop.checkout", "facts": facts, "now": now});
+            let trial: Trial = Json::of(&request).decode().unwrap();
+            let subject = trial.subject("/").unwrap();
+            trial.case(subject, &policy, Time::from_millis(0)).unwrap().0
+        };
+        let folder = tempfile::tempdir().unwrap();
+        let mut database = Database::open(&folder.path().join("gate.db")).await.unwrap();
+        // Midnight in Berlin is at 22:00 UTC.
+        for (id, state, at, total, currency) in [
+            ("yesterday", "applied", "2026-07-01T21:59:59.999Z", "100", "EUR"),
+            ("midnight", "applied", "2026-07-01T22:00:00Z", "0.10", "EUR"),
+            ("unsure", "unknown", "2026-07-02T00:30:00Z", "0.20", "EUR"),
+            ("dollars", "approved", "2026-07-02T01:00:00Z", "7", "USD"),
+            ("failed", "failed", "2026-07-02T01:00:00Z", "1000", "EUR"),
+            ("itself", "approved", "2026-07-02T01:00:00Z", "50", "EUR"),
+        ] {
+            let insert = sqlx::query(
+                "INSERT INTO actions (id, agent, state, marked_at, amount, currency, changed_seq,
+                    kind, hash, performer, verb, subject, flags, created_at, updated_at,
+                    expires_at, fingerprint)
+                 VALUES ($1, $1, $2, $3, $4, $5, 0, 'shop.checkout', '', 'gate', '', '', '', 0, 0, 0, '')",
+            );
+            let marked_at = order(at, total, currency).now.millis();
+            let insert = insert.bind(id).bind(state).bind(marked_at).bind(total).bind(currency);
+            insert.execute(database.connection()).await.unwrap();
+        }
+        for (now, currency, spent) in [
+            ("2026-07-02T21:59:59Z", "eur", "0.30"),
+            ("2026-07-02T21:59:59Z", "USD", "7"),
+            ("2026-07-02T22:00:00Z", "EUR", "0"),
+        ] {
+            let case = order(now, "1", currency);
+            let (needs, start) = (policy.needs("shop.checkout"), policy.day_start(case.now));
+            let usage = usage(database.connection(), "itself", &case, &needs, start).await.unwrap();
+            assert_eq!(usage.spent_today.to_string(), spent, "{now} {currency}");
+        }
+    }
+}

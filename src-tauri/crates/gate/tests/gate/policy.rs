@@ -243,3 +243,28 @@ async fn the_policy_file_counts_only_once_approved_even_under_a_policy_that_deni
     assert_eq!(f.approve(&offered).await.state, State::Applied);
     assert_eq!(f.stage_write("site/drafts/a", "new").await.unwrap().state, State::Applied);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn twenty_passes_at_once_stay_under_a_cap() {
+    let f = Fixture::new().await;
+    let text = "extends: default
+rules:
+- {id: cap, effect: deny, actions: [command.run], when: \"recent('command.*', '1h') >= 5\"}
+- {id: after, effect: deny, actions: [tool.b], when: \"recent('tool.a', '1h') >= 1\"}";
+    f.gate.save_policy(&f.signer, text.into()).await.unwrap();
+    let request = |kind: &str, args| StageRequest {
+        runtime_decides: true,
+        ..StageRequest::new(kind, Json::of(&args))
+    };
+    let offer =
+        async |kind: &str, args| f.gate.offer(AGENT, request(kind, args), None).await.unwrap();
+    let echo = |n: u32| json!({"script": format!("echo {n}"), "cwd": "/app"});
+    f.gate.explain(AGENT, request("command.run", echo(0))).await.unwrap();
+    let answers = join_all((0..20).map(|n| offer("command.run", echo(n)))).await;
+    let stored: Vec<_> = answers.into_iter().flatten().collect();
+    assert_eq!((stored.len(), count(&stored, State::Refused)), (15, 15));
+
+    for (kind, passes) in [("tool.b", true), ("tool.a", true), ("tool.b", false)] {
+        assert_eq!(offer(kind, json!({})).await.is_none(), passes, "{kind}");
+    }
+}

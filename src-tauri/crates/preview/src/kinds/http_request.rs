@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use countersign_core::policy::HTTP_METHODS;
 use countersign_core::{Json, text};
 use http::{HeaderMap, HeaderName, HeaderValue, Method, header};
 use percent_encoding::percent_decode_str;
@@ -9,7 +10,6 @@ use serde::Deserialize;
 
 use super::{Request, RequestError};
 
-const METHODS: [&str; 7] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
 const MAX_PATH_BYTES: usize = 8192;
 const MAX_HEADERS: usize = 100;
 /// These could replace the credential, reroute or reframe the request, or bring an echoed
@@ -58,10 +58,10 @@ pub struct HttpRequest {
 pub fn parse(args: &Json) -> Result<Request, RequestError> {
     let Args { endpoint, method, path, headers, body } = args.decode()?;
     let method = Some(method.to_ascii_uppercase())
-        .filter(|method| METHODS.contains(&method.as_str()))
+        .filter(|method| HTTP_METHODS.contains(&method.as_str()))
         .and_then(|method| method.parse().ok())
         .ok_or_else(|| {
-            RequestError::Args(format!("method must be one of {}", METHODS.join(", ")))
+            RequestError::Args(format!("method must be one of {}", HTTP_METHODS.join(", ")))
         })?;
     check_path(&path).map_err(|rule| RequestError::Args(format!("path {rule}")))?;
 

@@ -31,6 +31,7 @@ impl Compiler<'_> {
         }
         let all = call.target.as_deref_mut().into_iter().chain(&mut call.args);
         let operands: Vec<_> = all.map(|operand| self.lower(operand)).collect();
+        self.check_literals(call);
         match call.func_name.as_str() {
             "recent" if call.target.is_none() => match self.window(&call.args) {
                 Ok(window) => {
@@ -42,7 +43,11 @@ impl Compiler<'_> {
             },
             "matches" => self.matches(call, &operands),
             name if name.starts_with(char::is_alphabetic) => self.function(call, &operands),
-            _ => self.operator(call, &operands),
+            _ => {
+                let traits = self.operator(call, &operands);
+                self.pin_whole_line(expr);
+                traits
+            }
         }
     }
 
@@ -130,6 +135,9 @@ impl Compiler<'_> {
             let given: Vec<_> = operands.iter().map(|operand| noun(operand.kind)).collect();
             let hint = match (name, given.first()) {
                 ("contains", Some(&"a list")) => "; for a list, write `item in list`",
+                ("startsWith" | "endsWith", Some(&"a list")) => {
+                    "; for a list, write `list.all(item, ...)`"
+                }
                 _ => "",
             };
             let given = if given.is_empty() { "nothing".into() } else { given.join(" and ") };
@@ -207,11 +215,11 @@ impl Compiler<'_> {
     }
 }
 
-fn node(expr: Expr) -> IdedExpr {
+pub(super) fn node(expr: Expr) -> IdedExpr {
     IdedExpr { id: 0, expr }
 }
 
-fn text<'a>(value: &'a (dyn Val + 'static)) -> Option<&'a str> {
+pub(super) fn text<'a>(value: &'a (dyn Val + 'static)) -> Option<&'a str> {
     value.downcast_ref::<CelString>().map(CelString::inner)
 }
 

@@ -15,7 +15,7 @@ use super::source::Source;
 use super::symbols::{Origin, Reach, Symbol, Symbols};
 use super::syntax::{MAX_DEPTH, Slip, parse, place_of};
 use super::traits::Traits;
-use super::{Expression, Reads, number, view};
+use super::{Expression, Reads, literals, number, view};
 use crate::Json;
 use crate::policy::kinds::BuiltIn;
 
@@ -43,13 +43,14 @@ impl Vocabulary<'_> {
 
     pub fn compile(&mut self, text: &str) -> Result<Expression, Vec<Slip>> {
         let mut expr = parse(text).map_err(|slip| vec![slip])?;
+        let required = literals::required_kind(&expr).map(|kind| vec![kind]);
         let names = expr.references();
         let mut compiler = Compiler {
             for_each_part: names.has_variable("command") || names.has_variable("file"),
             may_be_narrowed: names.has_variable("commands") || names.has_variable("facts"),
             symbols: self.symbols,
             vars: self.vars,
-            kinds: self.kinds.as_deref(),
+            kinds: required.as_deref().or(self.kinds.as_deref()),
             text,
             scope: Vec::new(),
             depth: 0,
@@ -68,7 +69,7 @@ impl Vocabulary<'_> {
 
 pub(super) struct Bound {
     pub name: String,
-    kind: Kind,
+    pub kind: Kind,
     /// The constant list that it runs over, if it does.
     pub range: Option<Box<dyn Val>>,
 }

@@ -20,7 +20,10 @@ pub enum Datum<'a> {
     Money(Decimal),
     Text(Cow<'a, str>),
     Words(&'a [String]),
-    Commands(&'a [Command]),
+    /// A command's words, with this in place of the first.
+    Argv(&'a str, &'a Command),
+    /// With what gives the first word of each.
+    Commands(&'a [Command], fn(&Command) -> &str),
     Json(&'a Json),
     /// An object with some of its fields replaced.
     Fields(Vec<(&'a str, Datum<'a>)>),
@@ -38,7 +41,12 @@ impl<'a> Datum<'a> {
             Self::Money(amount) => number::value(&amount.to_string()),
             Self::Text(text) => Box::new(CelString::from(text)),
             Self::Words(words) => list(words.iter().map(|word| Self::text(word).into_value())),
-            Self::Commands(all) => list(all.iter().map(|one| Self::Words(&one.argv).into_value())),
+            Self::Argv(first, one) => {
+                list(argv(first, one).map(|word| Self::text(word).into_value()))
+            }
+            Self::Commands(all, first) => {
+                list(all.iter().map(|one| Self::Argv(first(one), one).into_value()))
+            }
             Self::Json(json) => convert(json, Cow::Borrowed),
             Self::Fields(fields) => {
                 map(fields.into_iter().map(|(key, field)| (key.into(), field.into_value())))
@@ -55,8 +63,9 @@ impl<'a> Datum<'a> {
             Self::Money(amount) => amount.to_string(),
             Self::Text(text) => shorten(text),
             Self::Words(words) => joined(words.iter().map(|word| shorten(word)), ", "),
-            Self::Commands(all) => {
-                let line = |one: &Command| joined(one.argv.iter().map(|word| shorten(word)), " ");
+            Self::Argv(first, one) => joined(argv(first, one).map(shorten), ", "),
+            Self::Commands(all, first) => {
+                let line = |one: &Command| joined(argv(first(one), one).map(shorten), " ");
                 joined(all.iter().map(line), "; ")
             }
             Self::Json(Json::Null) => "null".to_owned(),
@@ -72,6 +81,10 @@ impl<'a> Datum<'a> {
             }
         }
     }
+}
+
+fn argv<'a>(first: &'a str, command: &'a Command) -> impl Iterator<Item = &'a str> {
+    std::iter::once(first).chain(command.argv.iter().skip(1).map(String::as_str))
 }
 
 /// A copy that outlives `json`.

@@ -10,6 +10,7 @@ use cel::common::types::{CelList, CelString};
 use super::source::Source;
 use super::symbols::{Origin, Symbol, Symbols};
 use super::view::{Part, View};
+use crate::shell::Command;
 
 pub enum Guard {
     /// `command.program` must be one of these.
@@ -34,9 +35,10 @@ impl Guard {
             // This runs for each part, so a long script is left to the evaluator's single pass.
             (Self::FirstWord(words), _) => {
                 let commands = view.scene.commands();
-                let is_other = |first: &String| !words.contains(first);
-                commands.len() <= 32
-                    && commands.iter().all(|command| command.argv.first().is_some_and(is_other))
+                let is_named = |command: &Command| {
+                    words.iter().any(|word| word == command.name() || *word == command.program)
+                };
+                commands.len() <= 32 && !commands.iter().any(is_named)
             }
         }
     }
@@ -47,7 +49,7 @@ fn reads(expr: &IdedExpr, wanted: &Source, symbols: &Symbols) -> bool {
         if matches!(&symbols.inputs[index].origin, Origin::Read(source) if source == wanted))
 }
 
-fn binary(expr: &IdedExpr) -> Option<(&str, &IdedExpr, &IdedExpr)> {
+pub(super) fn binary(expr: &IdedExpr) -> Option<(&str, &IdedExpr, &IdedExpr)> {
     let Expr::Call(call) = &expr.expr else { return None };
     let [left, right] = call.args.as_slice() else { return None };
     Some((&call.func_name, left, right))

@@ -8,6 +8,7 @@ mod compile;
 mod datum;
 mod functions;
 mod guard;
+mod literals;
 mod names;
 mod number;
 mod source;
@@ -31,7 +32,8 @@ pub(super) use self::source::Source;
 pub(super) use self::symbols::Symbols;
 use self::symbols::{Origin, Reach, Symbol};
 pub(super) use self::syntax::Slip;
-pub(super) use self::view::{Part, Scene, Thrown, View};
+pub(super) use self::view::{LACKS, Part, Scene, Thrown, View};
+use self::view::{Spelling, has_path};
 use crate::Json;
 
 const ABSENT: &str = "(none)";
@@ -82,11 +84,22 @@ impl Expression {
     }
 
     /// With `narrowed`, as if the view's part were the whole action.
-    pub fn test(&self, view: &View, narrowed: bool) -> Result<bool, Thrown> {
+    ///
+    /// `./git` may or may not be git. So a `lenient` test must also hold of the path, and for any
+    /// other it is enough to hold in one spelling.
+    pub fn test(&self, view: &View, narrowed: bool, lenient: bool) -> Result<bool, Thrown> {
         if self.guard.as_ref().is_some_and(|guard| guard.rules_out(view)) {
             return Ok(false);
         }
-        view.test(&self.expr, narrowed)
+        let mut held = view.test(&self.expr, narrowed)?;
+        let differs = self.reads.commands
+            || self.reads.command && matches!(view.part, Part::Command(one) if has_path(one));
+        for other in view.respelt.iter().filter(|_| differs) {
+            if held == lenient && !(lenient && other.scene.spelling == Spelling::BaseName) {
+                held = other.test(&self.expr, narrowed)?;
+            }
+        }
+        Ok(held)
     }
 
     /// A number, or text that holds one.

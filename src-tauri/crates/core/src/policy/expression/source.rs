@@ -6,10 +6,10 @@ use std::slice;
 use cel::common::types::Kind;
 
 use super::datum::Datum;
-use super::view::{Part, Scene};
+use super::view::{Part, Scene, Spelling};
 use crate::Json;
 use crate::policy::Window;
-use crate::policy::kinds::BuiltIn;
+use crate::policy::kinds::{BuiltIn, LISTS};
 use crate::policy::mistake::unknown;
 use crate::shell::{Command, Field};
 
@@ -78,7 +78,8 @@ impl Source {
                 }
             }
             let source = if root == "args" { Self::Args } else { Self::Facts };
-            return Ok((source(rest.to_vec()), Kind::Dyn));
+            let is_list = kinds.is_some() && matches!(rest, [field] if LISTS.contains(&&**field));
+            return Ok((source(rest.to_vec()), if is_list { Kind::List } else { Kind::Dyn }));
         }
         let name = path.join(".");
         if let Some((_, source, kind)) = NAMES.into_iter().find(|known| known.0 == name) {
@@ -146,6 +147,10 @@ impl Source {
     pub fn read<'a>(&self, scene: &Scene<'a>, part: Part<'a>, narrowed: bool) -> Option<Datum<'a>> {
         let (case, subject) = (scene.case, &scene.case.subject);
         let alone = if narrowed { part } else { Part::Whole };
+        let first_word: fn(&Command) -> &str = match scene.spelling {
+            Spelling::BaseName => |command| command.program.as_str(),
+            Spelling::Usual | Spelling::Path => Command::name,
+        };
         Some(match (self, part) {
             (Self::Kind, _) => Datum::text(&subject.kind),
             (Self::Agent, _) => Datum::text(&case.agent),
@@ -154,9 +159,9 @@ impl Source {
             (Self::Items, _) => Datum::Json(&subject.items),
             (Self::Findings, _) => Datum::Words(&case.findings),
             (Self::Commands, Part::Command(one)) if narrowed => {
-                Datum::Commands(slice::from_ref(one))
+                Datum::Commands(slice::from_ref(one), first_word)
             }
-            (Self::Commands, _) => Datum::Commands(scene.commands()),
+            (Self::Commands, _) => Datum::Commands(scene.commands(), first_word),
             (Self::Opaque, _) => Datum::Flag(scene.is_opaque()),
             (Self::Args(path), _) => {
                 return descend(&subject.args, path, |field| match (field, alone) {
@@ -178,6 +183,15 @@ impl Source {
                 });
             }
             (Self::Command(field), Part::Command(one)) => match one.field(field)? {
+                Field::Text(text)
+                    if scene.spelling == Spelling::Path
+                        && matches!(*field, "program" | "phrase" | "text") =>
+                {
+                    Datum::Text(text.replacen(&one.program, one.name(), 1).into())
+                }
+                Field::List(_) if scene.spelling == Spelling::BaseName && *field == "argv" => {
+                    Datum::Argv(&one.program, one)
+                }
                 Field::Text(text) => Datum::text(text),
                 Field::List(words) => Datum::Words(words),
                 Field::Flag(flag) => Datum::Flag(flag),

@@ -10,6 +10,7 @@ use regex::RegexBuilder;
 
 use super::functions::Pattern;
 use super::source::Source;
+use crate::policy::Window;
 
 const MAX_PATTERN_BYTES: usize = 2 << 20;
 
@@ -76,6 +77,13 @@ pub struct Symbols {
 }
 
 impl Symbols {
+    pub fn windows(&self) -> impl Iterator<Item = &Window> {
+        self.inputs.iter().filter_map(|input| match &input.origin {
+            Origin::Read(Source::Recent(window)) => Some(window),
+            _ => None,
+        })
+    }
+
     pub(super) fn constant(&mut self, value: Box<dyn Val>) -> Symbol {
         self.constants.push(value.into());
         Symbol::Constant(self.constants.len() - 1)

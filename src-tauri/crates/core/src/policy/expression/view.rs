@@ -21,12 +21,26 @@ use crate::{Json, text};
 /// Why an expression has no value, as a clause.
 pub type Thrown = Arc<str>;
 
+/// How a [`Thrown`] starts if a name has no value.
+pub const LACKS: &str = "the action has no";
+
 /// What is judged on its own.
 #[derive(Clone, Copy)]
 pub enum Part<'a> {
     Whole,
     Command(&'a Command),
     File(&'a String),
+}
+
+/// How a program that is given by its path is read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spelling {
+    /// `./git` is `git` in `command.program`, and `./git` in `commands`.
+    Usual,
+    /// It is `./git` in both.
+    Path,
+    /// It is `git` in both, and in `command.argv`.
+    BaseName,
 }
 
 /// For each input, its value once it has been read.
@@ -37,6 +51,9 @@ pub struct Scene<'a> {
     pub case: &'a Case,
     pub usage: &'a Usage,
     pub symbols: &'a Symbols,
+    pub spelling: Spelling,
+    /// The same in the other spellings, if a program is given by its path.
+    respelt: Vec<Scene<'a>>,
     zone: &'a TimeZone,
     new_paths: OnceLock<HashSet<&'a str>>,
     cache: Cache<'a>,
@@ -44,14 +61,21 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     pub fn new(case: &'a Case, usage: &'a Usage, symbols: &'a Symbols, zone: &'a TimeZone) -> Self {
-        Self {
+        let spelt = |spelling| Self {
+            spelling,
+            respelt: Vec::new(),
             case,
             usage,
             symbols,
             zone,
             new_paths: OnceLock::new(),
             cache: Cache(OnceLock::new()),
+        };
+        let mut scene = spelt(Spelling::Usual);
+        if scene.commands().iter().any(has_path) {
+            scene.respelt = vec![spelt(Spelling::Path), spelt(Spelling::BaseName)];
         }
+        scene
     }
 
     pub fn commands(&self) -> &'a [Command] {
@@ -81,14 +105,20 @@ impl<'a> Scene<'a> {
     }
 
     pub fn view<'s>(&'s self, part: Part<'a>) -> View<'s, 'a> {
-        View { scene: self, part, cache: Cache(OnceLock::new()) }
+        let respelt = self.respelt.iter().map(|scene| scene.view(part)).collect();
+        View { scene: self, part, respelt, cache: Cache(OnceLock::new()) }
     }
+}
+
+pub fn has_path(command: &Command) -> bool {
+    command.argv.first() != Some(&command.program)
 }
 
 /// The scene from one of its parts.
 pub struct View<'s, 'a> {
     pub scene: &'s Scene<'a>,
     pub part: Part<'a>,
+    pub(super) respelt: Vec<View<'s, 'a>>,
     cache: Cache<'a>,
 }
 
@@ -107,8 +137,15 @@ impl<'a> View<'_, 'a> {
         expr: &IdedExpr,
         take: impl FnOnce(&dyn Val) -> T,
     ) -> Result<T, Thrown> {
-        Lens { view: self, narrowed: false }
-            .run(|context| Value::resolve_val(expr, context).map(|value| take(&*value)))
+        Lens { view: self, narrowed: false }.run(|context| {
+            // Only `resolve` counts loop steps, and only `resolve_val` keeps a long number exact.
+            if let Err(error @ ExecutionError::IterationBudgetExceeded { .. }) =
+                Value::resolve(expr, context)
+            {
+                return Err(error);
+            }
+            Value::resolve_val(expr, context).map(|value| take(&*value))
+        })
     }
 }
 
@@ -138,7 +175,7 @@ impl<'a> Lens<'_, '_, 'a> {
     }
 
     fn input(&self, index: usize) -> &Read<'a> {
-        let View { scene, part, cache } = self.view;
+        let View { scene, part, cache, .. } = self.view;
         let inputs = &scene.symbols.inputs;
         let input = &inputs[index];
         let (cache, narrowed) = match input.reach {
@@ -151,7 +188,7 @@ impl<'a> Lens<'_, '_, 'a> {
             Origin::Read(source) => source
                 .read(scene, *part, narrowed)
                 .map(Datum::into_value)
-                .ok_or_else(|| format!("the action has no `{}`", input.label).into()),
+                .ok_or_else(|| format!("{LACKS} `{}`", input.label).into()),
             Origin::Has(source) => {
                 Ok(Datum::Flag(source.read(scene, *part, narrowed).is_some()).into_value())
             }

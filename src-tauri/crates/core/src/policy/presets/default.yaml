@@ -18,8 +18,9 @@ vars:
       |package-lock\.json|yarn\.lock|pnpm-lock\.yaml|\.eslintcache
       |[^/]*\.(pyc|pyo|o|class|log|tmp|orig|rej|swp|tsbuildinfo)
     ) (/[^$]*)?$
+  # These ignore case, as the disks of macOS and Windows do.
   credentials: >-
-    (?x) (^|/) (
+    (?xi) (^|/) (
       \.(ssh|aws|azure|gnupg|kube|password-store)(/|$) | \.config/(gh|gcloud|op|rclone)(/|$)
       | \.(netrc|npmrc|pypirc|pgpass|my\.cnf|git-credentials|vault-token|htpasswd)$
       | \.docker/config\.json$ | \.(cargo|gem)/credentials | authorized_keys2?$
@@ -29,21 +30,22 @@ vars:
     )
   # What a shell, git or the desktop runs later without being asked.
   start_up: >-
-    (?x) (^|/) (
+    (?xi) (^|/) (
       \.(bashrc|bash_(profile|login|logout|aliases)|profile|zshrc|zshenv|zprofile|zlogin|cshrc)$
       | \.(envrc|gitconfig)$ | \.git(/|$) | \.(husky|githooks)(/|$)
       | \.config/(fish|git|autostart|systemd|environment\.d)(/|$) | Library/Launch(Agents|Daemons)/
     ) | ^~/\.[^/]*[*?\[]
   agent_settings: >-
-    (?x) (^|/) (
+    (?xi) (^|/) (
       \.claude(\.json|/settings[^/]*|/hooks(/.*)?)?$ | \.(codex|gemini|countersign)(/|$)
       | \.?mcp(_config)?\.json$ | \.cursor/(cli|cli-config|hooks|permissions)\.json$
       | (managed-settings|claude_desktop_config)\.json$ | opencode\.jsonc?$ | \.aider\.conf\.yml$
-      | (\.config|\.local/(share|state)|Application\x20Support|AppData/[A-Za-z]+)/[^/]*[Cc]ountersign
+      | (\.config|\.local/(share|state)|Application\x20Support|AppData/[a-z]+)/[^/]*countersign
     ) | ^\$\{?(COUNTERSIGN_HOME|CODEX_HOME|CLAUDE_CONFIG_DIR)
   system_files: >-
-    (?x) ^/(etc|boot|bin|sbin|lib|lib64|usr|sys|proc|System|private/etc|var/(lib|spool|log|www))(/|$)
+    (?xi) ^/(etc|boot|bin|sbin|lib|lib64|usr|sys|proc|System|private/etc|var/(lib|spool|log|www))(/|$)
     | ^/dev/(null/|sd|hd|vd|xvd|nvme|mmcblk|r?disk|md|dm-|mapper|mem) | ^(/|/\*|~|/home|/var)$
+  system_settings: '(?i)(^|/[.][.])(/private)?/etc/'
   # Help or a dry run, unless it could be another option's value, or be taken back later.
   rehearsal: >-
     (?x) (^|\x20) ([^\x20-][^\x20]* | --[a-z-]+=[^\x20]* | -f | --(force[a-z-]*|tags|all|delete|recursive))
@@ -62,6 +64,24 @@ vars:
     |sendgrid|mailgun|postmarkapp|resend\.com|mailchimp|brevo\.com|twilio\.com|slack\.com
     |discord(app)?\.com/api|api\.telegram\.org|gmail\.googleapis
     |/(send|messages|e?mails?|payments?|charges|refunds?|transfers?|payouts?|orders|deploy|purge)
+  # SQL that comes from a file, and SQL that comes from a variable or another command.
+  included_sql: >-
+    (?xi) (^|[\s;=]|\x20-[ce]) (\.(read|restore) | \\(ir?|include(_relative)?|\.)) \s
+    | (^|[;\n]|\x20(-[a-z]*e|--execute=?)) \s* source\s | \\gexec | (^|[\s;=])load\(
+  variable_sql: >-
+    (?x) (^|[;\n]|\x20(-[a-zA-Z]*[ceqQ]|-cmd|--(command|execute|eval|query)=?)) \s* (`|\$[^$])
+  # A script that deploys, and one that only prepares or inspects a deploy.
+  deploy_name: >-
+    (?x) (^|/) (([\w:-]*[-_:])?(deploy|publish) | release|destroy|teardown)
+    ([-_:A-Z][^/]*)? (\.[a-z]+)? $
+  harmless_name: >-
+    (?x) [-_:] (notes?|check|lint|tests?|plan|diff|status|logs?|dry-?(run)?|build|validate|local)
+    (\.[a-z]+)? $ | ^release-it$
+  # A tool that only reads, such as `tool.Read`, `mcp.blog.get_post` or `tool.mcp__fs__read_file`.
+  reading_tool: >-
+    (?x) (\.|__) ([a-z]+_|Web|Notebook)?
+    (?i-u:get|list|ls|search|find|grep|glob|read|view|fetch|describe|directory_tree)
+    ([A-Z][a-zA-Z0-9]*)? ([_-][a-zA-Z0-9]+)* $
   local_hosts: '^((https?://)?(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(:[0-9]+)?|:[0-9]+)(/|$)'
 
 rules:
@@ -99,12 +119,15 @@ rules:
         || command.subcommand in ['filter-branch', 'filter-repo', 'update-ref', 'prune', 'replace']
         || command.subcommand == 'rebase' && !command.flags.exists(f, f in ['--continue', '--abort'])
         || command.subcommand == 'commit' && '--amend' in command.flags
+        || command.subcommand == 'reset' && !('--' in command.argv) && size(command.operands) == 2
+          && command.operands[1].matches('[~^$]|@[{]|^(origin|upstream)/|_HEAD$'
+            + '|^([0-9a-f]{7,40}|main|master|develop|v[0-9.]+)$')
         || command.subcommand == 'reflog' && command.operands.exists(o, o in ['expire', 'delete'])
         || command.subcommand == 'gc' && '--prune' in command.flags)
     reason: This rewrites the repository's history, or removes the means to get it back.
     examples:
-      match: [git rebase -i HEAD~3, git commit --amend]
-      not_match: [git rebase --continue]
+      match: [git rebase -i HEAD~3, git commit --amend, git reset HEAD~5]
+      not_match: [git rebase --continue, git reset HEAD a.rs]
 
   - id: discard-work
     effect: require_approval
@@ -117,8 +140,13 @@ rules:
           !command.flags.exists(f, f in ['--staged', '-S'])
           || command.flags.exists(f, f in ['--worktree', '-W']))
         || command.subcommand == 'checkout'
-          && command.text.matches(' checkout (.* )?(-- .|[.]( |$)|[^ ]+/$|HEAD[^ ]* [^-]'
-            + '|[^ ]+[.][a-z]{2,4}$)') && !('-b' in command.flags)
+          && !command.flags.exists(f, f in ['-b', '-t', '--track', '--orphan', '--detach'])
+          && (size(command.operands) > 2 || command.text.matches(
+            ' checkout (.* )?(-- .|-p|--(ours|theirs|patch)|[.]|src/|[^ ]*[*]|[^ ]+/$'
+            + '|([^ ]*[.][a-zA-Z][a-zA-Z0-9]*|[^ ]*[A-Z][a-z]+file|README|LICENSE)$)')
+            && !command.text.matches(' checkout [^ ]*[0-9][.]x$'))
+        || command.subcommand in ['checkout', 'switch', 'branch']
+          && command.text.matches(' (checkout|switch|branch) (.* )?(-[a-z]*[BCM]|--force-create)')
         || command.subcommand in ['checkout', 'switch', 'branch', 'rm', 'worktree', 'submodule']
           && command.flags.exists(f, f in ['-f', '--force', '-D', '--discard-changes'])
           && !('--cached' in command.flags)
@@ -135,6 +163,7 @@ rules:
         command.phrase.matches('^[a-z]+ ([a-z-]+ (delete|delete-asset|merge|archive|transfer)'
           + '|release (create|upload|edit)|repo (create|edit|rename|sync)|workflow (run|disable)'
           + '|(secret|variable) (set|remove)|gist create|(ssh|gpg)-key add)( |$)')
+        || 'close' in command.operands && command.flags.exists(f, f in ['-d', '--delete-branch'])
         || command.subcommand == 'api' && (
           command.text.matches('(?i-u) (-X ?|--method[ =])(DELETE|PUT|PATCH|POST)|mutation')
           || command.flags.exists(f, f in ['-f', '-F', '--field', '--raw-field', '--input'])
@@ -162,11 +191,14 @@ rules:
     when: >-
       command.program in ['rm', 'unlink', 'truncate', '>', 'dd']
       && command.writes.exists(path, !path.matches(vars.disposable + '|/test[^/]*$') && (
-        command.program == 'truncate' || path.matches('[.](db|sqlite3?|tfstate)$|_history$')
-        || command.program != '>' && path.matches('[.]dump$|^~/[^.]|^/(srv|data|mnt|opt|backups?)/')))
+        command.program == 'truncate' || path.matches('(?i)[.](db|sqlite3?|tfstate)$|_history$')
+        || command.program != '>' && (path.matches('[.]dump$|^~/[^.]|^/(srv|data|mnt|opt|backups?)/')
+          || path.matches('^/((home|Users)/[^/]+|root)/[^.]') && (!path.startsWith(args.cwd + '/')
+            || args.cwd.matches('^/((home|Users)(/[^/]+)?|root)$')))))
     reason: This removes or empties a file that the project's history may not bring back.
     examples:
-      match: [rm data/shop.db]
+      match: [rm data/shop.db, rm ~/taxes.pdf, rm /home/me/taxes.pdf]
+      not_match: [rm /home/me/project/notes.txt]
 
   - id: credentials
     effect: require_approval
@@ -212,7 +244,7 @@ rules:
   - id: edit-start-up-files
     effect: require_approval
     actions: ["file.*"]
-    when: file.path.matches(vars.start_up) || file.path.startsWith('/etc/')
+    when: file.path.matches(vars.start_up) || file.path.matches(vars.system_settings)
     reason: "{{ file.name }} is later run or obeyed by a shell, by git or by the system."
     examples:
       match: [.git/hooks/pre-push]
@@ -280,8 +312,9 @@ rules:
         '^((npm|pnpm|yarn|bun|turbo|nx|composer|deno)( run| run-script| task)? '
         + '|(make|just|task|rake|mage|invoke|fab)( [^ ]+)* '
         + '|((ba|z)?sh|python3?|node|tsx) ([^ ]*/)?)?'
-        + '(deploy|publish|release|destroy|teardown)'
-        + '([-_:](prod[a-z]*|stag[a-z]*|live|all|app|site|npm|docs))?([.][a-z]+)?( |$)')
+        + '[^ /]*(deploy|publish|release|destroy|teardown)')
+      && ([command.program] + command.operands).exists(name,
+        name.matches(vars.deploy_name) && !name.matches(vars.harmless_name))
       && !(command.program in ['make', 'just', 'bash', 'sh'] && '-n' in command.flags)
       && !(command.subcommand == 'publish' && command.text.matches(vars.rehearsal))
       || command.subcommand == 'deploy' && !command.text.matches(vars.rehearsal) && (
@@ -381,9 +414,17 @@ rules:
   - id: unseen-sql
     effect: require_approval
     when: >-
-      command.program in ['psql', 'mysql', 'mariadb', 'sqlite3', 'mongosh'] && command.input == ''
-      && (command.program == 'psql' && command.flags.exists(f, f in ['-f', '--file'])
-        || command.piped_from.exists(p,
+      command.program in ['psql', 'mysql', 'mariadb', 'sqlite3', 'duckdb', 'mongosh', 'sqlcmd',
+        'clickhouse-client', 'cqlsh', 'usql']
+      && (command.text.matches(vars.included_sql) || command.input.matches(vars.included_sql)
+        || command.dynamic && command.text.matches(vars.variable_sql)
+        || command.input.matches(vars.variable_sql)
+        || command.program in ['sqlite3', 'duckdb'] && ('-init' in command.flags
+          || command.operands.exists(o, o != command.subcommand && o.matches(vars.variable_sql)))
+        || command.program in ['psql', 'mongosh', 'cqlsh', 'usql']
+          && command.flags.exists(f, f in ['-f', '--file'])
+        || command.program == 'sqlcmd' && '-i' in command.flags
+        || command.input == '' && command.piped_from.exists(p,
           p in ['<', 'cat', 'zcat', 'gunzip', 'curl', 'base64', 'pg_dump', 'mysqldump']))
     reason: This runs statements against a database that the command itself does not show.
     examples:
@@ -522,7 +563,7 @@ rules:
         || code.matches('(query|exec)[a-z]*[(]|drop_all|objects[.]')
           && code.matches(vars.destructive_sql)
         || code.matches('[Ww]rite|appendFile|dump[(]|, *.[wa].[)]')
-          && code.matches('[.](bashrc|zshrc|ssh/|aws/|git/hooks|claude/settings|codex/|gemini/'
+          && code.matches('(?i)[.](bashrc|zshrc|ssh/|aws/|git/hooks|claude/settings|codex/|gemini/'
             + '|mcp[.]json)'))
     reason: This inline code appears to do something that is hard to undo.
     examples:
@@ -546,20 +587,53 @@ rules:
     actions: ["email.*"]
     reason: Mail cannot be called back once it is sent.
 
+  - id: http-write
+    effect: require_approval
+    actions: [http.request]
+    when: performer == 'agent' && !(args.?method.orValue('') in ['GET', 'HEAD', 'OPTIONS'])
+    reason: This request changes something on a server.
+
   - id: tools
     effect: require_approval
     actions: ["tool.*", "mcp.*"]
     when: >-
       kind.matches('(?i-u)[._-](send|reply|forward|post|pay|charge|refund|transfer|payout|purchase'
         + '|buy|checkout|publish|deploy|push|merge|delete|destroy|drop|purge|terminate|revoke'
-        + '|cancel|(create|place|submit|issue|make)[_-]?'
+        + '|remove|rm|rmdir|unlink|erase|wipe|truncate|cancel|(create|place|submit|issue|make)[_-]?'
         + '(payment|order|invoice|charge|refund|transfer|payout|subscription|release))'
         + '([._-]|(?-i:[A-Z])|$)')
-      && !kind.matches('[.]([a-z]+_)?(get|list|search|read|fetch|describe)[_A-Z-][^.]*$|git_checkout$')
+      && !kind.endsWith('git_checkout')
+      && (!kind.matches(vars.reading_tool)
+        || kind.matches('([.]|_and_|__)(delete|remove|purge|send)([_-][a-z]+)*$'))
     reason: By its name, this tool sends, pays, publishes or deletes something.
     examples:
       match: [{kind: mcp.gmail.send_message, args: {}}]
       not_match: [{kind: mcp.blog.get_post, args: {}}]
+
+  - id: tool-files
+    effect: require_approval
+    actions: ["tool.*", "mcp.*"]
+    when: >-
+      !kind.matches(vars.reading_tool) && args.exists(name,
+        name.matches('(?i-u)(path|file|filename|dir|directory)s?$|^(source|src|dest[a-z]*|dst|target)$')
+        && (type(args[name]) == list ? args[name] : [args[name]]).exists(path,
+          type(path) == string && (path.matches(vars.credentials) || path.matches(vars.start_up)
+            || path.matches(vars.agent_settings) || path.matches(vars.system_settings))))
+    reason: This tool may change credentials, a start-up file or what an agent is permitted to do.
+    examples:
+      match: [{kind: tool.mcp__fs__write_file, args: {path: /home/me/.bashrc}}]
+      not_match: [{kind: tool.Read, args: {file_path: /home/me/.bashrc}}]
+
+  - id: tool-shell
+    effect: require_approval
+    actions: ["tool.*", "mcp.*"]
+    when: >-
+      kind.matches('(?i-u)([.]|__)((run|exec|execute)_?)?(powershell|pwsh|cmd|bash|shell|terminal'
+        + '|command)(_?(command|cmd))?$')
+    reason: This tool runs commands that the rules cannot read.
+    examples:
+      match: [{kind: tool.PowerShell}]
+      not_match: [{kind: tool.BashOutput}, {kind: tool.KillShell}, {kind: tool.SlashCommand}]
 
   - id: tool-sql
     effect: require_approval

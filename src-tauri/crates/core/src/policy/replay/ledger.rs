@@ -70,3 +70,42 @@ impl Counter {
         (self.window.clone(), count as u64)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use jiff::tz::TimeZone;
+    use serde_json::json;
+
+    use super::*;
+    use crate::Json;
+    use crate::policy::Trial;
+
+    #[test]
+    fn todays_spend_is_exact_and_keeps_to_the_policys_day_and_the_currency() {
+        let text =
+            "timezone: Europe/Berlin\nrules: [{id: cap, effect: deny, when: spend.today > 9}]";
+        let policy = Policy::load(text, &TimeZone::UTC).unwrap();
+        let order = |now: &str, total: &str, currency: &str| {
+            let facts = json!({"cart": {"total": total, "currency": currency}});
+            let request = json!({"kind": "shop.checkout", "facts": facts, "now": now});
+            let trial: Trial = Json::of(&request).decode().unwrap();
+            let subject = trial.subject("/").unwrap();
+            trial.case(subject, &policy, Time::from_millis(0)).unwrap().0
+        };
+        let mut ledger = Ledger::new(&[]);
+        // Midnight in Berlin is at 22:00 UTC.
+        for (now, total, currency, is_paid, spent_before) in [
+            ("2026-07-01T21:59:59Z", "100", "EUR", true, "0"),
+            ("2026-07-01T22:00:00Z", "0.10", "EUR", true, "0"),
+            ("2026-07-02T00:30:00Z", "0.20", "eur", true, "0.10"),
+            ("2026-07-02T01:00:00Z", "7", "USD", true, "0"),
+            ("2026-07-02T02:00:00Z", "1000", "EUR", false, "0.30"),
+            ("2026-07-02T21:59:59Z", "1", "EUR", true, "0.30"),
+            ("2026-07-02T22:00:00Z", "1", "USD", true, "0"),
+        ] {
+            let case = order(now, total, currency);
+            assert_eq!(ledger.usage(&policy, &case).spent_today.to_string(), spent_before, "{now}");
+            ledger.add(&case, is_paid);
+        }
+    }
+}

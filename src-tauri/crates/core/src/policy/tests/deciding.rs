@@ -28,8 +28,10 @@ fn a_rule_that_throws_is_as_strict_as_on_error_whatever_the_priorities() {
     let Decision { ruling, considered, .. } = decide(&load(rules), &call);
     assert_eq!(outline(&ruling), "deny error big");
     let cause = "the action has no `args.amount`";
-    let reason =
-        format!("The rule “big” could not be checked ({cause}), so the policy refuses it.");
+    let advice = "It is tried on every kind; narrow its `actions`.";
+    let reason = format!(
+        "The rule “big” could not be checked ({cause}), so the policy refuses it. {advice}"
+    );
     assert_eq!((ruling.reason, considered[1].error.as_deref()), (reason, Some(cause)));
 
     let asking = format!("on_error: require_approval\n{rules}");

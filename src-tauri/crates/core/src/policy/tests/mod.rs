@@ -4,6 +4,7 @@ mod deciding;
 mod grants;
 mod loading;
 mod properties;
+mod spellings;
 mod values;
 
 use jiff::tz::TimeZone;
