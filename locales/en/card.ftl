@@ -2,6 +2,7 @@
 
 headline-undo = Undo the change to
 headline-settings = Adopt the edited settings or policy file
+headline-accept = Accept the changes to
 headline-purged =
     { $verb ->
         [run] A command
@@ -29,6 +30,8 @@ effect-files =
     } once you approve.
 effect-undo = Countersign puts back what was there before, once you approve.
 effect-settings = It changes what agents can reach, the moment you approve.
+effect-mcp = Countersign calls { $tool } on the MCP server { $server } once you approve.
+effect-accept = Once you approve, agents see these definitions, rules apply to them, and those marked read-only run unasked.
 effect-command =
     { $performer ->
         [agent] The agent runs this command once you approve.
@@ -88,6 +91,7 @@ why-opaque = { why-verb } because part of the command cannot be read, so no rule
 why-over_amount = { why-verb } because it is above the limit of the rule “{ $rule }”.
 why-no_runtime = Asked because no rule allows it.
 why-already_handled = Asked because the same request was lately handled, so no rule can allow it.
+why-changed_tool = Asked because the tool is new or has changed, so no rule can allow it.
 why-unconfined = Asked because no rule can allow a command that Countersign itself runs.
 why-unresolved = Asked because a link leads its path to where Countersign cannot look.
 why-operators_own = Asked because an edit, an undo, a fresh staging or a change of settings always is.
@@ -117,6 +121,7 @@ flags-less = Less
 flag-lead = { $flag }.
 flag-already_handled-about = The same request was lately approved, so this may be a retry.
 flag-hidden_characters-about = It holds characters that draw as nothing, reorder text or pose as other letters. Each is shown as a mark.
+flag-changed_tool-about = This tool is new, or its server has redefined it, and you had not accepted that when this was staged.
 flag-unconfined-about = It runs as you, and can reach anything that you can.
 flag-long_command-about = The headline shows only its start.
 flag-sensitive-about = It holds credentials or settings, or something that is later run.

@@ -53,6 +53,7 @@ verb-undo = Undo
 flag-already_handled = Already handled
 flag-overlap = Overlaps another request
 flag-hidden_characters = Hidden characters
+flag-changed_tool = Changed tool
 flag-unconfined = Runs unconfined
 flag-long_command = Long command
 flag-sensitive = Sensitive file

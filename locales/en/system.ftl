@@ -46,6 +46,7 @@ test-mail-text = Countersign can send mail through this server.
 
 entry-settings = the settings
 entry-policy = the policy
+entry-tools = the tools of { $server }
 entry-purged = (details purged)
 export-audit-title = Export the audit log
 export-history-title = Export the history

@@ -121,6 +121,15 @@ fn destinations(settings: &Settings) -> HashMap<&str, HashSet<&str>> {
             urls.entry(name.as_str()).or_default().insert(url.as_str());
         }
     }
+    for server in &settings.mcp_servers {
+        // A program keeps its secrets when its command changes, as it does at each upgrade.
+        let place = server.url.as_ref().unwrap_or(&server.name);
+        for secret in server.secrets() {
+            if let Secret::Keyring(name) = secret {
+                urls.entry(name.as_str()).or_default().insert(place.as_str());
+            }
+        }
+    }
     urls
 }
 

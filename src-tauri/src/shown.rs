@@ -41,6 +41,8 @@ pub enum Consequence {
     Mail { count: usize },
     Request,
     Tool,
+    Mcp { server: String, tool: String },
+    Accept { server: String },
 }
 
 pub enum Editable {
@@ -59,7 +61,11 @@ impl Consequence {
             Request::Command(_) => Self::Command,
             Request::Email(email) => Self::Mail { count: email.recipients().count() },
             Request::Http(_) => Self::Request,
-            Request::Tool(_) => Self::Tool,
+            Request::Mcp(call) if proposal.performer == Performer::Gate => {
+                Self::Mcp { server: call.server.clone(), tool: call.tool.clone() }
+            }
+            Request::Accept(acceptance) => Self::Accept { server: acceptance.server.clone() },
+            Request::Mcp(_) | Request::Tool(_) => Self::Tool,
         }
     }
 }

@@ -122,7 +122,8 @@ async fn with_editable<T: Send + 'static>(
 
 fn editable(canonical: &Canonical, before: &Blobs) -> Result<Editable> {
     let proposal = canonical.read().map_err(refused)?;
-    if proposal.files().is_empty() {
+    // A tool that moves a file has no content to edit, but it has arguments.
+    if proposal.files().is_empty() || proposal.tool().is_some_and(|tool| tool.files.len() > 1) {
         Form::new(&proposal.kind, proposal.args).map(Editable::Form).map_err(refused)
     } else {
         Editor::of(&proposal, before).map(Editable::Files).map_err(refused)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use countersign_core::policy::Effect;
 use countersign_core::{Action, Flag, State, Time, Verb, text};
 use countersign_gate::{Gate, Query};
-use countersign_preview::kinds;
+use countersign_preview::kinds::{self, mcp_call};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -63,6 +63,10 @@ impl InboxEntry {
             _ if action.kind == kinds::SETTINGS => {
                 let is_policy = !purged && !headline.subject.ends_with("settings.yaml");
                 (strings::text(if is_policy { "entry-policy" } else { "entry-settings" }, []), None)
+            }
+            _ if action.kind == mcp_call::ACCEPT && !purged => {
+                let server = mcp_call::accepted_server(&headline.subject);
+                (strings::text("entry-tools", [("server", server.into())]), None)
             }
             _ if purged => (strings::text("entry-purged", []), None),
             Verb::Run | Verb::Call | Verb::Mail | Verb::Request => (headline.subject, None),

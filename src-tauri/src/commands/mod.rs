@@ -12,6 +12,7 @@ mod history;
 mod kept;
 mod launch;
 mod list;
+mod mcp;
 mod policy_draft;
 mod preview;
 mod resident;
@@ -74,6 +75,10 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         settings::settings,
         settings::allow_commands,
         settings::set_retention,
+        mcp::add_mcp_server,
+        mcp::remove_mcp_server,
+        mcp::start_mcp_server,
+        mcp::review_mcp_server,
         services::save_mail,
         services::remove_mail,
         services::send_test_mail,

@@ -13,6 +13,7 @@ use tauri_plugin_autostart::ManagerExt;
 use tauri_plugin_dialog::DialogExt;
 use ts_rs::TS;
 
+use super::mcp::McpServerView;
 use super::services::{EndpointView, MailView};
 use crate::desktop::Desktop;
 use crate::preferences::Preferences;
@@ -34,6 +35,7 @@ pub struct NewAgent {
 #[ts(export)]
 pub struct SettingsView {
     agents: Vec<AgentView>,
+    mcp_servers: Vec<McpServerView>,
     mail: Option<MailView>,
     endpoints: Vec<EndpointView>,
     retention_days: Option<u32>,
@@ -65,10 +67,13 @@ pub async fn settings(app: AppHandle, desktop: State<'_, Desktop>) -> Result<Set
         let last_seen = session.gate.last_seen(name).await?;
         agents.push(AgentView { name: name.clone(), commands: *commands, last_seen });
     }
+    let view = |server| McpServerView::new(server, &session.gate);
+    let mcp_servers = settings.mcp_servers.iter().map(view).collect();
     let demo = desktop.demo.is_some();
     blocking(move || {
         Ok(SettingsView {
             agents,
+            mcp_servers,
             mail: settings.mail.as_ref().and_then(MailView::new),
             endpoints: settings.endpoints.iter().map(EndpointView::new).collect(),
             retention_days: settings.retention_days.map(NonZeroU32::get),

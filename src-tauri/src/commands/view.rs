@@ -122,7 +122,8 @@ impl Kind {
             Self::Command => "command.*",
             Self::Mail => "email.*",
             Self::Request => "http.*",
-            Self::Tool => "tool.*",
+            // `tool.*` or `mcp.*`: a glob has no alternatives.
+            Self::Tool => "[tm][oc][op][l.]*",
             Self::Settings => "settings.*",
         }
     }

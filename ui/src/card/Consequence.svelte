@@ -9,6 +9,7 @@
   let { card, effect }: { card: Card; effect: Consequence } = $props();
 
   const count = $derived("count" in effect ? effect.count : 1);
+  const names = $derived(effect.type === "mcp" && { server: effect.server, tool: effect.tool });
   const reversal = $derived(
     card.undoable ? "undoable" : effect.type === "settings" ? "settings" : "final",
   );
@@ -17,7 +18,7 @@
 
 <p data-testid="consequence">
   <span title={t(`performer-${card.performer}-about`)}>
-    {t(`effect-${effect.type}`, { performer: card.performer, verb: card.entry.verb, count })}
+    {t(`effect-${effect.type}`, { performer: card.performer, verb: card.entry.verb, count, ...names })}
   </span>
   <strong class={reversal === "final" ? "tone-warning" : "tone-good"}>
     <Icon size={13} />{t(`reversal-${reversal}`)}

@@ -22,7 +22,11 @@
     {:else if effect?.type === "settings"}
       {t("headline-settings")}
     {:else}
-      {t(effect?.type === "undo" ? "headline-undo" : `verb-${entry.verb}`)}
+      {t(
+        effect?.type === "undo" || effect?.type === "accept"
+          ? `headline-${effect.type}`
+          : `verb-${entry.verb}`,
+      )}
       <bdi class={{ mono: entry.verb === "run" }}>{entry.title}</bdi>
     {/if}
   </h1>

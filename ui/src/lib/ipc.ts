@@ -18,6 +18,7 @@ import type { InboxPage } from "../bindings/InboxPage";
 import type { Launch } from "../bindings/Launch";
 import type { ListView } from "../bindings/ListView";
 import type { MailForm } from "../bindings/MailForm";
+import type { McpAddress } from "../bindings/McpAddress";
 import type { Moment } from "../bindings/Moment";
 import type { NewAgent } from "../bindings/NewAgent";
 import type { Overview } from "../bindings/Overview";
@@ -140,6 +141,11 @@ export const saveMail = (form: MailForm, password: SecretInput) =>
   invoke<null>("save_mail", { form, password });
 export const removeMail = () => invoke<null>("remove_mail");
 export const sendTestMail = () => invoke<null>("send_test_mail");
+export const addMcpServer = (name: string, address: McpAddress, secret: SecretInput) =>
+  invoke<null>("add_mcp_server", { name, address, secret });
+export const removeMcpServer = (name: string) => invoke<null>("remove_mcp_server", { name });
+export const startMcpServer = (name: string) => invoke<null>("start_mcp_server", { name });
+export const reviewMcpServer = (name: string) => invoke<null>("review_mcp_server", { name });
 export const saveEndpoint = (
   replaces: string | null,
   name: string,

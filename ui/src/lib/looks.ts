@@ -48,6 +48,7 @@ export const flags: Record<Flag, Icon> = {
   overlap: Layers,
   hidden_characters: EyeOff,
   unconfined: ShieldAlert,
+  changed_tool: Wrench,
   long_command: ScrollText,
   sensitive: KeyRound,
   misleading_mail: TriangleAlert,

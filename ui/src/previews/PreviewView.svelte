@@ -6,6 +6,7 @@
   import FilesView from "./FilesView.svelte";
   import HttpView from "./HttpView.svelte";
   import MailView from "./mail/MailView.svelte";
+  import ToolAbout from "./ToolAbout.svelte";
   import Viewer from "./Viewer.svelte";
   import "./colours.css";
   import "./parts.css";
@@ -40,6 +41,7 @@
     {:else if body.type === "http"}
       <HttpView {actionId} {preview} request={body} />
     {:else}
+      {#if body.tool}<ToolAbout tool={body.tool} />{/if}
       <Viewer
         {actionId}
         {preview}

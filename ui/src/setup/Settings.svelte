@@ -7,6 +7,7 @@
   import Globe from "@lucide/svelte/icons/globe";
   import MailIcon from "@lucide/svelte/icons/mail";
   import Power from "@lucide/svelte/icons/power";
+  import Server from "@lucide/svelte/icons/server";
   import SettingsIcon from "@lucide/svelte/icons/settings";
   import type { SettingsView } from "../bindings/SettingsView";
   import type { Setup } from "../bindings/Setup";
@@ -20,6 +21,7 @@
   import Endpoints from "./settings/Endpoints.svelte";
   import General from "./settings/General.svelte";
   import Mail from "./settings/Mail.svelte";
+  import McpServers from "./settings/McpServers.svelte";
   import Notifications from "./settings/Notifications.svelte";
   import Retention from "./settings/Retention.svelte";
   import Workspaces from "./settings/Workspaces.svelte";
@@ -27,6 +29,7 @@
   const SECTIONS = [
     { name: "agents", icon: Bot, view: Agents },
     { name: "workspaces", icon: Folder, view: Workspaces },
+    { name: "mcp", icon: Server, view: McpServers },
     { name: "mail", icon: MailIcon, view: Mail },
     { name: "endpoints", icon: Globe, view: Endpoints },
     { name: "notifications", icon: Bell, view: Notifications },

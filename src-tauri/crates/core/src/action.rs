@@ -141,6 +141,8 @@ pub enum Flag {
     /// Its reader would not see, or not get, what it seems to say.
     MisleadingMail,
     NewRecipient,
+    /// The operator has not accepted the tool's definition as it now is.
+    ChangedTool,
 }
 
 impl Action {

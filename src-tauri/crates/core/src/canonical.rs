@@ -32,6 +32,21 @@ pub enum Target {
     Endpoint {
         url: String,
     },
+    Tool(Box<ToolTarget>),
+}
+
+/// A tool of an MCP server that the gate hosts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ToolTarget {
+    /// Of the server's settings.
+    pub server: Digest,
+    /// The server's entry in `tools/list`.
+    pub definition: Json,
+    /// Whether that was the definition which the operator has accepted.
+    pub accepted: bool,
+    /// As [`Target::Files`], if the gate knows what the tool does to files.
+    pub files: Vec<FileTarget>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,7 +89,15 @@ impl Proposal {
     pub fn files(&self) -> &[FileTarget] {
         match &self.target {
             Some(Target::Files(files)) => files,
+            Some(Target::Tool(tool)) => &tool.files,
             _ => &[],
+        }
+    }
+
+    pub fn tool(&self) -> Option<&ToolTarget> {
+        match &self.target {
+            Some(Target::Tool(tool)) => Some(tool),
+            _ => None,
         }
     }
 }

@@ -9,7 +9,7 @@ use countersign_client::system;
 use countersign_core::audit::Record;
 use countersign_core::lifecycle::{Event, Verdict};
 use countersign_core::mark::{self, Decision, Subject, VerifiedMark};
-use countersign_core::{Action, Canonical, Reply, State, Time};
+use countersign_core::{Action, Canonical, Performer, Reply, State, Time};
 
 use crate::effects::{self, Ready, Recheck};
 use crate::store::actions::{self, Stored, about};
@@ -118,6 +118,9 @@ impl Gate {
         }
         self.reload_policy().await;
         let (scope, action) = (self.scope(&action.agent), action.clone());
+        if let (Ok(scope), Performer::Gate) = (&scope, action.performer) {
+            self.reach_server(&action.kind, scope).await?;
+        }
         blocking(move || {
             let permit = mark.permit(Canonical::from_text(canonical))?;
             effects::recheck(permit, &action, scope)

@@ -17,7 +17,7 @@ use crate::anchor::{Anchor, SavedHead};
 use crate::policy::InForce;
 use crate::settings::{Settings, Source};
 use crate::store::{self, Database, Store};
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Result, mcp};
 
 pub struct Options {
     pub home: Home,
@@ -45,6 +45,7 @@ pub(crate) struct Shared {
     pub source: Source,
     pub settings: watch::Sender<Arc<Settings>>,
     pub policy: InForce,
+    pub mcp: mcp::Host,
     /// Signs the mark of an action that a rule allows.
     pub signer: Signer,
     pub editing_settings: tokio::sync::Mutex<()>,
@@ -94,6 +95,7 @@ impl Gate {
         let gate = Self(Arc::new(Shared {
             signer: Signer { name: id.clone(), key: key.clone() },
             policy,
+            mcp: Default::default(),
             info: GateInfo { id, public_key: key.public(), version },
             store: database.start(key.clone(), settings.subscribe()).await?,
             settings,
@@ -113,6 +115,7 @@ impl Gate {
             return Err(error);
         }
         gate.start_upkeep();
+        gate.start_hosting();
         gate.start_callbacks();
         Ok(gate)
     }
@@ -151,6 +154,7 @@ impl Gate {
     pub async fn close(&self) {
         self.0.closing.send_replace(true);
         let _all_done = self.0.deciding.write().await;
+        self.0.mcp.close().await;
         self.0.store.close().await;
         self.0.anchor.save(self.head()).await;
     }

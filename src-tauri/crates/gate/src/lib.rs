@@ -13,6 +13,7 @@ mod gate;
 mod health;
 pub mod http;
 mod inbox;
+pub mod mcp;
 mod policy;
 mod release;
 mod replay;

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use countersign_core::policy::Policy;
-use countersign_preview::kinds::{SETTINGS, file_restore};
+use countersign_preview::kinds::{SETTINGS, file_restore, mcp_call};
 use wildmatch::WildMatch;
 
 use crate::{AgentSettings, Code, Gate, Result, Settings};
 
 /// Stands as the agent of undos and settings changes, which no real agent can stage.
 pub const OWN_AGENT: &str = "Countersign";
-const OWN_KINDS: [&str; 2] = [file_restore::KIND, SETTINGS];
+const OWN_KINDS: [&str; 3] = [file_restore::KIND, SETTINGS, mcp_call::ACCEPT];
 
 #[derive(Clone)]
 pub struct Scope {
@@ -49,6 +49,22 @@ impl Scope {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Whether its kinds could allow one that starts with `prefix`.
+    pub fn allows_some(&self, prefix: &str) -> bool {
+        // Then some start of the glob matches just the prefix.
+        let could = |glob: &String| {
+            let mut ends = glob.char_indices().map(|(at, it)| at + it.len_utf8());
+            ends.any(|end| WildMatch::new(&glob[..end]).matches(prefix))
+        };
+        self.agent.kinds.as_ref().is_none_or(|globs| globs.iter().any(could))
+    }
+
+    /// Whether its kinds allow every one that starts with `prefix`.
+    pub fn allows_all(&self, prefix: &str) -> bool {
+        let does = |glob: &String| glob.ends_with('*') && WildMatch::new(glob).matches(prefix);
+        self.agent.kinds.as_ref().is_none_or(|globs| globs.iter().any(does))
     }
 
     pub fn workspaces(&self) -> &[PathBuf] {

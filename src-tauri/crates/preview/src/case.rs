@@ -11,7 +11,7 @@ use percent_encoding::percent_decode_str;
 use crate::kinds::command_run::{CommandRun, Program};
 use crate::kinds::email_send::Email;
 use crate::kinds::http_request::HttpRequest;
-use crate::kinds::payload;
+use crate::kinds::{mcp_call, payload};
 use crate::plan::{self, FileRequest};
 use crate::{Document, Request};
 
@@ -41,7 +41,16 @@ pub fn derive(
         Request::Command(run) => command(run, proposal, &mut subject),
         Request::Email(email) => mail(email, proposal, &mut subject),
         Request::Http(call) => http(call, proposal, &mut subject),
-        Request::Tool(_) => {}
+        Request::Mcp(_) => {
+            tool(proposal, &mut subject.facts);
+            if let Some(request) = request.checked_files(proposal) {
+                files(request.as_ref(), proposal, &mut subject);
+                if line_counts {
+                    count_lines(request.as_ref(), proposal, before, &mut subject.facts);
+                }
+            }
+        }
+        Request::Accept(_) | Request::Tool(_) => {}
     }
     subject
 }
@@ -119,12 +128,27 @@ fn http(call: &HttpRequest, proposal: &Proposal, Subject { args, facts, .. }: &m
     }
 }
 
+/// A claim that the operator has not accepted counts for nothing.
+fn tool(proposal: &Proposal, facts: &mut Json) {
+    let accepted = proposal.tool().filter(|tool| tool.accepted);
+    let claims = mcp_call::claims(accepted.map_or(&Json::Null, |tool| &tool.definition));
+    for (name, holds) in [
+        ("read_only", claims.read_only),
+        ("destructive", claims.destructive),
+        ("idempotent", claims.idempotent),
+        ("open_world", claims.open_world),
+        ("checked", false),
+    ] {
+        facts.set(name, Json::Bool(holds));
+    }
+}
+
 fn texts(items: impl Iterator<Item = impl AsRef<str>>) -> Json {
     Json::Array(items.map(|text| text.as_ref().into()).collect())
 }
 
 /// Takes out `.` and `..` by the names alone, for a path that the gate may not look at.
-fn tidy(path: &str) -> String {
+pub(crate) fn tidy(path: &str) -> String {
     let mut tidy = PathBuf::new();
     for component in Path::new(path).components() {
         match component {

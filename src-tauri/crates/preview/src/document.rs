@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::command::Command;
 use crate::mail::Mail;
-use crate::overview::{self, Body, FileSummary, Preview};
+use crate::overview::{self, AboutTool, Body, FileSummary, Preview};
 use crate::print::{self, Line};
 use crate::section::{Section, Side};
 use crate::sheet::Sheet;
@@ -57,22 +57,22 @@ impl Document {
         before: &Blobs,
     ) -> Result<Self, RequestError> {
         let Proposal { kind, args, target, .. } = proposal;
+        if let Some(request) = request.checked_files(proposal) {
+            let changes = plan::plan(&**request, proposal.files(), before)?;
+            return Ok(Self::of_files(&request.paths(), &changes));
+        }
         let target = target.as_ref();
         let mut sheets = Sheets::default();
         let body = match request {
-            Request::Files(request) if target.is_some() => {
-                let changes = plan::plan(&**request, proposal.files(), before)?;
-                return Ok(Self::of_files(&request.paths(), &changes));
-            }
             Request::Command(run) => {
                 sheets.add(Section::listing("sh", run.line().as_bytes()));
                 Body::Command(Command::new(run, target))
             }
             Request::Email(email) => Body::Mail(Box::new(Mail::new(email, target, &mut sheets))),
             Request::Http(call) => Body::Http(WebRequest::new(call, args, target, &mut sheets)),
-            Request::Files(_) | Request::Tool(_) => {
+            Request::Files(_) | Request::Mcp(_) | Request::Accept(_) | Request::Tool(_) => {
                 sheets.add(fields::section(args));
-                Body::Fields { kind: kind.clone() }
+                Body::Fields { kind: kind.clone(), tool: proposal.tool().map(AboutTool::new) }
             }
         };
         Ok(Self::new(body, sheets.0))

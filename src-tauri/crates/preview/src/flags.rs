@@ -69,9 +69,10 @@ pub fn flags(
         (is_command && proposal.performer == Performer::Gate, Flag::Unconfined),
         (is_command && is_more_than_a_line(&headline.subject), Flag::LongCommand),
         (
-            proposal.kind == crate::kinds::SETTINGS || paths.iter().any(|path| is_sensitive(path)),
+            proposal.kind.starts_with("settings.") || paths.iter().any(|path| is_sensitive(path)),
             Flag::Sensitive,
         ),
+        (proposal.tool().is_some_and(|tool| !tool.accepted), Flag::ChangedTool),
         (html.misleading, Flag::MisleadingMail),
         (has_new_recipient, Flag::NewRecipient),
     ]
@@ -99,7 +100,7 @@ fn hides_when_decoded(request: &Request, proposal: &Proposal, before: &Blobs) ->
             let written = request.body.as_ref().and_then(Json::as_str).unwrap_or_default();
             Json::parse(written.as_bytes()).is_ok_and(|body| body.any_text(&text::has_hidden))
         }
-        Request::Command(_) | Request::Tool(_) => false,
+        Request::Command(_) | Request::Mcp(_) | Request::Accept(_) | Request::Tool(_) => false,
     }
 }
 

@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use countersign_core::Digest;
+use countersign_core::canonical::ToolTarget;
 use countersign_core::text::{self, Piece};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::command::Command;
 use crate::image::Image;
+use crate::kinds::mcp_call::{self, Claims};
 use crate::mail::Mail;
 use crate::plan::{Entry, FileChange, Version};
 use crate::section::{Section, Side};
@@ -34,7 +36,26 @@ pub enum Body {
     Command(Command),
     Mail(Box<Mail>),
     Http(WebRequest),
-    Fields { kind: String },
+    Fields { kind: String, tool: Option<AboutTool> },
+}
+
+/// What an MCP server says of the tool that is called.
+#[derive(Clone, Debug, Serialize, TS)]
+#[ts(export)]
+pub struct AboutTool {
+    pub description: Vec<Piece>,
+    pub read_only: bool,
+    pub destructive: bool,
+}
+
+impl AboutTool {
+    const MAX_CHARS: usize = 2000;
+
+    pub(crate) fn new(ToolTarget { definition, .. }: &ToolTarget) -> Self {
+        let Claims { read_only, destructive, .. } = mcp_call::claims(definition);
+        let description = text::clip(mcp_call::description(definition).trim(), Self::MAX_CHARS);
+        Self { description: text::reveal(&description), read_only, destructive }
+    }
 }
 
 impl Body {

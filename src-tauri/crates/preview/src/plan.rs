@@ -110,7 +110,9 @@ pub fn plan(
 
 /// Whether the gate keeps what it needs to take the action back once it is applied.
 pub fn is_undoable(proposal: &Proposal) -> bool {
-    !proposal.files().is_empty() && proposal.kind != crate::kinds::SETTINGS
+    !proposal.files().is_empty()
+        && proposal.tool().is_none()
+        && !proposal.kind.starts_with("settings.")
 }
 
 fn unchanged(target: &FileTarget, contents: &Blobs) -> Result<FileChange, RequestError> {

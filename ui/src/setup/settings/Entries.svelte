@@ -6,7 +6,7 @@
 
   interface Props {
     /** Starts the ids of its strings. */
-    kind: "agent" | "workspace" | "endpoint";
+    kind: "agent" | "mcp" | "workspace" | "endpoint";
     entries: Entry[];
     remove: (name: string) => Promise<unknown>;
     detail?: Snippet<[Entry]>;

@@ -69,6 +69,8 @@ pub enum Cause {
     AlreadyHandled,
     /// The gate itself would run a command.
     Unconfined,
+    /// Its tool is new or has changed, and the operator has not accepted that.
+    ChangedTool,
     /// A link leads its path to where the gate cannot look.
     Unresolved,
     /// An edit, a refresh, an undo or a change of settings.

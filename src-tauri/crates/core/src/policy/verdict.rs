@@ -112,6 +112,7 @@ fn restraint_sentence(cause: Cause) -> &'static str {
         Cause::NoRuntime => "No rule allows this, and the agent has no runtime to leave it to.",
         Cause::AlreadyHandled => "The same action was lately applied or edited.",
         Cause::Unconfined => "The gate itself would run this command, which no rule can allow.",
+        Cause::ChangedTool => "The tool is new or has changed, so no rule can allow it yet.",
         Cause::Unresolved => "A link leads its path to where the gate cannot look.",
         Cause::OperatorsOwn => "Edits, refreshes, undos and changes of settings always ask.",
         Cause::Paused => "Applying is paused, so nothing goes ahead by rule.",

@@ -1,6 +1,7 @@
 //! `command.run` by the gate: unconfined, as the gate's user, with a bare environment.
 
 use std::collections::VecDeque;
+use std::ffi::OsStr;
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
@@ -17,7 +18,7 @@ use tokio::time::timeout;
 use super::redact::Redactor;
 use super::{Effect, Inspection, Outcome, Run, files};
 use crate::scope::Scope;
-use crate::{Code, Result, Secret};
+use crate::{Code, Result, Secret, Settings};
 
 /// Everything else stays behind, since any variable could hold a secret.
 const PASSED_VARIABLES: [&str; 14] = [
@@ -60,21 +61,10 @@ impl Effect for CommandRun {
             let Some(Target::Folder { path }) = &run.proposal.target else {
                 return Outcome::new(Ending::Failed, "it names no folder");
             };
-            let hidden: Vec<_> = run
-                .scope
-                .settings
-                .secrets()
-                .filter_map(|secret| match secret {
-                    Secret::Env(name) => Some(name.as_str()),
-                    Secret::Keyring(_) => None,
-                })
-                .collect();
-            let secrets: Vec<_> = hidden
-                .iter()
-                .filter_map(|name| std::env::var(name).ok())
-                .map(SecretString::from)
-                .collect();
-            match spawn(self, path, &hidden) {
+            let settings = &run.scope.settings;
+            let secrets = secret_variables(settings).filter_map(|name| std::env::var(name).ok());
+            let secrets: Vec<_> = secrets.map(SecretString::from).collect();
+            match spawn(self, path, settings) {
                 Ok(child) => supervise(child, self.time_limit, &Redactor::new(&secrets)).await,
                 Err(error) => {
                     Outcome::new(Ending::Failed, format!("it could not be started: {error}"))
@@ -84,24 +74,39 @@ impl Effect for CommandRun {
     }
 }
 
+fn secret_variables(settings: &Settings) -> impl Iterator<Item = &str> {
+    settings.secrets().filter_map(|secret| match secret {
+        Secret::Env(name) => Some(name.as_str()),
+        Secret::Keyring(_) => None,
+    })
+}
+
 fn spawn(
     run: &CommandRun,
     folder: &str,
-    hidden: &[&str],
+    settings: &Settings,
 ) -> std::io::Result<Box<dyn ChildWrapper>> {
-    let argv = run.argv();
-    let passed = PASSED_VARIABLES.into_iter().filter(|name| !hidden.contains(name));
-    let mut command = CommandWrap::with_new(argv[0], |command| {
-        command.args(&argv[1..]).current_dir(folder).env_clear();
+    let mut command = bare_command(&run.argv(), settings);
+    let inner = command.command_mut().current_dir(folder);
+    inner.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.spawn()
+}
+
+/// In a process group of its own, with next to none of the gate's environment.
+pub fn bare_command(argv: &[impl AsRef<OsStr>], settings: &Settings) -> CommandWrap {
+    let is_secret = |name: &&str| secret_variables(settings).any(|secret| secret == *name);
+    let passed = PASSED_VARIABLES.into_iter().filter(|name| !is_secret(name));
+    let mut command = CommandWrap::with_new(&argv[0], |command| {
+        command.args(&argv[1..]).env_clear();
         command.envs(passed.filter_map(|name| Some((name, std::env::var_os(name)?))));
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     });
     // A session is also a group, and has no terminal to prompt on.
     #[cfg(unix)]
     command.wrap(process_wrap::tokio::ProcessSession);
     #[cfg(windows)]
     command.wrap(process_wrap::tokio::JobObject);
-    command.wrap(KillOnDrop).spawn()
+    command.wrap(KillOnDrop);
+    command
 }
 
 async fn supervise(

@@ -4,18 +4,23 @@ mod command;
 mod files;
 mod http;
 mod mail;
+mod mcp;
+mod mcp_files;
+mod pins;
 mod redact;
 mod settings;
 
 use std::panic::AssertUnwindSafe;
 
-use countersign_core::canonical::Target;
+pub use command::bare_command;
+use countersign_core::canonical::{FileState, FileTarget, Target};
 use countersign_core::lifecycle::{Ending, Event};
 use countersign_core::mark::Permit;
 use countersign_core::{Action, Blobs, Canonical, Json, Performer, Proposal};
 use countersign_preview::{Request, kinds};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
+pub use redact::Redactor;
 
 use crate::policy::Trial;
 use crate::scope::Scope;
@@ -30,6 +35,8 @@ fn effect<'a>(request: &'a Request, proposal: &Proposal, scope: &Scope) -> Optio
         Request::Command(command) => Some(command),
         Request::Email(email) => Some(email.as_ref()),
         Request::Http(request) => Some(request.as_ref()),
+        Request::Mcp(call) => Some(call),
+        Request::Accept(acceptance) => Some(acceptance),
         Request::Tool(_) => None,
     }
 }
@@ -61,6 +68,16 @@ trait Effect: Sync {
 pub struct Inspection {
     pub target: Option<Target>,
     pub before: Blobs,
+}
+
+impl Inspection {
+    /// Of a text that the gate keeps, shown as a file.
+    fn of_document(path: String, text: String) -> Self {
+        let (mut before, size) = (Blobs::default(), text.len() as u64);
+        let state = FileState { size, sha256: before.insert(text.into_bytes()), mode: 0o600 };
+        let file = FileTarget { path, before: Some(state), new_folders: Vec::new() };
+        Self { target: Some(Target::Files(vec![file])), before }
+    }
 }
 
 impl From<Target> for Inspection {

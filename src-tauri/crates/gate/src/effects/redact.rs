@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
+use countersign_core::Json;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use secrecy::{ExposeSecret, SecretString};
 
@@ -23,6 +24,22 @@ impl Redactor {
 
     pub fn clean(&self, text: &str) -> String {
         self.0.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "[secret]"))
+    }
+
+    pub fn clean_json(&self, json: Json) -> Json {
+        match json {
+            _ if self.0.is_empty() => json,
+            Json::String(text) => Json::String(self.clean(&text)),
+            Json::Number(digits) if self.0.contains(&digits) => Json::String(self.clean(&digits)),
+            Json::Array(items) => {
+                Json::Array(items.into_iter().map(|it| self.clean_json(it)).collect())
+            }
+            Json::Object(fields) => {
+                let clean = |(key, value): (String, _)| (self.clean(&key), self.clean_json(value));
+                Json::Object(Box::new(fields.into_iter().map(clean).collect()))
+            }
+            other => other,
+        }
     }
 
     /// For text whose end was cut off, perhaps in the middle of a secret.

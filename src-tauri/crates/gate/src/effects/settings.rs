@@ -1,9 +1,8 @@
 //! Adopts an edit of the desktop's settings or policy file. Its target is the document in force.
 
 use countersign_client::signer::Signer;
-use countersign_core::canonical::{FileState, FileTarget, Target};
 use countersign_core::lifecycle::Ending;
-use countersign_core::{Blobs, Json, Performer, Proposal};
+use countersign_core::{Json, Performer, Proposal};
 use futures_util::future::BoxFuture;
 
 use super::{Comparison, Effect, Inspection, Outcome, Run};
@@ -21,19 +20,12 @@ pub fn document(proposal: &Proposal, scope: &Scope) -> &'static Document {
 
 impl Effect for Document {
     fn inspect(&self, _: Performer, scope: &Scope) -> Result<Inspection> {
-        let mut before = Blobs::default();
         let text = match self {
             Self::Settings => scope.settings.to_yaml(),
             Self::Policy => scope.policy.text().to_owned(),
         };
-        let state = FileState {
-            size: text.len() as u64,
-            sha256: before.insert(text.into_bytes()),
-            mode: 0o600,
-        };
         let path = scope.gate.file_of(*self).to_string_lossy().into_owned();
-        let file = FileTarget { path, before: Some(state), new_folders: Vec::new() };
-        Ok(Inspection { target: Some(Target::Files(vec![file])), before })
+        Ok(Inspection::of_document(path, text))
     }
 
     fn compare(&self, proposal: &Proposal, scope: &Scope) -> Result<Comparison> {

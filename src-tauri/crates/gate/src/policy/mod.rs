@@ -20,8 +20,12 @@ use crate::{AgentSettings, Gate, Result, blocking, effects};
 impl Gate {
     /// What would become of a request now. Nothing is stored.
     pub async fn explain(&self, agent: &str, request: StageRequest) -> Result<Explanation> {
+        Ok(self.decide_dry(agent, request).await?.into())
+    }
+
+    pub(crate) async fn decide_dry(&self, agent: &str, request: StageRequest) -> Result<Decision> {
         self.reload_policy().await;
-        Ok(self.dry_run(self.scope(agent)?, request).await?.into())
+        self.dry_run(self.scope(agent)?, request).await
     }
 
     /// What a draft would say of a request by `agent`, who need not exist.

@@ -178,6 +178,7 @@ pub fn restraint(
     [
         (agent == OWN_AGENT || is_revision, Cause::OperatorsOwn),
         (flags.contains(&Flag::Unconfined), Cause::Unconfined),
+        (flags.contains(&Flag::ChangedTool), Cause::ChangedTool),
         (flags.contains(&Flag::AlreadyHandled), Cause::AlreadyHandled),
         (cause == Some(Cause::Unresolved), Cause::Unresolved),
     ]

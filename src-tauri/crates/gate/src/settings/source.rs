@@ -1,6 +1,6 @@
 //! Where the settings in force come from, and how the desktop changes them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use countersign_client::signer::Signer;
@@ -43,6 +43,12 @@ impl Source {
 impl Gate {
     pub fn settings(&self) -> Arc<Settings> {
         self.0.settings.borrow().clone()
+    }
+
+    /// Where the settings' relative paths start.
+    pub(crate) fn settings_folder(&self) -> PathBuf {
+        let file = self.0.source.file().and_then(|file| std::path::absolute(file).ok());
+        file.as_deref().and_then(Path::parent).unwrap_or(self.0.home.path()).to_owned()
     }
 
     pub fn watch_settings(&self) -> tokio::sync::watch::Receiver<Arc<Settings>> {

@@ -98,10 +98,8 @@ pub enum EditError {
 impl Editor {
     /// Takes what [`crate::Document::derive`] takes.
     pub fn of(proposal: &Proposal, before: &Blobs) -> Result<Self, EditError> {
-        let request = match Request::parse(&proposal.kind, &proposal.args)? {
-            Request::Files(request) if proposal.target.is_some() => request,
-            _ => return Err(EditError::NotFiles),
-        };
+        let request = Request::parse(&proposal.kind, &proposal.args)?;
+        let request = request.checked_files(proposal).cloned().ok_or(EditError::NotFiles)?;
         let changes = plan::plan(&*request, proposal.files(), before)?;
         let files = plan::entries(&changes).into_iter().map(|it| File::new(it, &changes)).collect();
         Ok(Self { request, changes, files })

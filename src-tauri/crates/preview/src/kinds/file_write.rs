@@ -23,9 +23,13 @@ struct FileWrite {
 }
 
 pub fn parse(args: &Json) -> Result<Request, RequestError> {
+    request(args).map(Request::Files)
+}
+
+pub fn request(args: &Json) -> Result<Arc<dyn FileRequest>, RequestError> {
     let Args { path, content, content_base64 } = args.decode()?;
     let bytes = payload::read("content", content, content_base64)?;
-    Ok(Request::Files(Arc::new(FileWrite { path, bytes: bytes.into() })))
+    Ok(Arc::new(FileWrite { path, bytes: bytes.into() }))
 }
 
 impl FileRequest for FileWrite {

@@ -7,6 +7,8 @@ mod file_patch;
 pub mod file_restore;
 mod file_write;
 pub mod http_request;
+pub mod mcp_call;
+mod mcp_files;
 pub(crate) mod payload;
 
 use std::sync::Arc;
@@ -17,12 +19,13 @@ use countersign_core::{Headline, Json, Performer, Proposal, Verb, text};
 
 use self::email_send::Email;
 use self::http_request::HttpRequest;
+use self::mcp_call::{Acceptance, McpCall};
 use crate::plan::FileRequest;
 
 /// An edit of the desktop's settings file. Only the gate stages it.
 pub const SETTINGS: &str = "settings.adopt";
-const KINDS: &str =
-    "file.write, file.delete, file.patch, command.run, email.send, http.request and tool.<name>";
+const KINDS: &str = "file.write, file.delete, file.patch, command.run, email.send, http.request, \
+     mcp.<server>.<tool> and tool.<name>";
 const MAX_TOOL_NAME_BYTES: usize = 200;
 
 pub enum Request {
@@ -30,6 +33,8 @@ pub enum Request {
     Command(CommandRun),
     Email(Box<Email>),
     Http(Box<HttpRequest>),
+    Mcp(McpCall),
+    Accept(Acceptance),
     /// A tool that only the agent's runtime knows, by name.
     Tool(String),
 }
@@ -64,7 +69,8 @@ impl Request {
             "http.request" => http_request::parse,
             file_restore::KIND => file_restore::parse,
             SETTINGS => file_write::parse,
-            _ => return tool(kind),
+            mcp_call::ACCEPT => mcp_call::parse_acceptance,
+            _ => return mcp_call::parse(kind, args).unwrap_or_else(|| tool(kind)),
         };
         match args {
             Json::Object(_) => request(args),
@@ -75,7 +81,19 @@ impl Request {
     pub fn default_performer(&self) -> Performer {
         match self {
             Self::Files(_) | Self::Email(_) | Self::Http(_) => Performer::Gate,
+            Self::Mcp(_) | Self::Accept(_) => Performer::Gate,
             Self::Command(_) | Self::Tool(_) => Performer::Agent,
+        }
+    }
+
+    /// What it does to files, if the gate has looked at them.
+    pub fn checked_files(&self, proposal: &Proposal) -> Option<&Arc<dyn FileRequest>> {
+        match self {
+            Self::Files(file) | Self::Accept(Acceptance { file, .. }) => {
+                proposal.target.as_ref().map(|_| file)
+            }
+            Self::Mcp(call) => call.files.as_ref().filter(|_| !proposal.files().is_empty()),
+            _ => None,
         }
     }
 
@@ -85,18 +103,24 @@ impl Request {
             Self::Command(command) => Headline::new(Verb::Run, &command.line()),
             Self::Email(email) => Headline::new(Verb::Mail, &email.line()),
             Self::Http(request) => Headline::new(Verb::Request, &request.line()),
+            Self::Mcp(McpCall { server, tool, .. }) => match self.checked_files(proposal) {
+                Some(request) => request.headline(proposal.files()),
+                None => Headline::new(Verb::Call, &format!("{server}.{tool}")),
+            },
+            Self::Accept(acceptance) => acceptance.file.headline(proposal.files()),
             Self::Tool(name) => Headline::new(Verb::Call, name),
         }
     }
 }
 
 fn tool(kind: &str) -> Result<Request, RequestError> {
-    let is_name = |name: &&str| {
-        (1..=MAX_TOOL_NAME_BYTES).contains(&name.len())
-            && name.bytes().all(|byte| byte.is_ascii_graphic())
-    };
-    match kind.strip_prefix("tool.").filter(is_name) {
+    match kind.strip_prefix("tool.").filter(|name| is_tool_name(name)) {
         Some(name) => Ok(Request::Tool(name.to_owned())),
         None => Err(RequestError::UnknownKind(text::clip(kind, 80))),
     }
+}
+
+pub fn is_tool_name(name: &str) -> bool {
+    (1..=MAX_TOOL_NAME_BYTES).contains(&name.len())
+        && name.bytes().all(|byte| byte.is_ascii_graphic())
 }

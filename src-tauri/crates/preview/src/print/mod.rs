@@ -38,7 +38,13 @@ pub fn lines(body: &Body, sheets: &[Sheet]) -> Vec<Line> {
         Body::Command(command) => out.command(command, &sheets[0]),
         Body::Mail(mail) => out.mail(mail, sheets),
         Body::Http(request) => out.request(request, sheets),
-        Body::Fields { kind } => out.listing(format!("{kind} with"), &sheets[0]),
+        Body::Fields { kind, tool } => {
+            out.listing(format!("{kind} with"), &sheets[0]);
+            if let Some(tool) = tool.as_ref().filter(|tool| !tool.description.is_empty()) {
+                out.heading("its server describes it as".into());
+                out.item(plain(&tool.description));
+            }
+        }
     }
     out.0
 }

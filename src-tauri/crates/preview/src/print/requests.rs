@@ -9,7 +9,7 @@ use crate::sheet::Sheet;
 use crate::web_request::WebRequest;
 
 impl Printer {
-    fn item(&mut self, text: String) {
+    pub(super) fn item(&mut self, text: String) {
         let text = format!(" {}", text.replace("\r\n", "↵").replace('\n', "↵"));
         self.0.push(Line { tone: Tone::Context, text });
     }
