@@ -2,6 +2,7 @@
 
 mod steps;
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
 use std::{env, fs};
@@ -69,9 +70,15 @@ impl Sandbox {
     pub fn command_under(&self, wrapper: &[&str], args: &[&str]) -> Command {
         let binary = cli_binary();
         let line = [wrapper, &[binary.to_str().unwrap()], args].concat();
-        let mut command = Command::new(line[0]);
+        let mut command = self.program(line[0]);
+        command.args(&line[1..]);
         command
-            .args(&line[1..])
+    }
+
+    /// Any program, with this folder as its whole account.
+    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command
             .env_clear()
             .env("PATH", env::var_os("PATH").unwrap())
             .envs(["HOME", "TMPDIR", "XDG_RUNTIME_DIR"].map(|name| (name, self.path())))

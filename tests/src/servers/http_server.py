@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class Handler(BaseHTTPRequestHandler):
-    def handle_request(self):
+    def handle_request(self) -> None:
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         headers = {name.lower(): value for name, value in self.headers.items()}
         entry = {"method": self.command, "path": self.path, "headers": headers}
@@ -39,7 +39,7 @@ class Handler(BaseHTTPRequestHandler):
 
     do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = handle_request
 
-    def answer(self, status, text, **headers):
+    def answer(self, status: int, text: str, **headers: str) -> None:
         self.send_response(status)
         headers |= {"Content-Type": "application/json", "Content-Length": len(text)}
         for name, value in headers.items():
@@ -47,7 +47,7 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(text.encode())
 
-    def log_message(self, *_):
+    def log_message(self, *_: object) -> None:
         pass
 
 

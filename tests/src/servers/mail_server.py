@@ -7,6 +7,7 @@ without a word once it has a mail for silent@.
 import asyncio
 import base64
 import email
+import email.message
 import email.policy
 import json
 import logging
@@ -14,15 +15,15 @@ import os
 import ssl
 import sys
 
-from aiosmtpd.smtp import SMTP, AuthResult
+from aiosmtpd.smtp import SMTP, AuthResult, Envelope, LoginPassword, Session
 
 
-def record(entry):
+def record(entry: object) -> None:
     with open("received", "a") as file:
         file.write(json.dumps(entry) + "\n")
 
 
-def describe(part):
+def describe(part: email.message.EmailMessage) -> dict[str, object]:
     content = part.get_payload(decode=True)
     return {
         "type": part.get_content_type(),
@@ -33,28 +34,34 @@ def describe(part):
 
 
 class Handler:
-    async def handle_RCPT(self, server, session, envelope, address, options):
+    async def handle_RCPT(
+        self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
+    ) -> str:
         if address.startswith("nobody@"):
             return "550 No such mailbox"
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
-    async def handle_DATA(self, server, session, envelope):
+    async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:
         message = email.message_from_bytes(envelope.content, policy=email.policy.default)
-        record({
-            "sender": envelope.mail_from,
-            "recipients": envelope.rcpt_tos,
-            "encrypted": server.transport.get_extra_info("ssl_object") is not None,
-            "raw": envelope.content.decode(errors="replace"),
-            "headers": [[name, str(value)] for name, value in message.items()],
-            "parts": [describe(part) for part in message.walk() if not part.is_multipart()],
-        })
+        record(
+            {
+                "sender": envelope.mail_from,
+                "recipients": envelope.rcpt_tos,
+                "encrypted": server.transport.get_extra_info("ssl_object") is not None,
+                "raw": envelope.content.decode(errors="replace"),
+                "headers": [[name, str(value)] for name, value in message.items()],
+                "parts": [describe(part) for part in message.walk() if not part.is_multipart()],
+            }
+        )
         if any(address.startswith("silent@") for address in envelope.rcpt_tos):
             server.transport.abort()
         return "250 OK"
 
 
-def authenticate(server, session, envelope, mechanism, login):
+def authenticate(
+    server: SMTP, session: Session, envelope: Envelope, mechanism: str, login: LoginPassword
+) -> AuthResult:
     if (login.login, login.password) == (b"shop", os.environb[b"PASSWORD"]):
         return AuthResult(success=True)
     # As a careless server might, it quotes what it was sent.
@@ -63,11 +70,11 @@ def authenticate(server, session, envelope, mechanism, login):
     return AuthResult(success=False, handled=False, message=refusal)
 
 
-async def main(security):
+async def main(security: str) -> None:
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     context.load_cert_chain("server.pem", "server.key")
 
-    def session():
+    def session() -> SMTP:
         return SMTP(
             Handler(),
             hostname="localhost",

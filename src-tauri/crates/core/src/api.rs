@@ -21,9 +21,9 @@ pub const MAX_WAIT_SECONDS: u64 = 3600;
 #[serde(deny_unknown_fields)]
 pub struct StageRequest {
     /// A built-in kind, such as `file.write`, or `tool.NAME` for a tool of the agent's own.
-    #[schema(min_length = 1, example = "tool.refund")]
+    #[schema(pattern = "^[a-z]+[.][!-~]+$", example = "tool.refund")]
     pub kind: String,
-    /// An object whose fields depend on the kind. Numbers keep their exact spelling.
+    /// The kind's own fields, or a tool's arguments. Numbers keep their exact spelling.
     #[schema(value_type = Value)]
     pub args: Json,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -32,8 +32,9 @@ pub struct StageRequest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(max_length = 10_000)]
     pub note: Option<String>,
+    /// How long it may wait. More than a day is cut to that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schema(minimum = 1)]
+    #[schema(minimum = 1, format = "uint64")]
     pub ttl_seconds: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub performer: Option<Performer>,

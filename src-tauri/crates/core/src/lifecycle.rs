@@ -18,6 +18,7 @@ use crate::time::Time;
     Deserialize,
     TS,
     strum::Display,
+    strum::EnumIter,
     strum::EnumString,
     strum::IntoStaticStr,
     ToSchema,

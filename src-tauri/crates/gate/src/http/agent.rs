@@ -37,7 +37,8 @@ async fn reply(gate: &Gate, action: Result<Action>) -> Result<Json<Reply>> {
     post,
     path = "/v1/actions",
     params((
-        "Idempotency-Key" = Option<String>, Header, nullable = false, min_length = 1, max_length = 255,
+        "Idempotency-Key" = Option<String>, Header, nullable = false,
+        min_length = 1, max_length = 255, pattern = "^[!-~]([ -~]*[!-~])?$",
         description = "A key used before returns its first action, or 409 if the request differs"
     )),
     request_body = StageRequest,

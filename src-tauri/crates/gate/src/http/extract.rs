@@ -126,11 +126,14 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest<Front> for Body<T> {
 #[into_params(parameter_in = Query)]
 pub struct Listing {
     /// Names of states, separated by commas.
-    #[param(example = "staged,approved")]
+    #[serde(default)]
+    #[param(schema_with = super::openapi::states)]
     state: Option<String>,
     /// The `next` of the page before.
+    #[param(pattern = "^([+-]?[0-9]{1,18})?$")]
     after: Option<String>,
     /// 100 if left out or 0. More than 1,000 is cut to that.
+    #[param(format = "uint32")]
     limit: Option<u32>,
 }
 

@@ -100,12 +100,20 @@ fn operations(item: &mut PathItem) -> impl Iterator<Item = &mut Operation> {
 }
 
 fn problem(status: u16) -> Response {
-    let codes = Code::iter().filter(|code| code.status() == status);
+    let at_start_only = [Code::AlreadyRunning, Code::Listen];
+    let codes =
+        Code::iter().filter(|code| code.status() == status && !at_start_only.contains(code));
     let codes: Vec<_> = codes.map(|code| format!("`{}`", <&str>::from(code))).collect();
     Response::builder()
-        .description(format!("`code` is {}.", codes.join(" or ")))
+        .description(format!("The codes of this status: {}", codes.join(", ")))
         .content("application/json", Content::new(Some(Ref::from_schema_name("Problem"))))
         .build()
+}
+
+pub fn states() -> Object {
+    let names: Vec<&str> = countersign_core::State::iter().map(Into::into).collect();
+    let pattern = format!("^(({})?(,|$))*$", names.join("|"));
+    Object::builder().schema_type(Type::String).pattern(Some(pattern)).build()
 }
 
 /// Only `text` is promised: the other fields follow the window's layout.

@@ -188,6 +188,7 @@ async fn settle(
 struct Resume {
     /// The `seq` of the last change seen.
     #[serde(default)]
+    #[param(format = "uint64")]
     after: u64,
 }
 
