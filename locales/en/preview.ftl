@@ -76,6 +76,7 @@ preview-table-range = { $first }–{ $last } of { $count }
 ## Commands and calls
 
 preview-folder = Runs in
+preview-folder-unknown = a folder that the agent does not report
 preview-time-limit = Time limit
 preview-seconds = { $count } s
 preview-minutes = { $count } min

@@ -1,5 +1,6 @@
 //! One action in full, and the operator's decisions on it.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use countersign_client::system;
@@ -42,6 +43,10 @@ pub struct Card {
     why: Option<Why>,
     edit: Option<EditedBy>,
     session: Option<String>,
+    /// The folder that its agent works in.
+    project: Option<String>,
+    /// The project, where adding it as a workspace would let the gate check such a request.
+    workspace_offer: Option<String>,
     note: Option<Vec<Piece>>,
     decided_by: Option<String>,
     reason: Option<Vec<Piece>>,
@@ -123,6 +128,8 @@ pub async fn card(desktop: tauri::State<'_, Desktop>, id: String) -> Result<Card
         preview: derived.as_ref().map(|derived| derived.document.preview()),
         preview_problem,
         session: action.session.as_deref().map(text::one_line),
+        project: action.folder.as_deref().map(text::one_line),
+        workspace_offer: workspace_offer(&action, workspaces, std::env::home_dir()),
         note: action.note.as_deref().map(text::reveal),
         reason: why::other_reason(&action).map(text::reveal),
         result,
@@ -131,6 +138,22 @@ pub async fn card(desktop: tauri::State<'_, Desktop>, id: String) -> Result<Card
         overlaps: overlaps.into_iter().map(|other| InboxEntry::new(other, workspaces)).collect(),
         entry: InboxEntry::new(action, workspaces),
     })
+}
+
+/// The folder is the agent's claim, so one that holds the whole home folder is never offered.
+fn workspace_offer(
+    action: &Action,
+    workspaces: &[PathBuf],
+    home: Option<PathBuf>,
+) -> Option<String> {
+    let name = action.folder.as_ref().filter(|name| text::one_line(name) == **name)?;
+    let folder = Path::new(name);
+    let helps = action.kind.starts_with("file.")
+        && Path::new(&action.headline.subject).starts_with(folder)
+        && !workspaces.iter().any(|workspace| folder.starts_with(workspace))
+        && !home?.starts_with(folder)
+        && folder.canonicalize().is_ok_and(|real| real == folder);
+    helps.then(|| name.clone())
 }
 
 struct Opened {

@@ -41,6 +41,8 @@ pub struct InboxEntry {
     state: State,
     agent: String,
     session: Option<String>,
+    /// The last name of the folder that its agent works in.
+    project: Option<String>,
     verb: Verb,
     /// A file's name, a command or a tool.
     title: String,
@@ -59,6 +61,8 @@ impl InboxEntry {
         let by_rule = why::by_rule(&action);
         let Action { id, state, agent, headline, flags, purged, .. } = action;
         let verb = headline.verb;
+        let project = action.folder.as_deref().map(text::one_line).map(PathBuf::from);
+        let places: Vec<_> = workspaces.iter().chain(&project).cloned().collect();
         let (title, folder) = match verb {
             _ if action.kind == kinds::SETTINGS => {
                 let is_policy = !purged && !headline.subject.ends_with("settings.yaml");
@@ -70,7 +74,7 @@ impl InboxEntry {
             }
             _ if purged => (strings::text("entry-purged", []), None),
             Verb::Run | Verb::Call | Verb::Mail | Verb::Request => (headline.subject, None),
-            _ => name_and_folder(&headline.subject, workspaces),
+            _ => name_and_folder(&headline.subject, &places),
         };
         Self {
             id,
@@ -83,6 +87,7 @@ impl InboxEntry {
             purged,
             by_rule,
             session: action.session.as_deref().map(text::one_line),
+            project: project.and_then(|folder| Some(folder.file_name()?.display().to_string())),
             created_at: action.created_at,
             updated_at: action.updated_at,
             expires_at: action.expires_at,

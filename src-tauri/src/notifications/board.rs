@@ -175,6 +175,7 @@ mod tests {
             replaces: None,
             replaced_by: None,
             edited_by: None,
+            folder: None,
             args: None,
             purged: false,
         }

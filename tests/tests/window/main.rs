@@ -13,6 +13,7 @@ mod first_run;
 mod forms;
 mod grants;
 mod history;
+mod hooks;
 mod inbox;
 mod keyboard;
 mod keys;

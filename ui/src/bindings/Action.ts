@@ -9,6 +9,10 @@ import type { Time } from "./Time";
 
 export type Action = { id: string, kind: string, state: State, hash: Digest, performer: Performer, agent: string, session: string | null, 
 /**
+ * The project that the agent says it works in.
+ */
+folder: string | null, 
+/**
  * The agent's own claim about what this is for.
  */
 note: string | null, headline: Headline, flags: Array<Flag>, 

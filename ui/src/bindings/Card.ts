@@ -28,4 +28,12 @@ effect: Consequence | null, undoable: boolean,
 /**
  * The retention setting has removed all but its outline.
  */
-purged: boolean, why: Why | null, edit: EditedBy | null, session: string | null, note: Array<Piece> | null, decided_by: string | null, reason: Array<Piece> | null, result: Report | null, replaced_by: string | null, overlaps: Array<InboxEntry>, target_moved: boolean, choices: Choices, };
+purged: boolean, why: Why | null, edit: EditedBy | null, session: string | null, 
+/**
+ * The folder that its agent works in.
+ */
+project: string | null, 
+/**
+ * The project, where adding it as a workspace would let the gate check such a request.
+ */
+workspace_offer: string | null, note: Array<Piece> | null, decided_by: string | null, reason: Array<Piece> | null, result: Report | null, replaced_by: string | null, overlaps: Array<InboxEntry>, target_moved: boolean, choices: Choices, };

@@ -4,9 +4,9 @@ import type { Piece } from "./Piece";
 
 export type CommandPreview = { 
 /**
- * Resolved, when the gate runs it.
+ * Resolved, when the gate runs it. `None` if the runtime does not say.
  */
-folder: Array<Piece>, 
+folder: Array<Piece> | null, 
 /**
  * Only the gate holds a command to one.
  */

@@ -5,7 +5,11 @@ import type { State } from "./State";
 import type { Time } from "./Time";
 import type { Verb } from "./Verb";
 
-export type InboxEntry = { id: string, state: State, agent: string, session: string | null, verb: Verb, 
+export type InboxEntry = { id: string, state: State, agent: string, session: string | null, 
+/**
+ * The last name of the folder that its agent works in.
+ */
+project: string | null, verb: Verb, 
 /**
  * A file's name, a command or a tool.
  */

@@ -22,6 +22,7 @@
   import Timeline from "./Timeline.svelte";
   import Warnings from "./Warnings.svelte";
   import Why from "./Why.svelte";
+  import WorkspaceOffer from "./WorkspaceOffer.svelte";
 
   let {
     card,
@@ -63,6 +64,7 @@
     <Heading {card} {onopen} />
     {#if card.entry.state === "staged"}
       <Warnings {card} {onopen} />
+      <WorkspaceOffer offer={card.workspace_offer} />
     {:else}
       <Outcome {card} {onopen} />
     {/if}

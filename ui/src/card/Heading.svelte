@@ -1,6 +1,7 @@
 <script lang="ts">
   import Bot from "@lucide/svelte/icons/bot";
   import Clock from "@lucide/svelte/icons/clock";
+  import Folder from "@lucide/svelte/icons/folder";
   import Pencil from "@lucide/svelte/icons/pencil";
   import ShieldAlert from "@lucide/svelte/icons/shield-alert";
   import ShieldCheck from "@lucide/svelte/icons/shield-check";
@@ -56,6 +57,11 @@
         </bdi>
       {/if}
     </li>
+    {#if card.project}
+      <li title={t("project", { path: card.project })} data-testid="project">
+        <Folder size={14} /><bdi class="project clipped">{entry.project ?? card.project}</bdi>
+      </li>
+    {/if}
     {#if edit}
       <li data-testid="edited-by">
         <Pencil size={13} />{t("edited-by", { operator: edit.operator })}
@@ -129,6 +135,10 @@
     padding: 0 6px;
     border-radius: var(--radius-sm);
     background: var(--surface-hover);
+  }
+
+  .project {
+    max-width: 30ch;
   }
 
   .basis {

@@ -31,8 +31,8 @@
   // A waiting row's agent is in the heading above it.
   const about = $derived(
     waiting
-      ? (entry.folder ?? t(`row-about-${entry.verb}`))
-      : [entry.agent, entry.folder].filter(Boolean).join(" · "),
+      ? (entry.folder ?? entry.project ?? t(`row-about-${entry.verb}`))
+      : [entry.agent, entry.folder ?? entry.project].filter(Boolean).join(" · "),
   );
 </script>
 

@@ -5,13 +5,14 @@
 
   interface Props {
     agent: string;
+    project: string | null;
     session: string | null;
     count: number;
     ticked: number;
     ontick: () => void;
   }
 
-  let { agent, session, count, ticked, ontick }: Props = $props();
+  let { agent, project, session, count, ticked, ontick }: Props = $props();
 </script>
 
 <div
@@ -22,7 +23,7 @@
   onclick={ontick}
 >
   <span class="box"><Tick share={ticked} /></span>
-  <span class="grow clipped muted"><b>{agent}</b> <bdi>{session}</bdi></span>
+  <span class="grow clipped muted"><b>{agent}</b> <bdi>{[project, session].filter(Boolean).join(" · ")}</bdi></span>
   <span class="muted">{t("count", { count })}</span>
 </div>
 

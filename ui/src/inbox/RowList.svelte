@@ -107,14 +107,15 @@
       style:--heading-height="{HEADING_HEIGHT}px"
     >
       {#each runs as run (grouped ? run.key : "")}
-        {const { agent, session } = $derived(run.first)}
+        {const { agent, project, session } = $derived(run.first)}
         <div
           role={grouped ? "group" : undefined}
-          aria-label={grouped ? [agent, session].filter(Boolean).join(", ") : undefined}
+          aria-label={grouped ? [agent, project, session].filter(Boolean).join(", ") : undefined}
         >
           {#if grouped && run.position === run.start}
             <GroupHeading
               {agent}
+              {project}
               {session}
               count={run.count}
               ticked={run.entries.filter(({ id }) => inbox.ticks.ids.has(id)).length /

@@ -198,6 +198,14 @@
     color: var(--syntax-property);
   }
 
+  .inserted {
+    color: var(--diff-add);
+  }
+
+  .deleted {
+    color: var(--diff-remove);
+  }
+
   .string {
     color: var(--syntax-string);
   }

@@ -33,7 +33,11 @@
     <div class="place" data-testid="command-place">
       <span>
         <b class="caption">{t("preview-folder")}</b>
-        <span class="mono selectable"><Revealed path pieces={command.folder} /></span>
+        {#if command.folder}
+          <span class="mono selectable"><Revealed path pieces={command.folder} /></span>
+        {:else}
+          <span class="muted">{t("preview-folder-unknown")}</span>
+        {/if}
       </span>
       {#if seconds !== null}
         <span>

@@ -37,14 +37,20 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    run(Cli::parse().command).unwrap_or_else(|error| {
+    let command = Cli::parse().command;
+    // Most runtimes go ahead when a hook ends with 1.
+    let failure = match command {
+        Command::Hook(_) => ExitCode::from(commands::hook::BLOCK),
+        _ => ExitCode::FAILURE,
+    };
+    run(command).unwrap_or_else(|error| {
         // A reader that has had enough, such as `head`, needs no explanation.
         let reader_left =
             error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe);
         if !reader_left {
             output::tell(&countersign_core::text::without_errno(&format!("{error:#}")));
         }
-        ExitCode::FAILURE
+        failure
     })
 }
 

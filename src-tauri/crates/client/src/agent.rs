@@ -20,7 +20,7 @@ const PAUSE_BEFORE_ASKING_AGAIN: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Debug)]
 pub struct Agent {
-    connection: Connection,
+    pub(crate) connection: Connection,
     token: SecretString,
 }
 
@@ -149,7 +149,7 @@ impl Agent {
         self.connection.json(request.json(&ReportRequest { outcome, result })).await
     }
 
-    fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+    pub(crate) fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
         let request = self.connection.request(method, path);
         request.bearer_auth(self.token.expose_secret()).timeout(ANSWER_TIMEOUT)
     }

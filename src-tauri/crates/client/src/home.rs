@@ -51,6 +51,11 @@ impl Home {
         self.0.join("policy.yaml")
     }
 
+    /// The gate's signed copy of the policy in force, for hooks.
+    pub fn policy_copy(&self) -> PathBuf {
+        self.0.join("policy.signed")
+    }
+
     /// Holds the URL at which the desktop's gate last listened.
     pub fn gate_url(&self) -> PathBuf {
         self.0.join("gate.url")

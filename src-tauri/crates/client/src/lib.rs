@@ -1,6 +1,7 @@
 //! Talks to a gate as an agent or an operator, and keeps keys.
 
 pub mod agent;
+mod calls;
 mod connection;
 mod error;
 pub mod home;

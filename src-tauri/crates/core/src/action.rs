@@ -21,6 +21,8 @@ pub struct Action {
     pub agent: String,
     #[schema(required)]
     pub session: Option<String>,
+    /// The project that the agent says it works in.
+    pub folder: Option<String>,
     /// The agent's own claim about what this is for.
     #[schema(required)]
     pub note: Option<String>,

@@ -29,6 +29,9 @@ pub struct StageRequest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(max_length = 255)]
     pub session: Option<String>,
+    /// The project that the agent works in. It is only shown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(max_length = 10_000)]
     pub note: Option<String>,
@@ -49,6 +52,7 @@ impl StageRequest {
             kind: kind.into(),
             args,
             session: None,
+            folder: None,
             note: None,
             ttl_seconds: None,
             performer: None,

@@ -14,6 +14,7 @@ use countersign_core::{SigningKey, Time};
 use tokio::sync::{RwLock, watch};
 
 use crate::anchor::{Anchor, SavedHead};
+use crate::calls::Presence;
 use crate::policy::InForce;
 use crate::settings::{Settings, Source};
 use crate::store::{self, Database, Store};
@@ -55,6 +56,7 @@ pub(crate) struct Shared {
     /// When each agent last called, since the gate opened.
     pub seen: Mutex<HashMap<String, Time>>,
     pub outages: watch::Sender<Vec<Outage>>,
+    pub presence: Presence,
     /// Each decision under way holds it for reading; closing takes it for writing.
     pub deciding: RwLock<()>,
     pub closing: watch::Sender<bool>,
@@ -103,6 +105,7 @@ impl Gate {
             settings_signer: OnceLock::new(),
             seen: Mutex::default(),
             outages: watch::Sender::default(),
+            presence: Presence::default(),
             deciding: RwLock::new(()),
             closing: watch::Sender::new(false),
             home,
@@ -114,6 +117,7 @@ impl Gate {
             gate.0.store.close().await;
             return Err(error);
         }
+        gate.start_copying_policy().await;
         gate.start_upkeep();
         gate.start_hosting();
         gate.start_callbacks();
@@ -133,6 +137,7 @@ impl Gate {
         }
         self.adopt_settings().await?;
         self.adopt_policy().await?;
+        self.expect_hooks().await?;
         self.recover().await
     }
 
@@ -154,6 +159,7 @@ impl Gate {
     pub async fn close(&self) {
         self.0.closing.send_replace(true);
         let _all_done = self.0.deciding.write().await;
+        self.copy_policy().await;
         self.0.mcp.close().await;
         self.0.store.close().await;
         self.0.anchor.save(self.head()).await;

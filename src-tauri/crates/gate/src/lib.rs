@@ -6,6 +6,7 @@ mod admission;
 mod anchor;
 pub mod audit;
 mod callbacks;
+mod calls;
 mod effects;
 mod error;
 mod executor;

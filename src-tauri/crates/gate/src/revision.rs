@@ -78,6 +78,7 @@ impl Gate {
         let scope = self.scope(&old.agent)?;
         let request = StageRequest {
             session: old.session,
+            folder: old.folder,
             note: old.note,
             ttl_seconds: u64::try_from(old.expires_at.seconds() - old.created_at.seconds()).ok(),
             performer: Some(old.performer),

@@ -1,6 +1,5 @@
 //! Turns a request into an action that is not stored yet: its scope, then a look at its target.
 
-use std::path::Path;
 use std::time::Duration;
 
 use countersign_client::system;
@@ -19,6 +18,7 @@ use crate::{Code, Result};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
 const MAX_NOTE_CHARS: usize = 10_000;
+const MAX_FOLDER_CHARS: usize = 4095;
 const MAX_LABEL_CHARS: usize = 255;
 
 /// A request that is well formed and within its agent's kinds. Its target has not been read.
@@ -28,6 +28,7 @@ pub struct Draft {
     proposal: Proposal,
     fingerprint: Digest,
     session: Option<String>,
+    folder: Option<String>,
     note: Option<String>,
     wait: Duration,
     runtime_decides: bool,
@@ -35,9 +36,18 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(scope: Scope, staged: StageRequest) -> Result<Self> {
-        let StageRequest { kind, args, session, note, ttl_seconds, performer, runtime_decides } =
-            staged;
+        let StageRequest {
+            kind,
+            args,
+            session,
+            folder,
+            note,
+            ttl_seconds,
+            performer,
+            runtime_decides,
+        } = staged;
         limit("session", session.as_deref(), MAX_LABEL_CHARS)?;
+        limit("folder", folder.as_deref(), MAX_FOLDER_CHARS)?;
         limit("note", note.as_deref(), MAX_NOTE_CHARS)?;
         if ttl_seconds == Some(0) {
             return Err(Code::BadRequest.because("ttl_seconds must be at least 1"));
@@ -51,7 +61,17 @@ impl Draft {
         sorted.sort_keys();
         let fingerprint = Digest::of(format!("{kind} {performer} {sorted}"));
         let proposal = Proposal { kind, args, performer, target: None };
-        Ok(Self { scope, request, proposal, fingerprint, session, note, wait, runtime_decides })
+        Ok(Self {
+            scope,
+            request,
+            proposal,
+            fingerprint,
+            session,
+            folder,
+            note,
+            wait,
+            runtime_decides,
+        })
     }
 
     pub fn arrival(&self, key: Option<String>) -> Result<Arrival> {
@@ -76,6 +96,7 @@ impl Draft {
             mut proposal,
             fingerprint,
             session,
+            folder,
             note,
             wait,
             runtime_decides,
@@ -97,6 +118,7 @@ impl Draft {
             performer: proposal.performer,
             agent: scope.agent.name.clone(),
             session,
+            folder,
             note,
             created_at: now,
             updated_at: now,
@@ -114,10 +136,9 @@ impl Draft {
         let mut trial =
             Trial::new(&scope.gate, scope.policy.clone(), &action, &request, &proposal, &before)
                 .with_runtime(runtime_decides);
-        // Such a name says nothing about which file would change.
-        let is_misleading =
-            |path: &String| Path::new(path).is_relative() || scope.reaches(path.as_ref());
-        if proposal.target.is_none() && trial.case().subject.files.iter().any(is_misleading) {
+        if let (Request::Files(files), None) = (&request, &proposal.target)
+            && files.paths().iter().any(|path| effects::is_misleading(path, &scope))
+        {
             trial.restrain(Cause::Unresolved);
         }
         Ok((NewAction { action, canonical, before, fingerprint, targets }, trial.ahead()))

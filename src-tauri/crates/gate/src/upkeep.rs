@@ -24,6 +24,7 @@ impl Gate {
                 if let Err(error) = gate.expire_overdue().await {
                     tracing::warn!("overdue actions were not expired: {error}");
                 }
+                gate.clear_deserted().await;
                 gate.reload_policy().await;
                 gate.0.anchor.save(gate.head()).await;
                 drop(gate);

@@ -104,7 +104,10 @@ fn command(run: &CommandRun, proposal: &Proposal, subject: &mut Subject) {
             subject.args.set("script", &*run.line());
             Script::of_argv(argv, &cwd)
         }
-        Program::Script(script) => Script::of_text(script, &cwd),
+        Program::Script(script) => {
+            let read = Script::of_text(script, &cwd);
+            Script { opaque: read.opaque || run.shell.is_some(), ..read }
+        }
     });
     subject.args.set("cwd", &*cwd);
 }
@@ -148,7 +151,7 @@ fn texts(items: impl Iterator<Item = impl AsRef<str>>) -> Json {
 }
 
 /// Takes out `.` and `..` by the names alone, for a path that the gate may not look at.
-pub(crate) fn tidy(path: &str) -> String {
+pub fn tidy(path: &str) -> String {
     let mut tidy = PathBuf::new();
     for component in Path::new(path).components() {
         match component {

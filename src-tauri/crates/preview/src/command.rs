@@ -19,8 +19,8 @@ const MAX_WORD_CHARS: usize = 200;
 #[derive(Clone, Debug, Serialize, TS)]
 #[ts(export, rename = "CommandPreview")]
 pub struct Command {
-    /// Resolved, when the gate runs it.
-    pub folder: Vec<Piece>,
+    /// Resolved, when the gate runs it. `None` if the runtime does not say.
+    pub folder: Option<Vec<Piece>>,
     /// Only the gate holds a command to one.
     pub time_limit_seconds: Option<u32>,
     /// It is a program with its arguments, which no shell reads.
@@ -59,15 +59,16 @@ impl Command {
         };
         let outline = match &run.program {
             Program::Argv(argv) => Outline::of_argv(argv),
+            Program::Script(_) if run.shell.is_some() => Outline::of_text(""),
             Program::Script(script) => Outline::of_text(script),
         };
         Self {
-            folder: reveal_path(resolved.unwrap_or(&run.cwd)),
+            folder: (!run.cwd_assumed).then(|| reveal_path(resolved.unwrap_or(&run.cwd))),
             time_limit_seconds: resolved.and_then(|_| run.time_limit.as_secs().try_into().ok()),
             direct: matches!(run.program, Program::Argv(_)),
             steps: outline.steps.iter().take(MAX_STEPS).map(Step::new).collect(),
             step_count: outline.steps.len(),
-            unparsed_line: outline.unparsed_line,
+            unparsed_line: outline.unparsed_line.or(run.shell.map(|_| 1)),
         }
     }
 }

@@ -66,9 +66,10 @@ impl Tree {
         match value {
             Json::String(text) if text.contains('\n') => {
                 self.line(&[label.trim_end()], heading());
+                let is_patch = depth == 0 && label == "patch: ";
                 for line in text.split('\n') {
-                    let depth = depth + 1;
-                    self.line(&[line], Branch { depth, quoted: true, label_bytes: 0, value: None });
+                    let (depth, value) = (depth + 1, sign(line).filter(|_| is_patch));
+                    self.line(&[line], Branch { depth, quoted: true, label_bytes: 0, value });
                 }
             }
             Json::String(text) => {
@@ -90,6 +91,15 @@ impl Tree {
         self.text.push('\n');
         self.ends.push(self.text.len());
         self.branches.push(branch);
+    }
+}
+
+fn sign(line: &str) -> Option<Token> {
+    match line.bytes().next()? {
+        b'+' => Some(Token::Inserted),
+        b'-' => Some(Token::Deleted),
+        b' ' => None,
+        _ => Some(Token::Comment),
     }
 }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use countersign_core::canonical::FileTarget;
 use countersign_core::{Blobs, Headline, Json, Proposal};
 
-use crate::RequestError;
+use crate::kinds::payload;
+use crate::{RequestError, patch};
 
 /// The arguments of a kind that changes files.
 pub trait FileRequest: Send + Sync {
@@ -19,6 +20,11 @@ pub trait FileRequest: Send + Sync {
 
     /// Whether a path that is itself a link means the file it points to.
     fn follows_links(&self) -> bool {
+        true
+    }
+
+    /// Whether [`Self::change`] can tell what the files will hold.
+    fn has_plan(&self) -> bool {
         true
     }
 
@@ -106,6 +112,11 @@ pub fn plan(
         targets.iter().map(|target| unchanged(target, contents)).collect::<Result<Vec<_>, _>>()?;
     request.change(&mut files)?;
     Ok(files)
+}
+
+/// The arguments of a `file.patch` whose plan is `files`. `names` has each one's name below `root`.
+pub fn patch_args(root: &str, names: &[String], files: &[FileChange]) -> Json {
+    payload::args(("root", root), "patch", &patch::write(names, files))
 }
 
 /// Whether the gate keeps what it needs to take the action back once it is applied.

@@ -63,6 +63,9 @@ pub enum Token {
     Property,
     String,
     Type,
+    /// A line of a patch that is shown as text.
+    Inserted,
+    Deleted,
 }
 
 /// Byte ranges in order.

@@ -5,6 +5,7 @@ mod backtest;
 mod bare;
 mod command;
 mod figures;
+mod hook;
 #[cfg(target_os = "linux")]
 mod page;
 mod policy;
@@ -35,6 +36,8 @@ enum Section {
     Throughput,
     /// A whole `countersign stage` process
     Command,
+    /// A whole `countersign hook` process, with the gate and without
+    Hook,
     /// A draft policy replayed over 10,000 and 100,000 actions
     Backtest,
     /// One decision under 200 rules, and under the default preset
@@ -64,6 +67,7 @@ async fn main() {
             Section::Approve => approve::run().await,
             Section::Throughput => throughput::run().await,
             Section::Command => command::run().await,
+            Section::Hook => hook::run().await,
             Section::Backtest => backtest::run().await,
             Section::Policy => policy::run(),
             #[cfg(target_os = "linux")]

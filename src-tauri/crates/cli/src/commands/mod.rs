@@ -4,6 +4,7 @@ mod audit;
 mod completions;
 mod demo;
 mod doctor;
+pub mod hook;
 mod list;
 mod policy;
 mod run;
@@ -22,6 +23,7 @@ pub enum Command {
     Status(status::Args),
     List(list::Args),
     Withdraw(withdraw::Args),
+    Hook(hook::Args),
     Serve(serve::Args),
     Token(token::Args),
     #[command(subcommand)]
@@ -41,6 +43,7 @@ impl Command {
             Self::Status(args) => status::run(args).await,
             Self::List(args) => list::run(args).await,
             Self::Withdraw(args) => withdraw::run(args).await,
+            Self::Hook(args) => hook::run(args).await,
             Self::Serve(args) => serve::run(args).await,
             Self::Token(args) => token::run(args),
             Self::Audit(args) => audit::run(args).await,

@@ -34,13 +34,17 @@ pub const HTTP_METHODS: [&str; 7] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DEL
 pub const BUILT_IN: [BuiltIn; 9] = [
     BuiltIn { kind: "file.write", args: &["path", "content", "content_base64"], facts: FILE_FACTS },
     BuiltIn { kind: "file.delete", args: &["path"], facts: FILE_FACTS },
-    BuiltIn { kind: "file.patch", args: &["root", "patch", "patch_base64"], facts: FILE_FACTS },
+    BuiltIn {
+        kind: "file.patch",
+        args: &["root", "patch", "patch_base64", "paths"],
+        facts: FILE_FACTS,
+    },
     BuiltIn { kind: "file.restore", args: &["undoes", "subject", "files"], facts: FILE_FACTS },
     BuiltIn { kind: "settings.accept_tools", args: &["path", "content"], facts: FILE_FACTS },
     BuiltIn { kind: "settings.adopt", args: &["path", "content"], facts: FILE_FACTS },
     BuiltIn {
         kind: "command.run",
-        args: &["argv", "script", "cwd", "timeout_seconds"],
+        args: &["argv", "script", "cwd", "timeout_seconds", "cwd_assumed", "shell"],
         facts: &[],
     },
     BuiltIn {

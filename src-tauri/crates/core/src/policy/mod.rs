@@ -1,6 +1,7 @@
 //! Policy: which actions cost the operator attention.
 
 mod case;
+mod copy;
 mod decide;
 mod differences;
 mod expression;
@@ -21,6 +22,7 @@ mod trial;
 mod verdict;
 
 pub use case::{Cart, Case, Subject, Usage, Window};
+pub use copy::{CopiedAgent, PolicyCopy};
 pub use differences::Differences;
 pub use grant::Grant;
 pub use in_force::{Needs, Policy};

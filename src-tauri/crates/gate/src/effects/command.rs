@@ -47,6 +47,11 @@ impl Effect for CommandRun {
         if performer == Performer::Agent {
             return Ok(Inspection::default());
         }
+        if self.cwd_assumed || self.shell.is_some() {
+            return Err(
+                Code::BadRequest.because("`cwd_assumed` and `shell` are for the performer `agent`")
+            );
+        }
         if !scope.agent.commands {
             return Err(Code::OutOfScope.because(format!(
                 "the gate runs no commands for the agent {}; stage it with the performer `agent`",

@@ -18,6 +18,7 @@ use countersign_core::lifecycle::{Ending, Event};
 use countersign_core::mark::Permit;
 use countersign_core::{Action, Blobs, Canonical, Json, Performer, Proposal};
 use countersign_preview::{Request, kinds};
+pub use files::is_misleading;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 pub use redact::Redactor;

@@ -1,5 +1,6 @@
 //! Policy at the gate: which one is in force, and what it says of an action.
 
+mod copy;
 mod passes;
 mod source;
 mod trial;

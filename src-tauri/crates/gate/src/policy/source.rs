@@ -35,6 +35,8 @@ pub struct InForce {
     /// Of `serve`'s file, when it was last read.
     read: Mutex<Stamp>,
     pub(crate) passes: Arc<Passes>,
+    /// Held while the signed copy is written.
+    pub(super) copying: Mutex<()>,
 }
 
 impl InForce {
@@ -48,6 +50,7 @@ impl InForce {
             policy: watch::Sender::new(Arc::new(policy)),
             read: Mutex::new(read),
             passes: Arc::default(),
+            copying: Mutex::default(),
         })
     }
 

@@ -50,10 +50,6 @@ impl Trial {
         Self { policy, passes, action: action.id.clone(), case, needs, decision: None }
     }
 
-    pub fn case(&self) -> &Case {
-        &self.case
-    }
-
     pub fn into_case(self) -> Case {
         self.case
     }

@@ -60,9 +60,9 @@ impl Tx {
              INSERT OR IGNORE INTO claims SELECT $1, value FROM json_each($4);
              INSERT INTO actions (seq, changed_seq, id, kind, state, hash, performer, agent, session,
                  verb, subject, flags, created_at, updated_at, expires_at, fingerprint, replaces, note,
-                 edited_by, effect, rule, cause, because, amount, currency)
+                 edited_by, effect, rule, cause, because, amount, currency, folder)
              VALUES ($1, $1, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $15, $16, $17, $18, $19,
-                 $20, $22, $23, $24, $25, $26, $27)",
+                 $20, $22, $23, $24, $25, $26, $27, $28)",
         )
         .bind(seq)
         .bind(line)
@@ -90,7 +90,8 @@ impl Tx {
         .bind(ruling.cause.to_string())
         .bind(&ruling.reason)
         .bind(cart.as_ref().map(|cart| cart.total.to_string()))
-        .bind(cart.as_ref().map(|cart| &cart.currency));
+        .bind(cart.as_ref().map(|cart| &cart.currency))
+        .bind(&action.folder);
         self.write(insert).await?;
 
         for (digest, bytes) in before.iter() {
@@ -169,6 +170,7 @@ pub(super) fn from_row(row: &SqliteRow) -> sqlx::Result<Action> {
         performer: parsed(row, "performer")?,
         agent: row.try_get("agent")?,
         session: row.try_get("session")?,
+        folder: row.try_get("folder")?,
         note: row.try_get("note")?,
         headline: Headline { verb: parsed(row, "verb")?, subject: row.try_get("subject")? },
         flags: serde_json::from_str(row.try_get("flags")?).map_err(undecodable)?,

@@ -3,6 +3,7 @@
 
 pub mod actions;
 pub mod callbacks;
+pub mod calls;
 mod database;
 pub mod figures;
 pub mod log;

@@ -54,7 +54,7 @@ impl Tx {
              DELETE FROM search WHERE rowid IN (
                 SELECT changed_seq FROM json_each($1) JOIN searchable ON action = value);
              UPDATE actions SET purged = true, subject = '', note = NULL, reason = NULL, result = NULL,
-                    because = iif(because IS NULL, NULL, '')
+                    folder = NULL, because = iif(because IS NULL, NULL, '')
                 WHERE seq IN (SELECT value FROM json_each($1))",
         )
         .bind(Json::of(&old).to_string())

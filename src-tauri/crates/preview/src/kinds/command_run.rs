@@ -18,13 +18,26 @@ struct Args {
     script: Option<String>,
     cwd: String,
     timeout_seconds: Option<u64>,
+    #[serde(default)]
+    cwd_assumed: bool,
+    shell: Option<Shell>,
 }
 
 pub struct CommandRun {
     pub program: Program,
     pub cwd: String,
+    /// The runtime does not say where it runs the command, and `cwd` is only likely.
+    pub cwd_assumed: bool,
+    pub shell: Option<Shell>,
     /// Holds when the gate runs it.
     pub time_limit: Duration,
+}
+
+/// One whose language is not the POSIX shell's, so that its scripts are never taken as understood.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shell {
+    PowerShell,
 }
 
 pub enum Program {
@@ -36,7 +49,7 @@ pub fn parse(args: &Json) -> Result<Request, RequestError> {
     if args.any_text(&|text| text.contains('\0')) {
         return Err(RequestError::Args("a command cannot hold a NUL character".into()));
     }
-    let Args { argv, script, cwd, timeout_seconds } = args.decode()?;
+    let Args { argv, script, cwd, timeout_seconds, cwd_assumed, shell } = args.decode()?;
     let time_limit = match timeout_seconds.unwrap_or(DEFAULT_SECONDS) {
         seconds @ 1..=MAX_SECONDS => Duration::from_secs(seconds),
         _ => return Err(RequestError::Args(format!("timeout_seconds must be 1 to {MAX_SECONDS}"))),
@@ -46,7 +59,7 @@ pub fn parse(args: &Json) -> Result<Request, RequestError> {
         (None, Some(script)) => Program::Script(script),
         _ => return Err(RequestError::Args("give either `script` or a non-empty `argv`".into())),
     };
-    Ok(Request::Command(CommandRun { program, cwd, time_limit }))
+    Ok(Request::Command(CommandRun { program, cwd, cwd_assumed, shell, time_limit }))
 }
 
 impl CommandRun {

@@ -7,9 +7,10 @@ use countersign_core::canonical::FileTarget;
 use countersign_core::{Headline, Json, Verb};
 use serde::Deserialize;
 
+use super::file_unread::Unread;
 use super::{Request, RequestError, payload};
-use crate::patch::{self, Patch};
-use crate::plan::{FileChange, FileRequest};
+use crate::patch::Patch;
+use crate::plan::{self, FileChange, FileRequest};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -18,6 +19,7 @@ struct Args {
     patch: Option<String>,
     /// For the diff of a text that is not UTF-8.
     patch_base64: Option<String>,
+    paths: Option<Vec<String>>,
 }
 
 struct FilePatch {
@@ -26,9 +28,12 @@ struct FilePatch {
 }
 
 pub fn parse(args: &Json) -> Result<Request, RequestError> {
-    let Args { root, patch, patch_base64 } = args.decode()?;
+    let Args { root, patch, patch_base64, paths } = args.decode()?;
     if root.is_empty() {
         return Err(RequestError::Args("root: expected a folder, such as `.`".into()));
+    }
+    if let Some(names) = paths {
+        return Ok(Request::Files(Arc::new(Unread::new(root, &names)?)));
     }
     let patch = Patch::parse(&payload::read("patch", patch, patch_base64)?, &root)
         .map_err(|why| RequestError::Args(format!("patch: {why}")))?;
@@ -82,6 +87,6 @@ impl FileRequest for FilePatch {
     }
 
     fn args_for(&self, files: &[FileChange]) -> Option<Json> {
-        Some(payload::args(("root", &self.root), "patch", &patch::write(&self.patch.paths, files)))
+        Some(plan::patch_args(&self.root, &self.patch.paths, files))
     }
 }

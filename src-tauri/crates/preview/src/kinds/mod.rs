@@ -5,6 +5,7 @@ pub mod email_send;
 mod file_delete;
 mod file_patch;
 pub mod file_restore;
+mod file_unread;
 mod file_write;
 pub mod http_request;
 pub mod mcp_call;

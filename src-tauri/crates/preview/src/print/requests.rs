@@ -22,7 +22,8 @@ impl Printer {
 
     pub(super) fn command(&mut self, command: &Command, text: &Sheet) {
         let limit = command.time_limit_seconds.map(|it| format!(", for at most {it} seconds"));
-        let heading = format!("run in {}{}", plain(&command.folder), limit.unwrap_or_default());
+        let folder = command.folder.as_ref().map(|folder| format!(" in {}", plain(folder)));
+        let heading = format!("run{}{}", folder.unwrap_or_default(), limit.unwrap_or_default());
         self.listing(heading, text);
         if command.step_count > 1 {
             self.heading(format!("{} simple commands", command.step_count));

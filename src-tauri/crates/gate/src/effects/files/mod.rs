@@ -15,8 +15,8 @@ use countersign_core::{Blobs, Digest, Performer, Proposal};
 use countersign_preview::plan::{self, FileChange, FileRequest};
 use futures_util::future::BoxFuture;
 use place::Place;
-pub use resolve::resolve_folder;
 use resolve::{Resolved, resolve};
+pub use resolve::{is_misleading, resolve_folder};
 
 use super::{Comparison, Effect, Inspection, Outcome, Run};
 use crate::scope::Scope;
@@ -29,13 +29,17 @@ const MAX_NEW_FOLDERS: usize = 32;
 
 impl Effect for Arc<dyn FileRequest> {
     fn inspect(&self, performer: Performer, scope: &Scope) -> Result<Inspection> {
-        let mut paths = Vec::new();
+        let (mut paths, mut can_look) =
+            (Vec::new(), self.has_plan() || performer == Performer::Gate);
         for path in self.paths() {
             match (resolve(&path, self.follows_links(), scope)?, performer) {
                 (Resolved::Inside(path), _) => paths.push(path),
-                (Resolved::Outside(_), Performer::Agent) => return Ok(Inspection::default()),
+                (Resolved::Outside(_), Performer::Agent) => can_look = false,
                 (Resolved::Outside(error), Performer::Gate) => return Err(error),
             }
+        }
+        if !can_look {
+            return Ok(Inspection::default());
         }
         if let Some(root) = self.root() {
             resolve::refuse_links_below(root, &self.paths(), &paths, scope)?;

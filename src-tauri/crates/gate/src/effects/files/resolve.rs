@@ -30,6 +30,14 @@ pub fn resolve(given: &str, follow_last: bool, scope: &Scope) -> Result<Resolved
     Ok(resolved)
 }
 
+/// Whether a name that policy reads as it is written may stand for another file.
+pub fn is_misleading(given: &str, scope: &Scope) -> bool {
+    let read_as = countersign_preview::case::tidy(given);
+    let leads_there =
+        || matches!(locate(given, true, scope), Ok(Resolved::Inside(path)) if path == read_as);
+    Path::new(given).is_relative() || scope.reaches(read_as.as_ref()) && !leads_there()
+}
+
 pub fn resolve_folder(given: &str, scope: &Scope) -> Result<String> {
     match locate(given, true, scope)? {
         Resolved::Inside(path) if Path::new(&path).is_dir() => Ok(path),

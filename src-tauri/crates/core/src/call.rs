@@ -1,0 +1,71 @@
+//! What a hook and the gate tell each other about one tool call of a runtime.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::api::StageRequest;
+use crate::lifecycle::Verdict;
+use crate::{Digest, Json, Reply};
+
+/// How the events of one call find each other.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Call {
+    /// Of the session, the tool and its input.
+    pub digest: Digest,
+    /// Of the session and the runtime's own id for the call, where the event has one.
+    pub id: Option<Digest>,
+}
+
+/// Without `runtime_decides`, the request stands for the runtime's own permission prompt.
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Ask {
+    pub call: Call,
+    pub request: StageRequest,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Heard {
+    Pass,
+    /// The prompt is about a call that was approved and released a moment ago.
+    Covered,
+    Action(Box<Reply>),
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Release {
+    pub hash: Digest,
+    /// Of the call as it will run, which an edit changes.
+    pub digest: Digest,
+}
+
+/// Why a hook gives up an action that was not released.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Departure {
+    /// It was answered or cancelled in the terminal.
+    Elsewhere,
+    Withdrawn {
+        reason: String,
+    },
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Ran {
+    pub call: Call,
+    pub outcome: Verdict,
+    #[schema(value_type = Value)]
+    pub result: Option<Json>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize, ToSchema)]
+pub struct Receipt {
+    /// `None` if the call was no released action.
+    pub reply: Option<Reply>,
+    /// It was released in answer to the runtime's prompt.
+    pub is_prompt: bool,
+}

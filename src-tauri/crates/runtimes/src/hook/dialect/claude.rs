@@ -1,0 +1,133 @@
+//! Claude Code.
+
+use countersign_client::agent::variable;
+use countersign_core::Json;
+use countersign_core::lifecycle::Verdict;
+
+use super::{Dialect, replaced, specific, whole_text};
+use crate::hook::event::{Event, Phase};
+use crate::hook::files::Files;
+use crate::hook::intent::Intent;
+use crate::hook::{Answer, Failure, Rewrite, object};
+
+const FAILED: &str = "PostToolUseFailure";
+
+pub struct Claude;
+
+impl Dialect for Claude {
+    fn phase(&self, event_name: &str) -> Option<Phase> {
+        match event_name {
+            "PreToolUse" => Some(Phase::Before),
+            "PermissionRequest" => Some(Phase::Prompt),
+            "PostToolUse" | FAILED => Some(Phase::After),
+            _ => None,
+        }
+    }
+
+    fn intent(&self, event: &Event) -> Result<Intent, Failure> {
+        Ok(match &*event.tool {
+            // It may watch a WebSocket instead.
+            "Monitor" if event.input.get("command").is_none() => Intent::Tool,
+            "Bash" | "Monitor" | "PowerShell" => Intent::Command {
+                script: event.argument("command")?.into(),
+                cwd: event.cwd.clone(),
+                cwd_assumed: false,
+                is_powershell: event.tool == "PowerShell",
+            },
+            "Write" => {
+                let content = event.argument("content")?;
+                Intent::write(event, event.argument("file_path")?, |_| content.into())
+            }
+            "Edit" => {
+                let (old, new) = (event.argument("old_string")?, event.argument("new_string")?);
+                let edit = |text: &str| edit(text, old, new, event.is_set("replace_all"));
+                Intent::replacement(event, event.argument("file_path")?, (old, new), edit)
+            }
+            _ => Intent::Tool,
+        })
+    }
+
+    fn project(&self, event: &Event) -> String {
+        variable("CLAUDE_PROJECT_DIR").unwrap_or_else(|| event.cwd.clone())
+    }
+
+    fn note(&self, event: &Event) -> Option<String> {
+        let description = event.argument("command").and(event.argument("description")).ok();
+        let unconfined =
+            event.is_set("dangerouslyDisableSandbox").then_some("Outside the sandbox.");
+        let parts = unconfined.into_iter().chain(description).map(str::to_owned);
+        parts.reduce(|first, second| first + " " + &second)
+    }
+
+    fn calls_server(&self, event: &Event, server: &str) -> bool {
+        event.rest.get("mcp_server").and_then(|it| it.get("name")?.as_str()) == Some(server)
+    }
+
+    fn needs_terminal(&self, event: &Event) -> bool {
+        matches!(&*event.tool, "AskUserQuestion" | "ExitPlanMode")
+    }
+
+    fn input_for(&self, event: &Event, wanted: &Files) -> Option<Json> {
+        whole_text(event, wanted)
+    }
+
+    fn takes(&self, _: &Event, _: &Json) -> bool {
+        true
+    }
+
+    fn tells_at_once(&self, phase: Phase) -> bool {
+        phase == Phase::Before
+    }
+
+    fn say(&self, phase: Phase, answer: Answer) -> Json {
+        let allow = || Json::from("allow");
+        let prompt = |decision| specific("PermissionRequest", [("decision", decision)]);
+        match (phase, answer) {
+            (_, Answer::Pass) => object([]),
+            (_, Answer::Tell { event_name, notice }) => {
+                specific(&event_name, [("additionalContext", Json::String(notice))])
+            }
+            (Phase::Prompt, Answer::Allow(None)) => prompt(object([("behavior", allow())])),
+            (Phase::Prompt, Answer::Allow(Some(Rewrite { input, .. }))) => {
+                prompt(object([("behavior", allow()), ("updatedInput", input)]))
+            }
+            (Phase::Prompt, Answer::Deny(reason)) => {
+                prompt(object([("behavior", "deny".into()), ("message", Json::String(reason))]))
+            }
+            (_, Answer::Allow(None)) => specific("PreToolUse", [("permissionDecision", allow())]),
+            (_, Answer::Allow(Some(Rewrite { input, notice }))) => specific(
+                "PreToolUse",
+                [
+                    ("permissionDecision", allow()),
+                    ("updatedInput", input),
+                    ("additionalContext", Json::String(notice)),
+                ],
+            ),
+            (_, Answer::Deny(reason)) => specific(
+                "PreToolUse",
+                [
+                    ("permissionDecision", "deny".into()),
+                    ("permissionDecisionReason", Json::String(reason)),
+                ],
+            ),
+        }
+    }
+
+    fn outcome(&self, event: &Event) -> Verdict {
+        match event.rest.get("hook_event_name").and_then(Json::as_str) {
+            Some(FAILED) => Verdict::Failed,
+            _ => Verdict::Applied,
+        }
+    }
+}
+
+fn edit(text: &str, old: &str, new: &str, all: bool) -> Option<String> {
+    if old.is_empty() {
+        return text.trim().is_empty().then(|| new.into());
+    }
+    let plainly = replaced(text, old, new, all)?;
+    // Text that is deleted takes the line ending after it along.
+    let line = format!("{old}\n");
+    let takes_ending = new.is_empty() && !old.ends_with('\n') && text.contains(&line);
+    Some(if takes_ending { text.replace(&line, "") } else { plainly })
+}

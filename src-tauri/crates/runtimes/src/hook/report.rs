@@ -1,0 +1,44 @@
+//! After a call: tell the gate how it went.
+
+use countersign_core::call::Ran;
+use countersign_core::lifecycle::Verdict;
+use countersign_core::{Json, text};
+
+use super::event::{Event, Phase};
+use super::identity::Identity;
+use super::{Answer, Failure, edit, object};
+
+const MAX_TEXT_CHARS: usize = 8000;
+
+pub async fn report(event: &Event) -> Result<Answer, Failure> {
+    let (agent, dialect) = (Identity::find(event.runtime)?.agent()?, event.dialect());
+    let outcome = dialect.outcome(event);
+    let receipt =
+        agent.ran(&Ran { call: event.call(), outcome, result: result(event, outcome) }).await?;
+    let released_at = if receipt.is_prompt { Phase::Prompt } else { Phase::Before };
+    let edited = receipt.reply.filter(|reply| reply.action.edited_by.is_some());
+    Ok(match edited {
+        Some(reply) if !dialect.tells_at_once(released_at) => {
+            let name = event.rest.get("hook_event_name").and_then(Json::as_str).unwrap_or_default();
+            Answer::Tell { event_name: name.into(), notice: edit::notice(&reply.action) }
+        }
+        _ => Answer::Pass,
+    })
+}
+
+/// The start of what the tool said. An edit that worked only repeats the file, so it has none.
+fn result(event: &Event, outcome: Verdict) -> Option<Json> {
+    let is_edit = event.input.get("file_path").is_some();
+    if is_edit && outcome == Verdict::Applied {
+        return None;
+    }
+    let said = event.rest.get("error").or(event.rest.get("tool_response"))?;
+    let start = |value: &Json| {
+        let whole = value.as_str().map_or_else(|| value.to_string().into(), std::borrow::Cow::from);
+        Json::String(text::clip(&whole, MAX_TEXT_CHARS))
+    };
+    Some(match (said.get("stdout"), said.get("stderr")) {
+        (Some(out), Some(err)) => object([("stdout", start(out)), ("stderr", start(err))]),
+        _ => object([("output", start(said.get("llmContent").unwrap_or(said)))]),
+    })
+}

@@ -1,0 +1,11 @@
+//! `countersign hook`, given events directly and run by the real coding agents.
+#![cfg(target_os = "linux")]
+
+mod away;
+mod calls;
+mod codex_patches;
+mod failures;
+mod files;
+mod real;
+mod runtimes;
+mod support;
