@@ -48,7 +48,7 @@ async fn through_a_session(theme: Theme) {
             .spawn("hook", command.stdin(File::open(scene.path("event.json")).unwrap()));
         let staged = async || scene.agent.list(&[State::Staged], None).await.unwrap().actions.pop();
         let id = wait_for("the hook to ask", staged).await.id;
-        window.see(&card(&id)).await;
+        window.select(&id).await;
         (process, id)
     };
     let edit = json!({"file_path": ".env", "old_string": "RETRIES=3", "new_string": "RETRIES=5"});

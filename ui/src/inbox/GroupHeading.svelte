@@ -23,7 +23,9 @@
   onclick={ontick}
 >
   <span class="box"><Tick share={ticked} /></span>
-  <span class="grow clipped muted"><b>{agent}</b> <bdi>{[project, session].filter(Boolean).join(" · ")}</bdi></span>
+  <span class="grow clipped muted">
+    <b>{agent}</b> <bdi>{[project, session].filter(Boolean).join(" · ")}</bdi>
+  </span>
   <span class="muted">{t("count", { count })}</span>
 </div>
 

@@ -8,7 +8,7 @@ use tokio::process::Command;
 
 use crate::figures::{Timings, WARM_UP, print_table};
 
-const ROUNDS: usize = 200;
+const ROUNDS: usize = 100;
 
 pub async fn run() {
     let mut serve = Serve::start().await;
