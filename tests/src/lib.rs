@@ -4,6 +4,7 @@
 
 #[cfg(target_os = "linux")]
 pub mod desktop;
+pub mod mcp_servers;
 pub mod peers;
 pub mod serve;
 pub mod servers;

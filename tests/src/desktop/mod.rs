@@ -34,6 +34,7 @@ pub use self::process::Process;
 pub use self::tour::Tour;
 pub use self::window::{Theme, Window, hook};
 use crate::{build_folder, wait_for, wait_until};
+pub use ports::free_address;
 
 /// No service folders, so the bus starts nothing by itself: a keyring is there only if asked for.
 const BUS_CONFIG: &str = r#"<busconfig>
@@ -65,7 +66,7 @@ impl Desktop {
         }
         let mut desktop = Self { daemons: Vec::new(), display: String::new(), variables, root };
         // Or the gate would take its usual port, which the user's own app may want.
-        fs::write(desktop.home().gate_url(), format!("http://{}", ports::free_address())).unwrap();
+        fs::write(desktop.home().gate_url(), format!("http://{}", free_address())).unwrap();
         desktop.start_display().await;
         desktop.start_bus().await;
         desktop.start_window_manager().await;

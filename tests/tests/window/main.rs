@@ -17,6 +17,7 @@ mod hooks;
 mod inbox;
 mod keyboard;
 mod keys;
+mod mcp;
 mod notifications;
 mod previews;
 mod queue;

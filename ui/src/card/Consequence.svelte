@@ -18,7 +18,12 @@
 
 <p data-testid="consequence">
   <span title={t(`performer-${card.performer}-about`)}>
-    {t(`effect-${effect.type}`, { performer: card.performer, verb: card.entry.verb, count, ...names })}
+    {t(`effect-${effect.type}`, {
+      performer: card.performer,
+      verb: card.entry.verb,
+      count,
+      ...names,
+    })}
   </span>
   <strong class={reversal === "final" ? "tone-warning" : "tone-good"}>
     <Icon size={13} />{t(`reversal-${reversal}`)}

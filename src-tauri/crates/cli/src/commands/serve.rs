@@ -8,6 +8,8 @@ use std::process::ExitCode;
 use countersign_client::home::Home;
 use countersign_gate::http::{self, Routes};
 use countersign_gate::{Gate, Options, Source};
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
 
 use crate::signals::Stops;
 
@@ -43,7 +45,10 @@ pub struct Database {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
-    tracing_subscriber::fmt().with_writer(io::stderr).init();
+    // Below warnings, rmcp logs each message that passes.
+    let levels =
+        Targets::new().with_default(LevelFilter::INFO).with_target("rmcp", LevelFilter::WARN);
+    tracing_subscriber::fmt().with_writer(io::stderr).finish().with(levels).init();
     let mut stops = Stops::catch()?;
     let listener = http::bind(args.listen).await?;
     let mut options = Options::new(Home::locate()?, Source::File(args.config));

@@ -63,7 +63,7 @@ async fn attempt(
     let wire = Arc::new(Wire::new(server.name.clone(), Redactor::new(long), host.notices.clone()));
     let ended = watch::Sender::new(None);
 
-    // With no capabilities: nobody is there to answer a server's question, so rmcp declines it.
+    // With no capabilities: nobody is there to answer a server's question, so rmcp refuses it.
     let mut client = ClientConfig::default();
     client.client_info = Implementation::new("countersign", &gate.info().version);
     client.protocol_version = ProtocolVersion::LATEST_WITH_INITIALIZE;

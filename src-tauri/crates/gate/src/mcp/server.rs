@@ -170,11 +170,12 @@ impl Server {
         loop {
             tokio::select! {
                 why = link.ended() => return Some(why),
-                () = link.wire.news.notified() => {
-                    // A failure ends the link.
-                    let _ = self.catalog(&Gate::while_open(shared)?, link, LIST_LIFE).await;
-                }
+                () = link.wire.news.notified() => {}
+                // Nothing else would show that a server at a URL has gone.
+                () = tokio::time::sleep(LIST_LIFE), if self.settings.url.is_some() => {}
             }
+            // A failure ends the link.
+            let _ = self.catalog(&Gate::while_open(shared)?, link, LIST_LIFE).await;
         }
     }
 
