@@ -31,7 +31,7 @@ pub(super) const LISTS: [&str; 10] = [
 pub(super) const ADDRESSES: [&str; 3] = ["to", "cc", "bcc"];
 pub const HTTP_METHODS: [&str; 7] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
 
-pub const BUILT_IN: [BuiltIn; 9] = [
+pub const BUILT_IN: [BuiltIn; 8] = [
     BuiltIn { kind: "file.write", args: &["path", "content", "content_base64"], facts: FILE_FACTS },
     BuiltIn { kind: "file.delete", args: &["path"], facts: FILE_FACTS },
     BuiltIn {
@@ -40,7 +40,6 @@ pub const BUILT_IN: [BuiltIn; 9] = [
         facts: FILE_FACTS,
     },
     BuiltIn { kind: "file.restore", args: &["undoes", "subject", "files"], facts: FILE_FACTS },
-    BuiltIn { kind: "settings.accept_tools", args: &["path", "content"], facts: FILE_FACTS },
     BuiltIn { kind: "settings.adopt", args: &["path", "content"], facts: FILE_FACTS },
     BuiltIn {
         kind: "command.run",

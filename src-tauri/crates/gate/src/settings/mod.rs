@@ -121,8 +121,10 @@ impl Settings {
     }
 
     pub(crate) fn from_yaml(yaml: &str) -> Result<Self, String> {
+        // The syntax first, or a line that is indented wrongly reads as a field that is missing.
+        let parsed = serde_saphyr::from_str::<serde::de::IgnoredAny>(yaml)
+            .and_then(|_| serde_saphyr::from_str::<Option<Self>>(yaml));
         // A snippet could quote a secret that was pasted here by mistake.
-        let parsed = serde_saphyr::from_str::<Option<Self>>(yaml);
         parsed.map(Option::unwrap_or_default).map_err(|error| error.without_snippet().to_string())
     }
 
