@@ -6,6 +6,7 @@
 pub mod desktop;
 pub mod mcp_servers;
 pub mod peers;
+pub mod rpc;
 pub mod serve;
 pub mod servers;
 

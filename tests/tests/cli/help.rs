@@ -7,9 +7,17 @@ use crate::support::run;
 #[tokio::test]
 async fn help_gives_examples_and_exit_codes() {
     let sandbox = Sandbox::default();
-    for command in
-        ["stage", "run", "status", "withdraw", "hook", "doctor", "audit export", "audit verify"]
-    {
+    for command in [
+        "stage",
+        "run",
+        "status",
+        "withdraw",
+        "mcp",
+        "hook",
+        "doctor",
+        "audit export",
+        "audit verify",
+    ] {
         let args: Vec<_> = command.split(' ').chain(["--help"]).collect();
         run(sandbox.command(&args)).await.with_code(0).printing("Example").printing("Exit codes");
     }

@@ -21,7 +21,7 @@ const PAUSE_BEFORE_ASKING_AGAIN: Duration = Duration::from_millis(200);
 #[derive(Clone, Debug)]
 pub struct Agent {
     pub(crate) connection: Connection,
-    token: SecretString,
+    pub(crate) token: SecretString,
 }
 
 /// `COUNTERSIGN_URL`, else where the desktop's gate last listened.

@@ -32,12 +32,12 @@ impl Connection {
 
     /// Each segment of `path` is escaped, so an id cannot name another route.
     pub fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+        self.request_at(method, &[&["v1"], path].concat())
+    }
+
+    pub fn request_at(&self, method: Method, path: &[&str]) -> RequestBuilder {
         let mut url = self.base.clone();
-        url.path_segments_mut()
-            .expect("HTTP URLs have paths")
-            .pop_if_empty()
-            .push("v1")
-            .extend(path);
+        url.path_segments_mut().expect("HTTP URLs have paths").pop_if_empty().extend(path);
         self.http.request(method, url)
     }
 
@@ -73,7 +73,7 @@ impl Connection {
         Error::NoAnswer { url: self.url().into(), cause: root_cause(error) }
     }
 
-    fn failure(&self, error: &reqwest::Error) -> Error {
+    pub fn failure(&self, error: &reqwest::Error) -> Error {
         if error.is_connect() {
             Error::Unreachable { url: self.url().into(), cause: root_cause(error) }
         } else if error.is_builder() {

@@ -7,6 +7,7 @@ mod error;
 pub mod home;
 pub mod keystore;
 mod link;
+pub mod mcp;
 pub mod operator;
 pub mod secrets;
 pub mod signer;

@@ -16,6 +16,10 @@ use crate::time::Time;
 pub const MAX_BODY_BYTES: usize = 32 * 1024 * 1024;
 /// A longer `wait` is cut to this; a client that wants more asks again.
 pub const MAX_WAIT_SECONDS: u64 = 3600;
+/// How long an MCP call waits for a decision by default. Most clients give up after a minute.
+pub const MCP_HOLD_SECONDS: u64 = 45;
+/// Names an MCP client's session in either generation of the protocol.
+pub const MCP_SESSION_HEADER: &str = "Countersign-Session";
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

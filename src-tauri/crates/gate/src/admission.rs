@@ -10,9 +10,9 @@ use countersign_core::{Action, Flag};
 
 use crate::effects::{Ready, Recheck};
 use crate::policy::Trial;
-use crate::staging::Draft;
+use crate::staging::{Draft, Key};
 use crate::store::actions::NewAction;
-use crate::store::repeats::{self, Admission, Arrival};
+use crate::store::repeats::{self, Admission, Arrival, Identity};
 use crate::store::{Actor, Offer, Spent, Step, Tx};
 use crate::{Gate, Result, blocking};
 
@@ -40,7 +40,18 @@ impl Gate {
         request: StageRequest,
         key: Option<String>,
     ) -> Result<Action> {
-        self.stage_as(Actor::Agent(agent.to_owned()), agent, request, key).await
+        self.stage_as(Actor::Agent(agent.to_owned()), agent, request, key.map(Key::Idempotency))
+            .await
+    }
+
+    /// As [`Self::stage`] for a tool call with this `id`, which also joins a twin that waits.
+    pub(crate) async fn stage_call(
+        &self,
+        agent: &str,
+        request: StageRequest,
+        id: Option<String>,
+    ) -> Result<Action> {
+        self.stage_as(Actor::Agent(agent.to_owned()), agent, request, id.map(Key::Call)).await
     }
 
     /// As [`Self::stage`], but it heeds `runtime_decides`. `None` means that policy passes it.
@@ -50,7 +61,7 @@ impl Gate {
         request: StageRequest,
         key: Option<String>,
     ) -> Result<Option<Action>> {
-        self.admit(Actor::Agent(agent.to_owned()), agent, request, key).await
+        self.admit(Actor::Agent(agent.to_owned()), agent, request, key.map(Key::Idempotency)).await
     }
 
     pub(crate) async fn stage_as(
@@ -58,7 +69,7 @@ impl Gate {
         actor: Actor,
         agent: &str,
         request: StageRequest,
-        key: Option<String>,
+        key: Option<Key>,
     ) -> Result<Action> {
         let request = StageRequest { runtime_decides: false, ..request };
         Ok(self.admit(actor, agent, request, key).await?.expect("only a runtime is told `pass`"))
@@ -69,7 +80,7 @@ impl Gate {
         actor: Actor,
         agent: &str,
         request: StageRequest,
-        key: Option<String>,
+        key: Option<Key>,
     ) -> Result<Option<Action>> {
         self.reload_policy().await;
         let (scope, may_pass) = (self.scope(agent)?, request.runtime_decides);
@@ -165,7 +176,9 @@ async fn store(
         Admission::New { already_handled } => already_handled,
     };
     let (mut new, mut trial) = inspected?;
-    if already_handled {
+    // A call with an id of its own is no resend, so what a rule allows may be done again.
+    let is_allowed_call = allowance.is_some() && matches!(arrival.identity, Identity::Call(_));
+    if already_handled && !is_allowed_call {
         new.action.flags.push(Flag::AlreadyHandled);
         trial.restrain(Cause::AlreadyHandled);
     }

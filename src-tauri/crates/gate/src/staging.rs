@@ -21,6 +21,13 @@ const MAX_NOTE_CHARS: usize = 10_000;
 const MAX_FOLDER_CHARS: usize = 4095;
 const MAX_LABEL_CHARS: usize = 255;
 
+/// What a request's sender keeps the same when it sends the request again.
+pub enum Key {
+    Idempotency(String),
+    /// The id of a tool call, which is unique only within its session.
+    Call(String),
+}
+
 /// A request that is well formed and within its agent's kinds. Its target has not been read.
 pub struct Draft {
     scope: Scope,
@@ -74,10 +81,14 @@ impl Draft {
         })
     }
 
-    pub fn arrival(&self, key: Option<String>) -> Result<Arrival> {
-        limit("Idempotency-Key", key.as_deref(), MAX_LABEL_CHARS)?;
+    pub fn arrival(&self, key: Option<Key>) -> Result<Arrival> {
         let identity = match (key, self.proposal.performer) {
-            (Some(key), _) => {
+            (Some(Key::Call(id)), _) => {
+                let call = Json::of(&(&self.session, id, self.fingerprint));
+                Identity::Call(Digest::of(call.to_string()).to_string())
+            }
+            (Some(Key::Idempotency(key)), _) => {
+                limit("Idempotency-Key", Some(&key), MAX_LABEL_CHARS)?;
                 let whole = (self.fingerprint, &self.session, &self.note, self.wait.as_secs());
                 Identity::Key(key, Digest::of(Json::of(&whole).to_string()))
             }

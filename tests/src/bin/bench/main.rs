@@ -6,6 +6,7 @@ mod bare;
 mod command;
 mod figures;
 mod hook;
+mod mcp;
 #[cfg(target_os = "linux")]
 mod page;
 mod policy;
@@ -38,6 +39,8 @@ enum Section {
     Command,
     /// A whole `countersign hook` process, with the gate and without
     Hook,
+    /// A read and an approved write through the MCP gate, against the server asked directly
+    Mcp,
     /// A draft policy replayed over 10,000 and 100,000 actions
     Backtest,
     /// One decision under 200 rules, and under the default preset
@@ -68,6 +71,7 @@ async fn main() {
             Section::Throughput => throughput::run().await,
             Section::Command => command::run().await,
             Section::Hook => hook::run().await,
+            Section::Mcp => mcp::run().await,
             Section::Backtest => backtest::run().await,
             Section::Policy => policy::run(),
             #[cfg(target_os = "linux")]

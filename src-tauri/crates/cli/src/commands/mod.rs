@@ -6,6 +6,7 @@ mod demo;
 mod doctor;
 pub mod hook;
 mod list;
+mod mcp;
 mod policy;
 mod run;
 mod serve;
@@ -24,6 +25,7 @@ pub enum Command {
     List(list::Args),
     Withdraw(withdraw::Args),
     Hook(hook::Args),
+    Mcp(mcp::Args),
     Serve(serve::Args),
     Token(token::Args),
     #[command(subcommand)]
@@ -44,6 +46,7 @@ impl Command {
             Self::List(args) => list::run(args).await,
             Self::Withdraw(args) => withdraw::run(args).await,
             Self::Hook(args) => hook::run(args).await,
+            Self::Mcp(args) => mcp::run(args).await,
             Self::Serve(args) => serve::run(args).await,
             Self::Token(args) => token::run(args),
             Self::Audit(args) => audit::run(args).await,

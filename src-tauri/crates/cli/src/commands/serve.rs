@@ -45,9 +45,9 @@ pub struct Database {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
-    // Below warnings, rmcp logs each message that passes.
+    // rmcp would log three lines for every request, and an error for each client that hangs up.
     let levels =
-        Targets::new().with_default(LevelFilter::INFO).with_target("rmcp", LevelFilter::WARN);
+        Targets::new().with_default(LevelFilter::INFO).with_target("rmcp", LevelFilter::OFF);
     tracing_subscriber::fmt().with_writer(io::stderr).finish().with(levels).init();
     let mut stops = Stops::catch()?;
     let listener = http::bind(args.listen).await?;

@@ -101,24 +101,31 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest<Front> for Body<T> {
     type Rejection = Error;
 
     async fn from_request(request: Request, _: &Front) -> Result<Self> {
-        /// Up to here, parsing is quicker than moving to another thread for it.
-        const SMALL_BYTES: usize = 64 * 1024;
-
-        let mut chunks = request.into_body().into_data_stream();
-        let mut bytes = Vec::new();
-        while let Some(chunk) = chunks.next().await {
-            bytes.extend_from_slice(&chunk.map_err(|error| Code::BadRequest.because(error))?);
-            if bytes.len() > MAX_BODY_BYTES {
-                // Hanging up on a client that is still sending would lose it the answer.
-                let rest = chunks.for_each(async |_| ());
-                tokio::spawn(tokio::time::timeout(std::time::Duration::from_secs(5), rest));
-                return Err(Code::TooLarge.because("a request body may be at most 32 MiB"));
-            }
-        }
-        let is_small = bytes.len() <= SMALL_BYTES;
-        let parse = move || Ok(Self(Json::parse(&bytes)?.decode()?));
-        if is_small { parse() } else { blocking(parse).await }
+        read(request.into_body(), |bytes| Ok(Self(Json::parse(bytes)?.decode()?))).await
     }
+}
+
+pub async fn read<T: Send + 'static>(
+    body: axum::body::Body,
+    parse: fn(&[u8]) -> Result<T>,
+) -> Result<T> {
+    /// Up to here, parsing is quicker than moving to another thread for it.
+    const SMALL_BYTES: usize = 64 * 1024;
+
+    let mut chunks = body.into_data_stream();
+    let mut bytes = Vec::new();
+    while let Some(chunk) = chunks.next().await {
+        bytes.extend_from_slice(&chunk.map_err(|error| Code::BadRequest.because(error))?);
+        if bytes.len() > MAX_BODY_BYTES {
+            // Hanging up on a client that is still sending would lose it the answer.
+            let rest = chunks.for_each(async |_| ());
+            tokio::spawn(tokio::time::timeout(std::time::Duration::from_secs(5), rest));
+            return Err(Code::TooLarge.because("a request body may be at most 32 MiB"));
+        }
+    }
+    let is_small = bytes.len() <= SMALL_BYTES;
+    let parse = move || parse(&bytes);
+    if is_small { parse() } else { blocking(parse).await }
 }
 
 #[derive(Deserialize, IntoParams)]

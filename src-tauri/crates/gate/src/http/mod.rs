@@ -5,6 +5,7 @@ mod calls;
 mod errors;
 mod extract;
 mod guard;
+mod mcp;
 mod openapi;
 mod operator;
 
@@ -34,6 +35,7 @@ struct Front {
     stopping: watch::Receiver<bool>,
     /// The operator token verified last, by its digest.
     last_token: Arc<Mutex<Option<(Digest, Signed)>>>,
+    sessions: Arc<mcp::Sessions>,
 }
 
 impl Front {
@@ -59,7 +61,7 @@ pub async fn serve(
     routes: Routes,
     shutdown: impl Future<Output = ()> + Send + 'static,
 ) -> io::Result<()> {
-    let router = openapi::router(routes);
+    let router = openapi::router(routes).merge(mcp::routes());
     let (stop, stopping) = watch::channel(false);
     let router = router
         .fallback(async || Code::NotFound.because("there is no such route"))
@@ -67,7 +69,7 @@ pub async fn serve(
             Code::MethodNotAllowed.because("this route does not take that method")
         })
         .layer(middleware::from_fn(guard::local_callers_only))
-        .with_state(Front { gate, stopping, last_token: Arc::default() });
+        .with_state(Front { gate, stopping, last_token: Arc::default(), sessions: Arc::default() });
 
     // Replies are small, and Nagle's algorithm would hold them back.
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));

@@ -1,5 +1,6 @@
 //! One connection to a server, in either protocol generation, and what became of each request.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -29,6 +30,8 @@ pub struct Link {
     ended: watch::Sender<Option<String>>,
     /// The new generation's streams of notifications.
     listeners: Mutex<JoinSet<()>>,
+    /// The new generation logs only during requests that ask it to.
+    asks_for_log: AtomicBool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -49,7 +52,7 @@ impl Link {
         wire: Arc<Wire>,
         ended: watch::Sender<Option<String>>,
     ) -> Self {
-        Self { service, wire, ended, listeners: Mutex::default() }
+        Self { service, wire, ended, listeners: Mutex::default(), asks_for_log: false.into() }
     }
 
     pub fn info(&self) -> Arc<ServerPeerInfo> {
@@ -85,7 +88,11 @@ impl Link {
     ) -> Result<Answer, Silence> {
         if let Json::Object(fields) = &mut params {
             fields.shift_remove("_meta");
-            fields.extend(relay.passed_meta().map(|meta| ("_meta".to_owned(), meta)));
+            let mut meta = relay.passed_meta();
+            if self.asks_for_log.load(Ordering::Relaxed) {
+                meta.get_or_insert(Json::Object(Box::default())).set(super::LOG_LEVEL_KEY, "debug");
+            }
+            fields.extend(meta.map(|meta| ("_meta".to_owned(), meta)));
         }
         let mut answer = self.exchange(method, params.clone(), relay, limit).await?;
         for _ in 0..MAX_INPUT_ROUNDS {
@@ -168,10 +175,12 @@ impl Link {
         self.listen(filter).await
     }
 
-    /// Asks for all of it, since each client has a level of its own. The new generation has none.
+    /// Asks for all of it, since each client has a level of its own.
     pub async fn follow_log(&self) -> Result<(), String> {
         if self.is_old() {
             self.ask("logging/setLevel", json!({"level": "debug"})).await?;
+        } else {
+            self.asks_for_log.store(true, Ordering::Relaxed);
         }
         Ok(())
     }

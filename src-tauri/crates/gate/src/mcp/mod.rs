@@ -35,6 +35,8 @@ pub use upstream::Upstream;
 use crate::{Code, Gate, Result, Settings};
 
 const BACKLOG: usize = 256;
+/// In the `_meta` of a request of the new generation.
+pub(crate) const LOG_LEVEL_KEY: &str = "io.modelcontextprotocol/logLevel";
 
 /// A server's result, exactly as it gave it, or its error.
 pub type Answer = Result<Json, ErrorData>;

@@ -24,6 +24,9 @@ pub struct Arrival {
 pub enum Identity {
     /// The agent's key, with the digest of the whole request.
     Key(String, Digest),
+    /// A tool call's own id, with its fingerprint. It also joins a twin that waits, because a model
+    /// that tries again makes a new call.
+    Call(String),
     Fingerprint,
     /// Two identical calls of a runtime are two calls.
     Nothing,
@@ -41,6 +44,7 @@ pub async fn admit(
 ) -> Result<Admission> {
     let (key, request, fingerprint) = match &arrival.identity {
         Identity::Key(key, request) => (Some(key), Some(request.to_string()), None),
+        Identity::Call(key) => (Some(key), None, Some(arrival.fingerprint.to_string())),
         Identity::Fingerprint => (None, None, Some(arrival.fingerprint.to_string())),
         Identity::Nothing => (None, None, None),
     };
@@ -67,7 +71,7 @@ pub async fn admit(
     .await?;
 
     match keyed.or(twin) {
-        Some(_) if keyed_request != request => Err(Code::IdempotencyConflict
+        Some(_) if request.is_some() && keyed_request != request => Err(Code::IdempotencyConflict
             .because("this Idempotency-Key was already used for a different request")),
         Some(id) => Ok(Admission::Repeat { id }),
         None if waiting >= arrival.max_waiting => Err(Code::TooManyWaiting.because(format!(
@@ -86,12 +90,14 @@ impl Tx {
     }
 
     pub async fn remember(&mut self, arrival: &Arrival, action: &str) -> Result<()> {
-        if let Identity::Key(key, request) = &arrival.identity {
-            let insert = sqlx::query("INSERT INTO idempotency_keys VALUES ($1, $2, $3, $4)");
-            let insert =
-                insert.bind(&arrival.agent).bind(key).bind(request.to_string()).bind(action);
-            self.write(insert).await?;
-        }
+        let (key, request) = match &arrival.identity {
+            Identity::Key(key, request) => (key, request),
+            Identity::Call(key) => (key, &arrival.fingerprint),
+            Identity::Fingerprint | Identity::Nothing => return Ok(()),
+        };
+        let insert = sqlx::query("INSERT INTO idempotency_keys VALUES ($1, $2, $3, $4)");
+        self.write(insert.bind(&arrival.agent).bind(key).bind(request.to_string()).bind(action))
+            .await?;
         Ok(())
     }
 }

@@ -1,0 +1,113 @@
+//! The tools that a caller has, from every source, and where a call of each one goes.
+//!
+//! To add a source, chain it into [`from_gate`]. One whose calls are all staged needs only
+//! [`Route::Stage`].
+
+use countersign_core::Json;
+use serde_json::json;
+
+use super::caller::{Caller, Server};
+use super::own::{self, Own};
+use super::take;
+use crate::Error;
+use crate::mcp::Upstream;
+
+/// The tool that is listed for a server that is down.
+pub const DOWN: &str = "server_is_down";
+
+pub struct Tool {
+    pub name: String,
+    pub definition: Json,
+    pub route: Route,
+}
+
+pub enum Route {
+    Own(Own),
+    /// The gate performs this kind, with the tool's arguments apart from `note`.
+    Stage(String),
+    Hosted {
+        server: String,
+        upstream: Upstream,
+        tool: String,
+        read_only: bool,
+    },
+    /// Stands in for the tools of a server that is down, so that they do not just vanish.
+    Down(Error),
+}
+
+fn from_gate(caller: &Caller) -> Vec<Tool> {
+    own::tools(caller)
+}
+
+pub async fn all(caller: &Caller) -> Vec<Tool> {
+    let mut tools = from_gate(caller);
+    let hosted = caller.servers(None).await.into_iter().flat_map(from_server);
+    tools.extend(hosted);
+    let mut names = std::collections::HashSet::new();
+    tools.retain(|tool| names.insert(tool.name.clone()));
+    tools
+}
+
+/// Starts only the server that the name leads to.
+pub async fn find(caller: &Caller, name: &str) -> Option<Tool> {
+    let of_gate = from_gate(caller).into_iter().find(|tool| tool.name == name);
+    if of_gate.is_some() || own::is_reserved(name) {
+        return of_gate;
+    }
+    let mut hosted = caller.servers(Some(name)).await.into_iter().flat_map(from_server);
+    hosted.find(|tool| tool.name == name || matches!(tool.route, Route::Down(_)))
+}
+
+fn from_server(Server { name: server, prefix, upstream }: Server) -> Vec<Tool> {
+    let upstream = match upstream {
+        Ok(upstream) => upstream,
+        Err(error) => {
+            let definition = json!({
+                "description": format!(
+                    "The tools of {server} are missing for now: {error}. Tell the user, or call \
+                     this to try the server again."
+                ),
+                "inputSchema": { "type": "object" },
+                "annotations": { "readOnlyHint": true },
+            });
+            let name = format!("{prefix}{DOWN}");
+            return vec![Tool {
+                name,
+                definition: Json::of(&definition),
+                route: Route::Down(error),
+            }];
+        }
+    };
+    let tools = upstream.tools().into_iter().map(|tool| Tool {
+        name: format!("{prefix}{}", tool.name),
+        definition: tool.definition,
+        route: Route::Hosted {
+            server: server.clone(),
+            upstream: upstream.clone(),
+            tool: tool.name,
+            read_only: tool.read_only,
+        },
+    });
+    tools.filter(|tool| !own::is_reserved(&tool.name)).collect()
+}
+
+impl Tool {
+    /// Clients throw on an ordinary result that does not fit the `outputSchema`, as "staged" would
+    /// not. So only a tool that passes through keeps its schema.
+    pub fn has_output_schema(&self, is_older: bool) -> bool {
+        let passes = matches!(self.route, Route::Hosted { read_only: true, .. });
+        // The older generation knows only objects as structured results.
+        let is_known = |schema: &Json| !is_older || schema.get("type") == Some(&"object".into());
+        passes && self.definition.get("outputSchema").is_some_and(is_known)
+    }
+
+    pub fn listed(mut self, is_older: bool) -> Json {
+        if !self.has_output_schema(is_older) {
+            take(&mut self.definition, "outputSchema");
+        }
+        // The front offers no tasks, and a client that read this would ask for one.
+        take(&mut self.definition, "execution");
+        self.definition.set("name", Json::String(self.name));
+        self.definition
+    }
+}
