@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
+use countersign_core::text;
 use tokio::sync::{Notify, watch};
 use tokio::time::Instant;
 
@@ -186,6 +187,7 @@ impl Server {
         starts: u64,
     ) -> Option<()> {
         let (gate, name) = (Gate::while_open(shared)?, &self.settings.name);
+        let state = state.map_err(|why| text::one_line(&text::without_errno(&why)));
         let has_recovered = state.is_ok() && self.status.borrow().problem.is_some();
         gate.report_health(&source(name), state.as_ref().err().cloned());
         self.status.send_modify(|status| {

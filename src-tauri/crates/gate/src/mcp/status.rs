@@ -66,7 +66,7 @@ impl Gate {
         let catalog = catalog.unwrap_or_default();
         ServerStatus {
             is_up: link.is_some(),
-            problem: problem.map(|it| text::one_line(&text::without_errno(&it))),
+            problem,
             has_changes: catalog.changes != Default::default(),
             tools: catalog.tools.iter().map(Into::into).collect(),
         }

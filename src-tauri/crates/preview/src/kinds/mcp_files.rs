@@ -188,3 +188,24 @@ fn indent(line: &str) -> &str {
 fn is_space(character: char) -> bool {
     character == '\u{feff}' || character.is_whitespace() && character != '\u{85}'
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_operators_text_becomes_arguments_that_give_that_text() {
+        let version = |text: &str| Some(Version { bytes: text.as_bytes().into(), mode: None });
+        let target = FileTarget { path: "/a".into(), before: None, new_folders: Vec::new() };
+        let file = |after| FileChange::new(target.clone(), version("x\r\nx\r\n"), version(after));
+        for (tool, args) in [
+            ("write_file", json!({"path": "/a", "content": ""})),
+            ("edit_file", json!({"path": "/a", "edits": [{"oldText": "x", "newText": "y"}]})),
+        ] {
+            let edited = parse(tool, &Json::of(&args)).unwrap().args_for(&[file("x\nz\n")]);
+            let mut files = [file("")];
+            parse(tool, &edited.unwrap()).unwrap().change(&mut files).unwrap();
+            assert_eq!(files[0].after, version("x\nz\n"));
+        }
+    }
+}
