@@ -14,7 +14,7 @@ outage-since = since { $moment } ({ $ago })
 
 empty-waiting = Nothing is waiting
 empty-waiting-lead = When an agent asks to do something, it appears here and you get a notification.
-empty-add-agent = Add an agent
+empty-add-agent = Connect an agent
 empty-down = Requests may be waiting unseen
 empty-down-lead = What is down cannot send them here. They appear as soon as it is back.
 empty-open-settings = Open settings

@@ -1,6 +1,5 @@
 //! The command that a new agent's operator pastes into a shell to see the loop work.
 
-use std::env;
 use std::path::{Path, PathBuf};
 
 use countersign_core::Json;
@@ -14,13 +13,6 @@ const WAIT_SECONDS: u32 = 600;
 struct Write {
     path: String,
     content: String,
-}
-
-/// The `countersign` that came with this program, which need not be on the `PATH`.
-pub fn program() -> PathBuf {
-    let name = format!("countersign{}", env::consts::EXE_SUFFIX);
-    let beside = env::current_exe().ok().map(|own| own.with_file_name(&name));
-    beside.filter(|path| path.is_file()).unwrap_or(name.into())
 }
 
 pub fn command(program: &Path, url: &str, token: &str, workspace: &Path) -> String {

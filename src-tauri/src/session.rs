@@ -13,7 +13,7 @@ use tokio::sync::{Mutex, watch};
 use tokio::task::JoinSet;
 use ts_rs::TS;
 
-use crate::commands::{Batch, Offered, Reviewed};
+use crate::commands::{Batch, Offered, Planned, Reviewed, pin_gate_key};
 use crate::listener::{self, Listening};
 use crate::problem::{Result, problem};
 use crate::shown::Shown;
@@ -30,6 +30,7 @@ pub struct Session {
     pub shown: Shown,
     pub batch: Batch,
     pub offered: Offered,
+    pub planned: Planned,
     pub reviewed: Reviewed,
     moved_from: Option<String>,
     file_problem: watch::Receiver<Option<String>>,
@@ -83,6 +84,7 @@ impl Session {
         tasks.spawn(until(stopped(&stopping), feed::run(app.clone(), changes, notifier, changed)));
         tasks.spawn(until(stopped(&stopping), tray::follow(app.clone(), gate.clone(), recount)));
         tasks.spawn(until(stopped(&stopping), secrets::sweep(&gate, home.clone())));
+        tasks.spawn(until(stopped(&stopping), pin_gate_key(&gate, home.clone())));
         let serving = http::serve(gate.clone(), listener, http::Routes::Agent, stopped(&stopping));
         tasks.spawn(async move {
             if let Err(error) = serving.await {
@@ -100,6 +102,7 @@ impl Session {
             shown: Shown::default(),
             batch: Batch::default(),
             offered: Offered::default(),
+            planned: Planned::default(),
             reviewed: Reviewed::default(),
             tasks: Mutex::new(tasks),
         })

@@ -5,6 +5,7 @@
 
 mod batch;
 mod card;
+mod connections;
 mod edit;
 mod gist;
 mod grants;
@@ -24,6 +25,7 @@ mod view;
 mod why;
 
 pub use batch::Batch;
+pub use connections::{Planned, pin_gate_key};
 pub use grants::Offered;
 pub use kept::Kept;
 pub use list::count_waiting;
@@ -79,6 +81,9 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         mcp::remove_mcp_server,
         mcp::start_mcp_server,
         mcp::review_mcp_server,
+        connections::connections,
+        connections::plan_connection,
+        connections::apply_connection,
         services::save_mail,
         services::remove_mail,
         services::send_test_mail,

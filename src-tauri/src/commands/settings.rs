@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use countersign_client::{keystore, system};
 use countersign_core::Time;
 use countersign_gate::AgentSettings;
+use countersign_runtimes::connect;
 use serde::Serialize;
 use tauri::{AppHandle, Manager, State, WebviewWindow};
 use tauri_plugin_autostart::ManagerExt;
@@ -112,7 +113,7 @@ pub async fn add_agent(desktop: State<'_, Desktop>, name: String) -> Result<NewA
     let token = system::new_token();
     let agent = AgentSettings::new(name.trim(), &token);
     let setup = session.edit_settings(|settings| settings.agents.push(agent)).await?;
-    let program = first_request::program();
+    let program = connect::program().unwrap_or_else(|| "countersign".into());
     Ok(NewAgent {
         name: name.trim().to_owned(),
         setup,

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod audit;
+mod connect;
 mod demo;
 mod doctor;
 mod help;

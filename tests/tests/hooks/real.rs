@@ -3,6 +3,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
+use countersign_client::home::Home;
 use countersign_core::State;
 use countersign_runtimes::Runtime::{self, ClaudeCode, Codex, Gemini};
 use countersign_tests::cli_binary;
@@ -65,6 +66,24 @@ async fn does_what_was_decided(runtime: Runtime) {
     assert_eq!(heard.matches("(ops) edited this call before approving it").count(), 3);
     for action in ran {
         assert_eq!(serve.latest(&action).await.state, State::Applied, "{action:?}");
+    }
+}
+
+#[tokio::test]
+async fn each_runtime_is_gated_by_what_connect_wrote() {
+    for runtime in ALL {
+        let rig = Rig::start(runtime).await;
+        let serve = &rig.serve;
+        let names = ["gated-approved", "gated-discarded"];
+        let calls = names.map(|name| shell(runtime, &format!("touch {name}"), Own::Allows));
+        let session = Session::connected(&rig, &calls).await;
+        let first_call = Home::at(serve.home()).first_call(&serve.token);
+
+        serve.approve(&serve.waiting().await).await;
+        serve.discard(&serve.waiting().await, "not that one").await;
+        assert!(session.heard().await.contains("not that one"), "{runtime}");
+        assert_eq!(names.map(|name| serve.read(name).is_some()), [true, false], "{runtime}");
+        assert!(first_call.exists(), "{runtime} is still unverified");
     }
 }
 

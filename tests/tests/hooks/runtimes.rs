@@ -71,6 +71,15 @@ pub fn edit(runtime: Runtime, path: &str, old: &str, new: &str) -> Vec<Value> {
 impl<'a> Session<'a> {
     /// `program` stands where `countersign` would in the runtime's settings.
     pub async fn start(rig: &'a Rig, program: &Path, own: Own, calls: &[Value]) -> Self {
+        Self::begin(rig, Some(program), own, calls).await
+    }
+
+    /// With only what `countersign connect` adds to the runtime's settings.
+    pub async fn connected(rig: &'a Rig, calls: &[Value]) -> Self {
+        Self::begin(rig, None, Own::Allows, calls).await
+    }
+
+    async fn begin(rig: &'a Rig, program: Option<&Path>, own: Own, calls: &[Value]) -> Self {
         let home = rig.serve.sandbox.path();
         let bare = |program: &Path| {
             let mut command = Command::new(program);
@@ -86,7 +95,7 @@ impl<'a> Session<'a> {
         let url = timeout(PATIENCE, lines.next_line()).await.unwrap().unwrap().unwrap();
 
         let mut settings = json!({});
-        for (event, group) in rig.runtime.hook_entries(program) {
+        for (event, group) in program.into_iter().flat_map(|it| rig.runtime.hook_entries(it)) {
             settings["hooks"][event] = json!([group]);
         }
         let save = |name: &str, text: String| {
@@ -133,6 +142,11 @@ impl<'a> Session<'a> {
                     ("GEMINI_CLI_NO_RELAUNCH", "true"),
                 ]);
             }
+        }
+        if program.is_none() {
+            let mut connect = rig.serve.command(&["connect", rig.runtime.into(), "--yes"]);
+            let output = connect.output().await.unwrap();
+            assert!(output.status.success(), "{output:?}");
         }
         // Whatever else it would reach for ends at the scripted model.
         agent.envs([("HTTPS_PROXY", &*url), ("HTTP_PROXY", &*url), ("NO_PROXY", "127.0.0.1")]);

@@ -5,6 +5,7 @@ mod accessibility;
 mod approval;
 mod batch;
 mod card;
+mod connections;
 mod demo;
 mod editing;
 mod effects;

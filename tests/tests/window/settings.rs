@@ -63,6 +63,8 @@ async fn the_keyboard_reaches_the_settings_and_a_double_press_removes_nothing() 
     let mut scene = Scene::new().await;
     let focused = |name| format!("{}:focus", hook(name));
     scene.desktop.press("comma");
+    scene.window.see(&focused("section-connections")).await;
+    scene.desktop.press("Down");
     scene.window.see(&focused("section-agents")).await;
     scene.desktop.press("Down");
     scene.window.see(&focused("section-workspaces")).await;

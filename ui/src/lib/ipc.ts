@@ -5,6 +5,10 @@ import type { AuditCheck } from "../bindings/AuditCheck";
 import type { Backtest } from "../bindings/Backtest";
 import type { BatchItem } from "../bindings/BatchItem";
 import type { Card } from "../bindings/Card";
+import type { Client } from "../bindings/Client";
+import type { ConnectionPlan } from "../bindings/ConnectionPlan";
+import type { ConnectionStatus } from "../bindings/ConnectionStatus";
+import type { ConnectionStep } from "../bindings/ConnectionStep";
 import type { ConsideredRule } from "../bindings/ConsideredRule";
 import type { Decided } from "../bindings/Decided";
 import type { Decision } from "../bindings/Decision";
@@ -162,5 +166,9 @@ export const allowCommands = (name: string, allowed: boolean) =>
 export const pickFolder = () => invoke<string | null>("pick_folder");
 export const addWorkspace = (path: string) => invoke<Setup>("add_workspace", { path });
 export const removeWorkspace = (path: string) => invoke<Setup>("remove_workspace", { path });
+export const connections = () => invoke<ConnectionStatus[]>("connections");
+export const planConnection = (client: Client, step: ConnectionStep) =>
+  invoke<ConnectionPlan>("plan_connection", { client, step });
+export const applyConnection = (id: string) => invoke<Setup>("apply_connection", { id });
 export const addAgent = (name: string) => invoke<NewAgent>("add_agent", { name });
 export const removeAgent = (name: string) => invoke<Setup>("remove_agent", { name });

@@ -6,6 +6,7 @@
   import Folder from "@lucide/svelte/icons/folder";
   import Globe from "@lucide/svelte/icons/globe";
   import MailIcon from "@lucide/svelte/icons/mail";
+  import Cable from "@lucide/svelte/icons/cable";
   import Power from "@lucide/svelte/icons/power";
   import Server from "@lucide/svelte/icons/server";
   import SettingsIcon from "@lucide/svelte/icons/settings";
@@ -18,6 +19,7 @@
   import ErrorNote from "../widgets/ErrorNote.svelte";
   import Screen from "../widgets/Screen.svelte";
   import Agents from "./settings/Agents.svelte";
+  import Connections from "./settings/Connections.svelte";
   import Endpoints from "./settings/Endpoints.svelte";
   import General from "./settings/General.svelte";
   import Mail from "./settings/Mail.svelte";
@@ -27,6 +29,7 @@
   import Workspaces from "./settings/Workspaces.svelte";
 
   const SECTIONS = [
+    { name: "connections", icon: Cable, view: Connections },
     { name: "agents", icon: Bot, view: Agents },
     { name: "workspaces", icon: Folder, view: Workspaces },
     { name: "mcp", icon: Server, view: McpServers },
@@ -42,7 +45,7 @@
 
   let { setup = $bindable(), open = $bindable() }: { setup: Setup; open: boolean } = $props();
 
-  let section = $state("agents");
+  let section = $state("connections");
   let view = $state.raw<SettingsView>();
   const reading = new Reload(async () => void (view = await ipc.settings()));
   const reload = () => reading.request();
@@ -55,7 +58,7 @@
     return () => {
       clearInterval(timer);
       stopHearing();
-      section = "agents";
+      section = "connections";
     };
   });
 

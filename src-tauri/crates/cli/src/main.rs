@@ -24,6 +24,7 @@ use tokio::runtime::Builder;
     after_help = "\
 Start with:
   countersign demo      See the whole loop in this terminal, with nothing to set up
+  countersign connect   Gate Claude Code, Codex or Gemini CLI
   countersign doctor    Check this machine's set-up
 
 Environment:

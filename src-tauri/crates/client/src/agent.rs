@@ -1,5 +1,6 @@
 //! The agent's side of a gate: stage an action, then learn what became of it.
 
+use std::path::PathBuf;
 use std::time::Duration;
 use std::{env, fs, io};
 
@@ -22,6 +23,7 @@ const PAUSE_BEFORE_ASKING_AGAIN: Duration = Duration::from_millis(200);
 pub struct Agent {
     pub(crate) connection: Connection,
     pub(crate) token: SecretString,
+    first_call: Option<PathBuf>,
 }
 
 /// `COUNTERSIGN_URL`, else where the desktop's gate last listened.
@@ -57,7 +59,18 @@ impl Agent {
         if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
             return Err(Error::BadToken);
         }
-        Ok(Self { connection: Connection::new(url)?, token: token.into() })
+        Ok(Self { connection: Connection::new(url)?, token: token.into(), first_call: None })
+    }
+
+    pub(crate) fn noting_calls_in(self, home: &Home) -> Self {
+        Self { first_call: Some(home.first_call(self.token.expose_secret())), ..self }
+    }
+
+    /// Marks its connection as verified. After the first time this is one refused system call.
+    pub fn note_call(&self) {
+        if let Some(path) = &self.first_call {
+            let _ = fs::File::create_new(path);
+        }
     }
 
     /// At [`gate_url`], with the token in `COUNTERSIGN_TOKEN`.
@@ -69,10 +82,10 @@ impl Agent {
     /// without a name the only one that there is.
     pub fn find(name: Option<&str>) -> Result<Self> {
         let names_a_gate = name.is_none() && variable("COUNTERSIGN_URL").is_some();
+        let Ok(home) = Home::locate() else { return Self::from_env() };
         if names_a_gate || variable("COUNTERSIGN_TOKEN").is_some() {
-            return Self::from_env();
+            return Ok(Self::from_env()?.noting_calls_in(&home));
         }
-        let home = Home::locate().map_err(|_| Error::NoGate)?;
         let names = name.map_or_else(|| Link::names(&home), |name| vec![name.to_owned()]);
         match &names[..] {
             [] => Self::from_env(),

@@ -23,7 +23,7 @@ impl Agent {
     }
 
     pub async fn ask(&self, ask: &Ask) -> Result<Heard> {
-        self.post_call(&["calls"], ask).await
+        self.post_call(&["calls"], ask).await.inspect(|_| self.note_call())
     }
 
     /// Waits a while for a decision. If this is cut off and not repeated, the card is cleared.

@@ -19,8 +19,8 @@ pub enum Error {
     #[error("{url:?} is not a gate's address: {cause}")]
     BadUrl { url: String, cause: &'static str },
     #[error(
-        "no agent token is set; add an agent in the Countersign app (or with `countersign token \
-         NAME` for `serve`), and put its token in COUNTERSIGN_TOKEN"
+        "no agent token is set; run `countersign connect`, or add an agent in the Countersign app \
+         (or with `countersign token NAME` for `serve`) and put its token in COUNTERSIGN_TOKEN"
     )]
     NoToken,
     #[error("there is no connection named {0:?}; make it with `countersign connect`")]

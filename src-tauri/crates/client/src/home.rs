@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use countersign_core::Digest;
+
 #[derive(Clone, Debug)]
 pub struct Home(PathBuf);
 
@@ -68,6 +70,11 @@ impl Home {
     /// Holds a [`crate::Link`].
     pub fn connection(&self, name: &str) -> PathBuf {
         self.connections().join(format!("{name}.json"))
+    }
+
+    /// An empty file, made when the gate first answers a real call with `token`.
+    pub fn first_call(&self, token: &str) -> PathBuf {
+        self.connections().join(format!("{}.called", Digest::of(token)))
     }
 }
 

@@ -52,7 +52,12 @@ impl Link {
 
     pub fn save(&self, home: &Home, name: &str) -> io::Result<()> {
         Home::at(home.connections()).create()?;
-        home::write_private(&home.connection(name), &serde_json::to_vec_pretty(self)?)
+        home::write_private(&home.connection(name), self.to_text().as_bytes())
+    }
+
+    /// Holds the token.
+    pub fn to_text(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a link is plain data") + "\n"
     }
 
     /// Of every connection, in order.
@@ -71,6 +76,6 @@ impl Link {
     }
 
     pub fn open(&self, home: &Home) -> Result<Agent> {
-        Agent::new(&self.gate_url(home)?, &self.token)
+        Ok(Agent::new(&self.gate_url(home)?, &self.token)?.noting_calls_in(home))
     }
 }

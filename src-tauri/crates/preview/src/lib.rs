@@ -6,7 +6,7 @@
 
 pub mod case;
 pub mod command;
-mod diff;
+pub mod diff;
 mod document;
 pub mod edit;
 mod excerpt;
@@ -32,7 +32,7 @@ pub use document::{Complete, Document};
 pub use kinds::{Request, RequestError};
 pub use overview::{Body, Content, FileSummary, Operation, Preview};
 pub use print::{Line, Tone};
-pub use section::Side;
+pub use section::{LineChange, Side};
 
 #[cfg(test)]
 mod tests;

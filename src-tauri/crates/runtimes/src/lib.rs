@@ -1,5 +1,6 @@
 //! The coding agents that Countersign gates through their own hooks.
 
+pub mod connect;
 pub mod hook;
 mod runtime;
 

@@ -3,9 +3,9 @@
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-use countersign_client::agent::Agent;
 use countersign_core::{Action, Headline, State, text};
 
+use super::stage::Identity;
 use crate::output;
 
 /// List this agent's actions, oldest first
@@ -21,10 +21,12 @@ pub struct Args {
     /// Print each action as one line of JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    identity: Identity,
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let agent = Agent::from_env()?;
+    let agent = args.identity.agent()?;
     let mut out = BufWriter::new(io::stdout());
     let mut after = None;
     loop {

@@ -2,6 +2,7 @@
 
 mod audit;
 mod completions;
+mod connect;
 mod demo;
 mod doctor;
 pub mod hook;
@@ -19,6 +20,7 @@ use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Connect(connect::Args),
     Stage(stage::Args),
     Run(run::Args),
     Status(status::Args),
@@ -40,6 +42,7 @@ pub enum Command {
 impl Command {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Connect(args) => connect::run(args).await,
             Self::Stage(args) => stage::run(args).await,
             Self::Run(args) => run::run(args).await,
             Self::Status(args) => status::run(args).await,

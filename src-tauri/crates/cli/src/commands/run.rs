@@ -16,7 +16,7 @@ use countersign_preview::kinds::command_run::CommandRun;
 use serde_json::json;
 use tokio::process::{Child, Command};
 
-use super::stage::About;
+use super::stage::{About, Identity};
 use crate::output::tell;
 use crate::signals::{self, Stop, Stops};
 
@@ -43,13 +43,15 @@ Exit codes: the command's own if it ran (128 + N if signal N ended it). Otherwis
 pub struct Args {
     #[command(flatten)]
     about: About,
+    #[command(flatten)]
+    identity: Identity,
     /// The program and its arguments
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<String>,
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let agent = Agent::from_env()?;
+    let agent = args.identity.agent()?;
     let cwd = env::current_dir().context("cannot tell which folder this is")?;
     let cwd = cwd.to_str().context("this folder's name is not UTF-8, so it cannot be shown")?;
     let command = Json::of(&json!({ "argv": args.command, "cwd": cwd }));

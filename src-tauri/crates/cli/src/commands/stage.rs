@@ -54,6 +54,22 @@ pub struct Args {
     /// Makes a retry safe: the same key returns the first action
     #[arg(long, value_name = "KEY")]
     idempotency_key: Option<String>,
+    #[command(flatten)]
+    identity: Identity,
+}
+
+// Whose actions a command is about.
+#[derive(clap::Args)]
+pub struct Identity {
+    /// The connection to act as, unless COUNTERSIGN_TOKEN is set [default: the only one]
+    #[arg(long = "as", value_name = "NAME")]
+    connection: Option<String>,
+}
+
+impl Identity {
+    pub fn agent(&self) -> countersign_client::Result<Agent> {
+        Agent::find(self.connection.as_deref())
+    }
 }
 
 // What any request can say about itself.
@@ -82,7 +98,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
         output::problem(Problem { code: "bad_request".into(), message: format!("{error:#}") })
     })?;
     let request = args.about.request(args.kind, json, args.performer);
-    let agent = Agent::from_env().map_err(output::problem)?;
+    let agent = args.identity.agent().map_err(output::problem)?;
     let staged = match &args.idempotency_key {
         Some(key) => agent.stage_once(&request, key).await,
         None => agent.stage(&request).await,

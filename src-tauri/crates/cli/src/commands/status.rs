@@ -3,9 +3,7 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use countersign_client::agent::Agent;
-
-use super::stage::{EXIT_CODES, print_outcome};
+use super::stage::{EXIT_CODES, Identity, print_outcome};
 use crate::output;
 
 /// Print what has become of an action, as JSON
@@ -17,10 +15,12 @@ pub struct Args {
     /// Wait this long for the outcome; with no number, until there is one
     #[arg(long, value_name = "SECONDS")]
     wait: Option<Option<u64>>,
+    #[command(flatten)]
+    identity: Identity,
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let agent = Agent::from_env().map_err(output::problem)?;
+    let agent = args.identity.agent().map_err(output::problem)?;
     // Asking once first reports a wrong address now, not when the wait is over.
     let latest = agent.get(&args.id, Duration::ZERO).await;
     print_outcome(&agent, latest, args.wait.map_or(0, |seconds| seconds.unwrap_or(u64::MAX))).await

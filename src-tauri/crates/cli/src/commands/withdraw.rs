@@ -2,8 +2,7 @@
 
 use std::process::ExitCode;
 
-use countersign_client::agent::Agent;
-
+use super::stage::Identity;
 use crate::output;
 
 /// Take back an action that has not run, and print the reply as JSON
@@ -18,10 +17,12 @@ Exit codes:
 pub struct Args {
     /// The `action.id` that `stage` printed
     id: String,
+    #[command(flatten)]
+    identity: Identity,
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let agent = Agent::from_env().map_err(output::problem)?;
+    let agent = args.identity.agent().map_err(output::problem)?;
     // The reply's own code says "nothing ran", which here is what was asked for.
     output::reply(agent.withdraw(&args.id).await).map(|_| ExitCode::SUCCESS)
 }

@@ -58,7 +58,7 @@ impl McpServerSettings {
     }
 
     /// A relative `cwd` starts at `base`.
-    pub(super) fn check(&mut self, base: &Path) -> Result<(), String> {
+    pub fn check(&mut self, base: &Path) -> Result<(), String> {
         // A kind is split at its dots, and a tool of several servers at `__`.
         let is_plain = |it: char| it.is_ascii_alphanumeric() || it == '-' || it == '_';
         let name = &self.name;

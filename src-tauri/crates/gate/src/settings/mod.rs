@@ -120,7 +120,8 @@ impl Settings {
         read().map_err(|cause| Code::Settings.because(format!("{}: {cause}", path.display())))
     }
 
-    pub(crate) fn from_yaml(yaml: &str) -> Result<Self, String> {
+    /// Only parses: nothing is checked or resolved.
+    pub fn from_yaml(yaml: &str) -> Result<Self, String> {
         // The syntax first, or a line that is indented wrongly reads as a field that is missing.
         let parsed = serde_saphyr::from_str::<serde::de::IgnoredAny>(yaml)
             .and_then(|_| serde_saphyr::from_str::<Option<Self>>(yaml));
@@ -227,7 +228,7 @@ impl Settings {
         self.endpoints.iter().find(|endpoint| endpoint.name == *name)
     }
 
-    pub(crate) fn agent_with_token(&self, token: &str) -> Option<&AgentSettings> {
+    pub fn agent_with_token(&self, token: &str) -> Option<&AgentSettings> {
         // Comparing digests tells a timing observer nothing about the token.
         let digest = Digest::of(token);
         self.agents.iter().find(|agent| agent.token_sha256 == digest)

@@ -31,7 +31,7 @@ impl Identity {
     }
 
     pub fn agent(&self) -> Result<Agent> {
-        self.link.as_ref().map_or_else(Agent::from_env, |link| link.open(&self.home))
+        self.link.as_ref().map_or_else(|| Agent::find(None), |link| link.open(&self.home))
     }
 
     pub fn gated_servers(&self) -> &[String] {

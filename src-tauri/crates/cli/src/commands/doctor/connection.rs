@@ -2,12 +2,13 @@
 
 use std::io;
 
-use countersign_client::Error;
 use countersign_client::agent::{self, Agent};
+use countersign_client::home::Home;
+use countersign_client::{Error, Link};
 
 use super::{Finding, Report};
 
-pub async fn gate(report: &mut Report) -> io::Result<()> {
+pub async fn gate(home: &Home, report: &mut Report) -> io::Result<()> {
     let answer = async {
         let url = agent::gate_url()?;
         let version = agent::gate_info(&url).await?.version;
@@ -16,7 +17,9 @@ pub async fn gate(report: &mut Report) -> io::Result<()> {
     match answer.await {
         Ok(answer) => {
             report.add("gate", Finding::Fine(answer))?;
-            report.add("token", token().await)
+            let is_needless =
+                agent::variable("COUNTERSIGN_TOKEN").is_none() && !Link::names(home).is_empty();
+            if is_needless { Ok(()) } else { report.add("token", token().await) }
         }
         Err(error) => report.add("gate", finding(error, "check COUNTERSIGN_URL")),
     }
@@ -32,7 +35,7 @@ async fn token() -> Finding {
     }
 }
 
-fn finding(error: Error, usual_fix: &str) -> Finding {
+pub fn finding(error: Error, usual_fix: &str) -> Finding {
     // A client error that knows its own fix gives it after a semicolon.
     let message = error.to_string();
     let (what, fix) = message.split_once("; ").unwrap_or((&message, usual_fix));

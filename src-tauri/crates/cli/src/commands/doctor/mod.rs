@@ -3,6 +3,7 @@
 mod connection;
 mod data;
 mod desktop;
+mod runtimes;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -82,7 +83,8 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
         report.add("secret", finding)?;
     }
     data::database(&home, args.database.url.as_deref(), &mut report).await?;
-    connection::gate(&mut report).await?;
+    connection::gate(&home, &mut report).await?;
+    runtimes::connections(&home, &mut report).await?;
     if args.config.is_none() {
         desktop::services(&mut report).await?;
     }

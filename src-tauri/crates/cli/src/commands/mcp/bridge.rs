@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use countersign_client::agent::Agent;
 use countersign_client::mcp::{Channel, Messages, Post};
 use countersign_client::{Error, Result, system};
+use countersign_runtimes::Runtime;
 use futures_util::StreamExt;
 use serde_json::json;
 use tokio::time::sleep;
@@ -123,6 +124,11 @@ impl Bridge {
         if message.params.name.as_deref() == Some(away::STAND_IN) {
             away::call(message, "Countersign is running now. List the tools again.", false);
             return Ok(());
+        }
+        // A runtime's connection is verified by its hook alone, which may be off while this works.
+        let has_hook = self.connection.as_ref().is_some_and(|name| name.parse::<Runtime>().is_ok());
+        if message.method == "tools/call" && !has_hook {
+            self.agent()?.note_call();
         }
         while let Some(answer) = answers.next().await {
             stdio::send(&answer?);
