@@ -10,6 +10,8 @@ headline-purged =
         [mail] A message
         [request] An HTTP request
         [undo] An undo
+        [reply] A reply
+        [pause] An interrupt
        *[change] A change to files
     }
 purged = The retention setting has removed what this request held. Its timeline and its hash are kept.
@@ -98,6 +100,7 @@ why-already_handled = Asked because the same request was lately handled, so no r
 why-changed_tool = Asked because the tool is new or has changed, so no rule can allow it.
 why-unconfined = Asked because no rule can allow a command that Countersign itself runs.
 why-unresolved = Asked because a link leads its path to where Countersign cannot look.
+why-needs_answer = Asked because this interrupt takes no plain approval, so no rule can allow it.
 why-operators_own = Asked because an edit, an undo, a fresh staging or a change of settings always is.
 why-paused = Asked because applying was paused, so no rule could allow it.
 why-quote = The rule's reason. It may quote the agent.
@@ -169,6 +172,7 @@ moment-expire = Its time ran out.
 moment-target_moved = The target had changed, so nothing ran.
 moment-refuse = { $actor } refused it at the last check.
 moment-answer_elsewhere = It was answered elsewhere.
+moment-begin = { $actor } sent the answer.
 moment-redeem = { $actor } took the approval, to perform it.
 moment-finish =
     { $state ->
@@ -193,7 +197,11 @@ moment-open = Show that version
 
 outcome-lead = { $state }.
 outcome-applying = The change is being made.
-outcome-approved = The agent may now perform it, once.
+outcome-approved =
+    { $performer ->
+        [agent] The agent may now perform it, once.
+       *[gate] It is sent once the rest of its batch is decided and its thread is idle.
+    }
 outcome-released = The agent has taken the approval, and has not reported back.
 outcome-applied =
     { $performer ->
@@ -203,7 +211,12 @@ outcome-applied =
                 [run] The command ran to its end.
                 [mail] The mail server accepted it.
                 [request] The endpoint answered.
-               *[other] The change was made.
+               *[other]
+                    { $effect ->
+                        [resume] The thread took the approval and went on.
+                        [reply] The thread took the reply and went on.
+                       *[other] The change was made.
+                    }
             }
     }
 outcome-failed =

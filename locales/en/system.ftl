@@ -16,6 +16,8 @@ notification-title =
         [undo] undo a change
         [patch] change several files
         [run] run a command
+        [reply] get a reply
+        [pause] be answered at its own server
        *[call] call a tool
     }
 notification-summary = { $count } new requests
@@ -37,6 +39,14 @@ tray-waiting =
        *[other] { $count } requests waiting
     }
 tray-waiting-paused = Paused: { tray-waiting }
+tray-down =
+    { $down ->
+        [one] 1 source is down
+       *[other] { $down } sources are down
+    }{ $count ->
+        [0] {""}
+       *[other] , { $count } waiting
+    }
 tray-open = Open { $name }
 tray-pause = Pause all applying
 tray-quit = Quit

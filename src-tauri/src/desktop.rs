@@ -66,7 +66,10 @@ impl Desktop {
 
     /// Whether it is of any use with the window closed: a real gate runs, and has an agent.
     pub fn needs_no_window(&self) -> bool {
-        let has_agent = |session: Arc<Session>| !session.gate.settings().agents.is_empty();
+        let has_agent = |session: Arc<Session>| {
+            let settings = session.gate.settings();
+            !settings.agents.is_empty() || !settings.connectors.is_empty()
+        };
         self.demo.is_none() && self.session().is_ok_and(has_agent)
     }
 

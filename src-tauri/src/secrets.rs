@@ -54,9 +54,7 @@ pub async fn save_entry(
     let mut stored = None;
     let secret = match input {
         SecretInput::None => None,
-        SecretInput::Unchanged => Some(unchanged(&session.gate.settings()).ok_or_else(|| {
-            problem("secret", "type the secret again: it is not sent to a new address")
-        })?),
+        SecretInput::Unchanged => Some(kept(unchanged(&session.gate.settings()))?),
         SecretInput::Env { name } => Some(variable(name.trim())?),
         SecretInput::Typed { value } => {
             // A new name each time, so that a refused edit leaves the old secret as it was.
@@ -74,8 +72,13 @@ pub async fn save_entry(
     saved.map(drop)
 }
 
+/// `saved` is the secret that the entry has for the same destination.
+pub fn kept(saved: Option<Secret>) -> Result<Secret> {
+    saved.ok_or_else(|| problem("secret", "type the secret again: it is not sent to a new address"))
+}
+
 /// This also keeps a secret that was pasted for a name out of the settings, and out of the error.
-fn variable(name: &str) -> Result<Secret> {
+pub fn variable(name: &str) -> Result<Secret> {
     if env::var_os(name).is_some_and(|value| !value.is_empty()) {
         return Ok(Secret::Env(name.to_owned()));
     }
@@ -115,6 +118,7 @@ fn spent(before: &Settings, after: &Settings) -> Vec<String> {
 fn destinations(settings: &Settings) -> HashMap<&str, HashSet<&str>> {
     let mail = settings.mail.iter().map(|mail| (&mail.password, &mail.url));
     let endpoints = settings.endpoints.iter().map(|endpoint| (&endpoint.bearer, &endpoint.url));
+    let endpoints = endpoints.chain(settings.connectors.iter().map(|it| (&it.api_key, &it.url)));
     let mut urls = HashMap::<_, HashSet<_>>::new();
     for (secret, url) in mail.chain(endpoints) {
         if let Some(Secret::Keyring(name)) = secret {

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
+use countersign_core::interrupt::{Answer, Interrupt};
+use countersign_core::text;
 use countersign_core::{Blobs, Canonical, Digest, Headline, Json, Performer, Proposal};
 use countersign_preview::edit::Editor;
 use countersign_preview::form::Form;
@@ -25,6 +27,7 @@ pub struct Derived {
     pub document: Document,
     pub effect: Consequence,
     pub undoable: bool,
+    pub interrupt: Option<Interrupt>,
     /// Made when the operator first edits it.
     pub editable: OnceCell<Arc<Editable>>,
 }
@@ -34,15 +37,40 @@ pub struct Derived {
 #[serde(tag = "type", rename_all = "snake_case")]
 #[ts(export)]
 pub enum Consequence {
-    Files { count: usize },
-    Undo { of: Option<String> },
+    Files {
+        count: usize,
+    },
+    Undo {
+        of: Option<String>,
+    },
     Settings,
     Command,
-    Mail { count: usize },
+    Mail {
+        count: usize,
+    },
     Request,
     Tool,
-    Mcp { server: String, tool: String },
-    Accept { server: String },
+    Mcp {
+        server: String,
+        tool: String,
+    },
+    Accept {
+        server: String,
+    },
+    /// Resumes a paused runtime, as request `number` of a batch of `count`.
+    Resume {
+        number: usize,
+        count: usize,
+    },
+    Reply {
+        number: usize,
+        count: usize,
+    },
+    /// The interrupt takes another answer than approval.
+    NeedsAnswer,
+    Unanswerable {
+        why: String,
+    },
 }
 
 pub enum Editable {
@@ -65,7 +93,19 @@ impl Consequence {
                 Self::Mcp { server: call.server.clone(), tool: call.tool.clone() }
             }
             Request::Accept(acceptance) => Self::Accept { server: acceptance.server.clone() },
-            Request::Mcp(_) | Request::Tool(_) => Self::Tool,
+            Request::Mcp(_) | Request::Tool(_) => {
+                proposal.interrupt().map_or(Self::Tool, Self::of_interrupt)
+            }
+        }
+    }
+
+    fn of_interrupt(interrupt: &Interrupt) -> Self {
+        let (number, count) = (interrupt.position + 1, interrupt.batch);
+        match &interrupt.unanswerable {
+            Some(why) => Self::Unanswerable { why: text::one_line(why) },
+            None if !interrupt.can_be_approved() => Self::NeedsAnswer,
+            None if interrupt.answer == Answer::Respond => Self::Reply { number, count },
+            None => Self::Resume { number, count },
         }
     }
 }
@@ -84,6 +124,7 @@ impl Derived {
             document,
             effect: Consequence::new(&request, &proposal),
             undoable: plan::is_undoable(&proposal),
+            interrupt: proposal.interrupt().cloned(),
             editable: OnceCell::new(),
         })
     }

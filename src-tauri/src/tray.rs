@@ -27,6 +27,7 @@ const RECOUNT_PAUSE: Duration = Duration::from_millis(500);
 struct Status {
     waiting: u64,
     paused: bool,
+    down: usize,
 }
 
 struct Tray {
@@ -51,12 +52,14 @@ pub async fn follow(app: AppHandle, gate: Gate, mut changed: watch::Receiver<()>
         return;
     }
     let mut settings = gate.watch_settings();
+    let mut outages = gate.watch_health();
     let mut shown = None;
     loop {
         let paused = settings.borrow_and_update().paused;
+        let down = outages.borrow_and_update().len();
         match count_waiting(&gate).await {
             Ok(waiting) => {
-                let status = Status { waiting, paused };
+                let status = Status { waiting, paused, down };
                 if shown.replace(status) != Some(status) {
                     on_tray(&app, move |tray| tray.show(status));
                 }
@@ -67,6 +70,7 @@ pub async fn follow(app: AppHandle, gate: Gate, mut changed: watch::Receiver<()>
         tokio::select! {
             Ok(()) = changed.changed() => {}
             Ok(()) = settings.changed() => {}
+            Ok(()) = outages.changed() => {}
             else => return,
         }
     }
@@ -100,9 +104,13 @@ impl Tray {
         Ok(Self { icon: icon.on_menu_event(chosen).build(app)?, name, count, pause })
     }
 
-    fn show(&self, Status { waiting, paused }: Status) -> tauri::Result<()> {
-        let id = if paused { "tray-waiting-paused" } else { "tray-waiting" };
-        let words = strings::text(id, [("count", waiting.into())]);
+    fn show(&self, Status { waiting, paused, down }: Status) -> tauri::Result<()> {
+        let id = match (paused, down) {
+            (_, 1..) => "tray-down",
+            (true, 0) => "tray-waiting-paused",
+            (false, 0) => "tray-waiting",
+        };
+        let words = strings::text(id, [("count", waiting.into()), ("down", down.into())]);
         self.count.set_text(&words)?;
         self.pause.set_checked(paused)?;
         self.pause.set_enabled(true)?;

@@ -4,8 +4,10 @@
 
 #[cfg(target_os = "linux")]
 pub mod desktop;
+pub mod langgraph;
 pub mod mcp_servers;
 pub mod peers;
+mod ports;
 pub mod rpc;
 pub mod serve;
 pub mod servers;

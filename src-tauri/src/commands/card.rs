@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use countersign_client::system;
 use countersign_core::api::{Detail, Problem};
+use countersign_core::interrupt::{Answer, Interrupt};
 use countersign_core::lifecycle::{self, Event, Verdict};
 use countersign_core::mark::{Decision, Subject};
 use countersign_core::policy::{Cause, Effect};
@@ -70,6 +71,9 @@ struct EditedBy {
 struct Choices {
     approve: bool,
     discard: bool,
+    /// A discard that the agent is not told of, as its interrupt takes no rejection.
+    dismiss: bool,
+    respond: bool,
     refresh: bool,
     settle: bool,
     edit: bool,
@@ -86,13 +90,26 @@ impl Choices {
             && action.ruling.as_ref().is_some_and(|ruling| {
                 ruling.effect == Effect::RequireApproval && ruling.cause != Cause::OperatorsOwn
             });
+        let interrupt = derived.and_then(|derived| derived.interrupt.as_ref());
+        let takes = |answer| interrupt.is_none_or(|interrupt| interrupt.allows(answer));
+        let approvable = has_preview && interrupt.is_none_or(Interrupt::can_be_approved);
+        let is_reply = interrupt.is_some_and(|interrupt| interrupt.answer == Answer::Respond);
+        // A changed interrupt has a new card already.
+        let is_outdated = interrupt.is_some() && action.state == State::Stale;
+        let revisable = allows(Event::Supersede) && !is_outdated;
+        let is_told = takes(Answer::Reject) && !is_outdated;
         Self {
-            always_allow: is_a_question && has_preview,
-            approve: allows(Event::Approve) && has_preview && !target_moved,
-            discard: allows(Event::Discard),
-            refresh: allows(Event::Supersede) && (action.state == State::Stale || target_moved),
+            always_allow: is_a_question && approvable && !is_reply,
+            approve: allows(Event::Approve) && approvable && !target_moved,
+            discard: allows(Event::Discard) && is_told,
+            dismiss: allows(Event::Discard) && !is_told,
+            respond: revisable && interrupt.is_some() && takes(Answer::Respond) && !is_reply,
+            refresh: revisable && (action.state == State::Stale || target_moved),
             settle: allows(Event::Settle(Verdict::Applied)),
-            edit: allows(Event::Supersede) && has_preview && action.agent != OWN_AGENT,
+            edit: revisable
+                && has_preview
+                && (is_reply || takes(Answer::Edit))
+                && action.agent != OWN_AGENT,
             undo: action.state == State::Applied && derived.is_some_and(|it| it.undoable),
         }
     }

@@ -73,7 +73,9 @@ impl InboxEntry {
                 (strings::text("entry-tools", [("server", server.into())]), None)
             }
             _ if purged => (strings::text("entry-purged", []), None),
-            Verb::Run | Verb::Call | Verb::Mail | Verb::Request => (headline.subject, None),
+            Verb::Run | Verb::Call | Verb::Mail | Verb::Request | Verb::Reply | Verb::Pause => {
+                (headline.subject, None)
+            }
             _ => name_and_folder(&headline.subject, &places),
         };
         Self {

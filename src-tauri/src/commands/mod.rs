@@ -6,6 +6,7 @@
 mod batch;
 mod card;
 mod connections;
+mod connectors;
 mod edit;
 mod gist;
 mod grants;
@@ -89,6 +90,10 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         services::send_test_mail,
         services::save_endpoint,
         services::remove_endpoint,
+        connectors::save_connector,
+        connectors::remove_connector,
+        connectors::test_connector,
+        connectors::respond,
         rules::rules,
         rules::suggestions,
         rules::overview,

@@ -39,6 +39,7 @@ pub struct SettingsView {
     mcp_servers: Vec<McpServerView>,
     mail: Option<MailView>,
     endpoints: Vec<EndpointView>,
+    connectors: Vec<EndpointView>,
     retention_days: Option<u32>,
     quiet_hours: Option<QuietHours>,
     /// `None` where it cannot be chosen, as in the demo.
@@ -77,6 +78,7 @@ pub async fn settings(app: AppHandle, desktop: State<'_, Desktop>) -> Result<Set
             mcp_servers,
             mail: settings.mail.as_ref().and_then(MailView::new),
             endpoints: settings.endpoints.iter().map(EndpointView::new).collect(),
+            connectors: settings.connectors.iter().map(EndpointView::of_connector).collect(),
             retention_days: settings.retention_days.map(NonZeroU32::get),
             quiet_hours: app.state::<Preferences>().get().quiet_hours,
             start_at_login: app.autolaunch().is_enabled().ok().filter(|_| !demo),

@@ -8,7 +8,6 @@ mod inbox;
 mod input;
 mod keyring;
 mod notifications;
-mod ports;
 mod process;
 mod rules;
 mod settings;
@@ -33,8 +32,8 @@ pub use self::notifications::Notification;
 pub use self::process::Process;
 pub use self::tour::Tour;
 pub use self::window::{Theme, Window, hook};
+pub use crate::ports::free_address;
 use crate::{build_folder, wait_for, wait_until};
-pub use ports::free_address;
 
 /// No service folders, so the bus starts nothing by itself: a keyring is there only if asked for.
 const BUS_CONFIG: &str = r#"<busconfig>

@@ -11,8 +11,8 @@ use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
-use super::ports::free_address;
 use super::{App, Desktop, Process};
+use crate::ports::free_address;
 use crate::{PATIENCE, desktop_binary, wait_for, wait_until};
 
 #[derive(Clone, Copy, Debug)]

@@ -18,6 +18,7 @@ mod hooks;
 mod inbox;
 mod keyboard;
 mod keys;
+mod langgraph;
 mod mcp;
 mod notifications;
 mod previews;

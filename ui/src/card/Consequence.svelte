@@ -8,7 +8,10 @@
 
   let { card, effect }: { card: Card; effect: Consequence } = $props();
 
-  const count = $derived("count" in effect ? effect.count : 1);
+  const counts = $derived({
+    count: "count" in effect ? effect.count : 1,
+    number: "number" in effect ? effect.number : 1,
+  });
   const names = $derived(effect.type === "mcp" && { server: effect.server, tool: effect.tool });
   const reversal = $derived(
     card.undoable ? "undoable" : effect.type === "settings" ? "settings" : "final",
@@ -17,11 +20,11 @@
 </script>
 
 <p data-testid="consequence">
-  <span title={t(`performer-${card.performer}-about`)}>
+  <span title={"number" in effect ? undefined : t(`performer-${card.performer}-about`)}>
     {t(`effect-${effect.type}`, {
       performer: card.performer,
       verb: card.entry.verb,
-      count,
+      ...counts,
       ...names,
     })}
   </span>

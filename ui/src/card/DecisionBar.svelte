@@ -16,6 +16,7 @@
   import AlwaysAllow from "../policy/AlwaysAllow.svelte";
   import ErrorNote from "../widgets/ErrorNote.svelte";
   import DiscardForm from "./DiscardForm.svelte";
+  import ReplyForm from "./ReplyForm.svelte";
 
   /** A card holds still while it is being decided, but for no longer than this. */
   const SLOW_MS = 700;
@@ -59,11 +60,13 @@
 
   const call = new Call();
   let discarding = $state(false);
+  let replying = $state(false);
   const standing = $derived(card.entry.state);
   const allowed = $derived(card.choices);
   const current = $derived(inbox.selected === card.entry.id);
   const asksWhy = $derived(discarding && allowed.discard);
-  const ready = $derived(current && !call.busy && !asksWhy);
+  const asksReply = $derived(replying && allowed.respond);
+  const ready = $derived(current && !call.busy && !asksWhy && !asksReply);
 
   /** Why the card cannot be approved, or is not done, just now. */
   const waitsFor = $derived.by(() => {
@@ -89,6 +92,9 @@
       await inbox.decide(card, "discard", reason);
       draft.drop();
     });
+
+  const reply = (message: string) =>
+    call.run(async () => onstaged(await ipc.respond(card, message)));
 
   const undo = async () =>
     onstaged(
@@ -133,6 +139,21 @@
       run: () => (discarding = true),
     },
     {
+      id: "dismiss",
+      key: "d",
+      offered: allowed.dismiss,
+      enabled: ready && isArmed(),
+      run: () => discard(""),
+    },
+    {
+      id: "respond",
+      key: "m",
+      primary: !allowed.approve,
+      offered: allowed.respond && !draft.changed,
+      enabled: ready,
+      run: () => (replying = true),
+    },
+    {
       id: "edit",
       label: draft.changed ? "edit-continue" : "edit",
       key: "e",
@@ -158,14 +179,17 @@
   const isOver = $derived(offered.every(({ id }) => id === "undo"));
 
   useShortcuts(() =>
-    choices.map(({ id, label = id, key, offered, enabled, run }) => ({
-      id,
-      label: t(label),
-      group: id.startsWith("edit") || id === "undo" ? "edit" : "decide",
-      keys: key ? [key] : undefined,
-      enabled: offered && enabled,
-      run,
-    })),
+    // Discard and Dismiss share a key.
+    choices
+      .filter(({ id }) => id !== (allowed.dismiss ? "discard" : "dismiss"))
+      .map(({ id, label = id, key, offered, enabled, run }) => ({
+        id,
+        label: t(label),
+        group: id.startsWith("edit") || id === "undo" ? "edit" : "decide",
+        keys: key ? [key] : undefined,
+        enabled: offered && enabled,
+        run,
+      })),
   );
 </script>
 
@@ -177,6 +201,8 @@
       ondiscard={discard}
       oncancel={() => (discarding = false)}
     />
+  {:else if asksReply}
+    <ReplyForm busy={!current || call.busy} onreply={reply} oncancel={() => (replying = false)} />
   {:else}
     <div class="line">
       <button

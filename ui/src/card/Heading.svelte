@@ -36,7 +36,10 @@
       <Clock size={13} />{timeLeft(card.expires_at)}
     </p>
   {/if}
-  {#if effect && entry.state === "staged"}<Consequence {card} {effect} />{/if}
+  {#if effect && effect.type !== "unanswerable" && entry.state === "staged"}<Consequence
+      {card}
+      {effect}
+    />{/if}
   <ul class="muted">
     {#if card.target_moved || entry.state === "stale"}
       <li class="basis tone-warning"><ShieldAlert size={14} />{t("checked-earlier")}</li>
@@ -64,7 +67,9 @@
     {/if}
     {#if edit}
       <li data-testid="edited-by">
-        <Pencil size={13} />{t("edited-by", { operator: edit.operator })}
+        <Pencil size={13} />{t(entry.verb === "reply" ? "reply-by" : "edited-by", {
+          operator: edit.operator,
+        })}
         <button class="link" onclick={() => onopen(edit.original)}>{t("open-original")}</button>
       </li>
     {:else if effect?.type === "undo" && effect.of}

@@ -19,7 +19,11 @@
 <Callout {...states[state]} role="status" data-testid="outcome">
   <p>
     <strong>{t("outcome-lead", { state: t(`state-${name}`) })}</strong>
-    {t(`outcome-${name}`, { performer: card.performer, verb: card.entry.verb })}
+    {t(`outcome-${name}`, {
+      performer: card.performer,
+      verb: card.entry.verb,
+      effect: card.effect?.type ?? "",
+    })}
     {#if replacement}
       <button class="link" onclick={() => onopen(replacement)}>{t("outcome-replacement")}</button>
     {/if}

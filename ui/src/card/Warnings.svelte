@@ -17,6 +17,12 @@
   const explained = $derived(!many || expanded);
 </script>
 
+{#if card.effect?.type === "unanswerable"}
+  <Callout tone="warning" icon={TriangleAlert} data-testid="unanswerable">
+    <p><strong>{t("unanswerable")}</strong> {t("unanswerable-about")}</p>
+    <p class="selectable">{card.effect.why}</p>
+  </Callout>
+{/if}
 {#if card.target_moved}
   <Callout tone="warning" icon={states.stale.icon} data-testid="target-moved">
     <strong>{t("target-moved")}</strong>

@@ -158,6 +158,22 @@ export const saveEndpoint = (
 ) => invoke<null>("save_endpoint", { replaces, name, url, bearer });
 export const removeEndpoint = (name: string) => invoke<null>("remove_endpoint", { name });
 
+export const saveConnector = (
+  replaces: string | null,
+  name: string,
+  url: string,
+  key: SecretInput,
+) => invoke<null>("save_connector", { replaces, name, url, key });
+export const testConnector = (
+  replaces: string | null,
+  name: string,
+  url: string,
+  key: SecretInput,
+) => invoke<number>("test_connector", { replaces, name, url, key });
+export const removeConnector = (name: string) => invoke<null>("remove_connector", { name });
+export const respond = (card: Card, message: string) =>
+  invoke<string>("respond", { ...shown(card), message });
+
 export const setup = () => invoke<Setup>("setup");
 export const settings = () => invoke<SettingsView>("settings");
 export const setRetention = (days: number | null) => invoke<Setup>("set_retention", { days });

@@ -1,6 +1,7 @@
 // The icon and colour of each verb, flag and state. Words always go with them.
 import Ban from "@lucide/svelte/icons/ban";
 import CircleCheck from "@lucide/svelte/icons/circle-check";
+import CirclePause from "@lucide/svelte/icons/circle-pause";
 import CircleQuestionMark from "@lucide/svelte/icons/circle-question-mark";
 import CircleX from "@lucide/svelte/icons/circle-x";
 import Clock from "@lucide/svelte/icons/clock";
@@ -14,6 +15,7 @@ import Layers from "@lucide/svelte/icons/layers";
 import Mail from "@lucide/svelte/icons/mail";
 import RefreshCw from "@lucide/svelte/icons/refresh-cw";
 import Repeat from "@lucide/svelte/icons/repeat";
+import Reply from "@lucide/svelte/icons/reply";
 import ScrollText from "@lucide/svelte/icons/scroll-text";
 import ShieldAlert from "@lucide/svelte/icons/shield-alert";
 import Terminal from "@lucide/svelte/icons/terminal";
@@ -40,6 +42,8 @@ export const verbs: Record<Verb, Look> = {
   call: { icon: Wrench, tone: "warning" },
   mail: { icon: Mail, tone: "warning" },
   request: { icon: Globe, tone: "warning" },
+  reply: { icon: Reply, tone: "warning" },
+  pause: { icon: CirclePause, tone: "neutral" },
   undo: { icon: Undo2, tone: "good" },
 };
 

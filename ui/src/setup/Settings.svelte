@@ -10,6 +10,7 @@
   import Power from "@lucide/svelte/icons/power";
   import Server from "@lucide/svelte/icons/server";
   import SettingsIcon from "@lucide/svelte/icons/settings";
+  import Workflow from "@lucide/svelte/icons/workflow";
   import type { SettingsView } from "../bindings/SettingsView";
   import type { Setup } from "../bindings/Setup";
   import { Reload } from "../lib/call.svelte";
@@ -20,6 +21,7 @@
   import Screen from "../widgets/Screen.svelte";
   import Agents from "./settings/Agents.svelte";
   import Connections from "./settings/Connections.svelte";
+  import Connectors from "./settings/Connectors.svelte";
   import Endpoints from "./settings/Endpoints.svelte";
   import General from "./settings/General.svelte";
   import Mail from "./settings/Mail.svelte";
@@ -35,6 +37,7 @@
     { name: "mcp", icon: Server, view: McpServers },
     { name: "mail", icon: MailIcon, view: Mail },
     { name: "endpoints", icon: Globe, view: Endpoints },
+    { name: "connectors", icon: Workflow, view: Connectors },
     { name: "notifications", icon: Bell, view: Notifications },
     { name: "retention", icon: Archive, view: Retention },
     { name: "general", icon: Power, view: General },

@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use countersign_core::api::{
-    ActionPage, Change, DecisionRequest, Detail, EditRequest, GateInfo, SettleRequest,
+    ActionPage, Change, DecisionRequest, Detail, EditRequest, GateInfo, Health, RespondRequest,
+    SettleRequest,
 };
 use countersign_core::lifecycle::Verdict;
 use countersign_core::mark::{Decision, Subject};
@@ -79,6 +80,18 @@ impl Operator {
         self.connection
             .json(request.json(&EditRequest { hash, args }).timeout(ANSWER_TIMEOUT))
             .await
+    }
+
+    /// Stages a reply to an interrupt in the place of the action that has this `hash`.
+    pub async fn respond(&self, id: &str, hash: Digest, message: &str) -> Result<Reply> {
+        let request = self.request(Method::POST, &["actions", id, "respond"]);
+        let body = RespondRequest { hash, message: message.to_owned() };
+        self.connection.json(request.json(&body).timeout(ANSWER_TIMEOUT)).await
+    }
+
+    /// The connectors and hosted servers that are down.
+    pub async fn health(&self) -> Result<Health> {
+        self.connection.json(self.request(Method::GET, &["health"]).timeout(ANSWER_TIMEOUT)).await
     }
 
     /// Stages the reverse of an applied file action, which needs an approval of its own.

@@ -121,6 +121,10 @@ pub enum Verb {
     Call,
     Mail,
     Request,
+    /// The operator answers in the place of a tool.
+    Reply,
+    /// A runtime waits for an answer that the gate cannot give.
+    Pause,
     Undo,
 }
 

@@ -117,6 +117,13 @@ pub struct EditRequest {
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+pub struct RespondRequest {
+    pub hash: Digest,
+    pub message: String,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub struct SettleRequest {
     pub outcome: Verdict,
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::action::Performer;
 use crate::digest::Digest;
+use crate::interrupt::Interrupt;
 use crate::json::Json;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +30,7 @@ pub enum Target {
         from: String,
         new_recipients: Vec<String>,
     },
+    Interrupt(Box<Interrupt>),
     Endpoint {
         url: String,
     },
@@ -84,6 +86,13 @@ pub struct Unreadable(#[from] serde_json::Error);
 impl Proposal {
     pub fn seal(&self) -> Canonical {
         Canonical::from_text(serde_json::to_string(self).expect("a proposal serialises"))
+    }
+
+    pub fn interrupt(&self) -> Option<&Interrupt> {
+        match &self.target {
+            Some(Target::Interrupt(interrupt)) => Some(interrupt),
+            _ => None,
+        }
     }
 
     pub fn files(&self) -> &[FileTarget] {

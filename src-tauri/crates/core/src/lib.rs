@@ -9,6 +9,7 @@ pub mod call;
 pub mod callback;
 pub mod canonical;
 pub mod digest;
+pub mod interrupt;
 pub mod json;
 mod jws;
 pub mod keys;

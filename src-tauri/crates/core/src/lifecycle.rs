@@ -62,6 +62,11 @@ impl State {
 pub enum Event {
     /// A verified mark approves it.
     Approve,
+    /// The same, for an action that the gate performs together with the rest of its batch.
+    #[strum(serialize = "approve")]
+    ApproveAhead,
+    /// The whole batch is decided, and the gate starts on it.
+    Begin,
     /// A verified mark discards it.
     Discard,
     Withdraw,
@@ -121,17 +126,21 @@ pub fn next(standing: Standing, event: Event, now: Time) -> Option<State> {
     if standing.is_overdue(now) {
         return (event == Event::Expire).then_some(Expired);
     }
+    let by_gate = standing.performer == Performer::Gate;
     Some(match (standing.state, event) {
         (Staged, Event::Approve) => match standing.performer {
             Performer::Gate => Applying,
             Performer::Agent => Approved,
         },
+        (Staged, Event::ApproveAhead) if by_gate => Approved,
+        (Approved, Event::Begin) if by_gate => Applying,
+        (Approved, Event::AnswerElsewhere) if by_gate => AnsweredElsewhere,
         (Staged | Approved | Stale, Event::Discard | Event::Withdraw) => Discarded,
         (Staged | Approved, Event::TargetMoved) => Stale,
         (Staged | Approved, Event::Refuse) => Refused,
         (Staged | Stale, Event::Supersede) => Superseded,
         (Staged, Event::AnswerElsewhere) => AnsweredElsewhere,
-        (Approved, Event::Redeem) => Released,
+        (Approved, Event::Redeem) if !by_gate => Released,
         (Applying, Event::Finish(ending)) => match ending {
             Ending::Applied => Applied,
             Ending::Failed => Failed,
@@ -154,7 +163,9 @@ mod tests {
 
     use super::*;
 
-    const EVENTS: [Event; 18] = [
+    const EVENTS: [Event; 20] = [
+        Event::ApproveAhead,
+        Event::Begin,
         Event::Approve,
         Event::Discard,
         Event::Withdraw,
@@ -206,7 +217,7 @@ mod tests {
             for (event, millis) in steps {
                 let Some(state) = next(standing, event, Time::from_millis(millis)) else { continue };
                 standing.state = state;
-                approvals += u32::from(event == Event::Approve);
+                approvals += u32::from(matches!(event, Event::Approve | Event::ApproveAhead));
                 if matches!(state, State::Applying | State::Released) {
                     effects += 1;
                     prop_assert!(millis < 100);

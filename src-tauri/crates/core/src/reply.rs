@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::action::Action;
+use crate::action::{Action, Performer};
 use crate::lifecycle::State;
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -91,6 +91,9 @@ fn guidance(action: &Action) -> String {
              do not try another way to do the same thing.",
         ),
         State::Applying => ("Approved, and being applied".into(), "Ask again in a moment."),
+        State::Approved if action.performer == Performer::Gate => {
+            ("Approved".into(), "It is sent once its batch is decided and its thread is idle.")
+        }
         State::Approved => ("Approved".into(), "Redeem it with its hash, then perform it once."),
         State::Released => ("Released to you".into(), "Perform it once, then report the outcome."),
         State::Applied if operator.is_none() => {

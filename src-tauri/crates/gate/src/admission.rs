@@ -4,12 +4,14 @@ use std::time::Duration;
 
 use countersign_client::system;
 use countersign_core::api::StageRequest;
+use countersign_core::interrupt::Interrupt;
 use countersign_core::lifecycle::Event;
 use countersign_core::policy::{Cause, Effect};
 use countersign_core::{Action, Flag};
 
 use crate::effects::{Ready, Recheck};
 use crate::policy::Trial;
+use crate::scope::Scope;
 use crate::staging::{Draft, Key};
 use crate::store::actions::NewAction;
 use crate::store::repeats::{self, Admission, Arrival, Identity};
@@ -75,6 +77,21 @@ impl Gate {
         Ok(self.admit(actor, agent, request, key).await?.expect("only a runtime is told `pass`"))
     }
 
+    /// Stages one request of a paused runtime, in the name of its connector.
+    pub(crate) async fn stage_interrupt(
+        &self,
+        connector: &str,
+        request: StageRequest,
+        interrupt: Interrupt,
+        key: String,
+    ) -> Result<Action> {
+        self.reload_policy().await;
+        let scope = Scope { interrupt: Some(interrupt), ..self.scope(connector)? };
+        let key = Some(Key::Idempotency(key));
+        let admitted = self.admit_in(scope, Actor::Agent(connector.to_owned()), request, key);
+        Ok(admitted.await?.expect("only a runtime is told `pass`"))
+    }
+
     async fn admit(
         &self,
         actor: Actor,
@@ -83,7 +100,19 @@ impl Gate {
         key: Option<Key>,
     ) -> Result<Option<Action>> {
         self.reload_policy().await;
-        let (scope, may_pass) = (self.scope(agent)?, request.runtime_decides);
+        self.admit_in(self.scope(agent)?, actor, request, key).await
+    }
+
+    async fn admit_in(
+        &self,
+        scope: Scope,
+        actor: Actor,
+        request: StageRequest,
+        key: Option<Key>,
+    ) -> Result<Option<Action>> {
+        let (agent, may_pass) = (&scope.agent.name.clone(), request.runtime_decides);
+        // A connector holds `deciding` already, and what a rule allows it waits for its batch.
+        let is_connector = scope.is_connector();
         let draft = blocking(move || Draft::new(scope, request)).await?;
         let (arrival, readers) = (draft.arrival(key)?, self.0.store.readers());
 
@@ -113,7 +142,7 @@ impl Gate {
         }
 
         let id = inspected.as_ref().map(|(new, _)| new.action.id.clone()).unwrap_or_default();
-        let is_allowed = allowance.is_some();
+        let is_allowed = allowance.is_some() && !is_connector;
         let gate = self.clone();
         let admitted = async move {
             let job =
@@ -195,7 +224,7 @@ async fn store(
         (Effect::Allow, Some(Allowance { offer, recheck })) => match recheck {
             Recheck::Ready(ready) => {
                 let (ready, today) = *ready;
-                let step = today.guard(tx, Step::new(Event::Approve, Actor::Gate), true).await?;
+                let step = today.guard(tx, Step::new(ready.approval(), Actor::Gate), true).await?;
                 return Ok(Admitted::Allowed((ready, tx.spend(offer, Ok(step)).await?).into()));
             }
             Recheck::Stop(step) => tx.spend(offer, Ok(step)).await?.into_action(),

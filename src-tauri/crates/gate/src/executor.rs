@@ -34,7 +34,7 @@ impl Gate {
                 let record = about(&action, Actor::Gate.did("refuse_mark"));
                 gate.0.store.log(Record { detail: Some(error.to_string()), ..record }).await?;
             }
-            decided.map(Reply::from)
+            gate.deliver(decided?).await.map(Reply::from)
         })
         .await?
     }
@@ -62,7 +62,7 @@ impl Gate {
             return Err(store::conflict(&action, Event::Approve));
         }
 
-        let (ready, trial) = match self.recheck(mark, &action, canonical).await {
+        let (ready, trial) = match self.recheck_at_source(mark, &action, canonical).await {
             Ok(Recheck::Ready(ready)) => *ready,
             Ok(Recheck::Stop(step)) => {
                 return Ok(store.spend(offer, Ok(step)).await?.into_action());
@@ -72,8 +72,9 @@ impl Gate {
             }
             Err(error) => return Err(error),
         };
+        let approve = Step::new(ready.approval(), offer.actor());
         let job = async move |tx: &mut Tx| {
-            let step = trial.guard(tx, Step::new(Event::Approve, offer.actor()), false).await?;
+            let step = trial.guard(tx, approve, false).await?;
             tx.spend(offer, Ok(step)).await
         };
         self.perform(ready, store.write(|tx| Box::pin(job(tx))).await?).await
@@ -128,9 +129,25 @@ impl Gate {
         .await
     }
 
+    /// As [`Self::recheck`], and a paused runtime is asked whether it still waits for this.
+    async fn recheck_at_source(
+        &self,
+        mark: VerifiedMark,
+        action: &Action,
+        canonical: String,
+    ) -> Result<Recheck> {
+        let recheck = self.recheck(mark, action, canonical).await?;
+        let named = match &recheck {
+            Recheck::Ready(ready) => ready.0.interrupt().cloned(),
+            Recheck::Stop(_) => None,
+        };
+        let Some(named) = named else { return Ok(recheck) };
+        Ok(self.confirm(&action.agent, &named).await?.map_or(recheck, Recheck::Stop))
+    }
+
     /// The effect has happened, so its record is retried for as long as the gate runs. If the gate
     /// stops first, recovery finds the action still `applying`.
-    async fn record_outcome(&self, id: String, step: Step) -> Result<Action> {
+    pub(crate) async fn record_outcome(&self, id: String, step: Step) -> Result<Action> {
         let error = match self.0.store.advance(&id, step.clone()).await {
             Err(error) if error.code == Code::Storage => error,
             recorded => return recorded,

@@ -15,6 +15,7 @@ use tokio::sync::{RwLock, watch};
 
 use crate::anchor::{Anchor, SavedHead};
 use crate::calls::Presence;
+use crate::connectors::Connectors;
 use crate::policy::InForce;
 use crate::settings::{Settings, Source};
 use crate::store::{self, Database, Store};
@@ -57,6 +58,7 @@ pub(crate) struct Shared {
     pub seen: Mutex<HashMap<String, Time>>,
     pub outages: watch::Sender<Vec<Outage>>,
     pub presence: Presence,
+    pub connectors: Connectors,
     /// Each decision under way holds it for reading; closing takes it for writing.
     pub deciding: RwLock<()>,
     pub closing: watch::Sender<bool>,
@@ -106,6 +108,7 @@ impl Gate {
             seen: Mutex::default(),
             outages: watch::Sender::default(),
             presence: Presence::default(),
+            connectors: Connectors::default(),
             deciding: RwLock::new(()),
             closing: watch::Sender::new(false),
             home,
@@ -121,6 +124,7 @@ impl Gate {
         gate.start_upkeep();
         gate.start_hosting();
         gate.start_callbacks();
+        gate.start_connectors();
         Ok(gate)
     }
 

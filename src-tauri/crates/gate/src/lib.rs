@@ -7,6 +7,7 @@ mod anchor;
 pub mod audit;
 mod callbacks;
 mod calls;
+mod connectors;
 mod effects;
 mod error;
 mod executor;
@@ -25,13 +26,14 @@ mod staging;
 mod store;
 mod upkeep;
 
+pub use connectors::ConnectorType;
 pub use error::{Code, Error, Result};
 pub use gate::{Gate, Options};
 pub use inbox::Changes;
 pub use scope::OWN_AGENT;
 pub use settings::{
-    AgentSettings, EndpointSettings, MailSettings, McpServerSettings, OperatorSettings, Secret,
-    Security, Setting, Settings, Source,
+    AgentSettings, ConnectorSettings, EndpointSettings, MailSettings, McpServerSettings,
+    OperatorSettings, Secret, Security, Setting, Settings, Source,
 };
 pub use store::{Group, Order, Query};
 

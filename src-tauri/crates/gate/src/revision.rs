@@ -1,6 +1,7 @@
-//! What an operator can stage: a refresh, an edit or an undo. Each is a new action to review.
+//! What an operator can stage: a refresh, an edit, a reply or an undo. Each is a new action to review.
 
 use countersign_core::api::StageRequest;
+use countersign_core::interrupt::REPLY;
 use countersign_core::lifecycle::Event;
 use countersign_core::policy::{Cause, Effect};
 use countersign_core::{Action, Digest, Flag, Json, State};
@@ -47,6 +48,28 @@ impl Gate {
         self.replace(Action { edited_by: Some(operator.to_owned()), ..old }, args, operator).await
     }
 
+    /// Stages the operator's own answer to an interrupt, in the place of its tool's result.
+    pub async fn respond(
+        &self,
+        id: &str,
+        hash: Digest,
+        message: &str,
+        operator: &str,
+    ) -> Result<Action> {
+        let old = self.action(id).await?;
+        if old.hash != hash {
+            return Err(
+                Code::HashMismatch.because("this is not the hash of the action that was answered")
+            );
+        }
+        if self.settings().connector(&old.agent).is_none() {
+            return Err(Code::WrongState.because("only a connector's interrupt takes a reply"));
+        }
+        let args = Json::of(&serde_json::json!({ "message": message }));
+        let old = Action { kind: REPLY.into(), edited_by: Some(operator.to_owned()), ..old };
+        self.replace(old, args, operator).await
+    }
+
     /// Stages the reverse of an applied file action, unless its files have changed since.
     pub async fn undo(&self, id: &str, operator: &str) -> Result<Action> {
         let detail = self.detail(id).await?;
@@ -75,7 +98,7 @@ impl Gate {
     /// The new action is the same agent's, and whoever follows the old one is led on to it.
     async fn replace(&self, old: Action, args: Json, operator: &str) -> Result<Action> {
         self.reload_policy().await;
-        let scope = self.scope(&old.agent)?;
+        let scope = self.scope_of_revision(&old, &args).await?;
         let request = StageRequest {
             session: old.session,
             folder: old.folder,

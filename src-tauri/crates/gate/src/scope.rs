@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use countersign_core::interrupt::{Interrupt, REPLY, UNANSWERABLE};
 use countersign_core::policy::Policy;
 use countersign_preview::kinds::{SETTINGS, file_restore, mcp_call};
 use wildmatch::WildMatch;
@@ -19,6 +20,8 @@ pub struct Scope {
     pub settings: Arc<Settings>,
     pub policy: Arc<Policy>,
     pub gate: Gate,
+    /// The request of a paused runtime that is being staged.
+    pub interrupt: Option<Interrupt>,
 }
 
 impl Gate {
@@ -26,19 +29,27 @@ impl Gate {
         let settings = self.settings();
         let found = settings.agent(agent).cloned();
         // Tokens are looked up in the settings, so none leads here.
-        let own = || (agent == OWN_AGENT).then(|| AgentSettings::new(OWN_AGENT, ""));
+        let is_own = agent == OWN_AGENT || settings.connector(agent).is_some();
+        let own = || is_own.then(|| AgentSettings::new(agent, ""));
         let agent = found.or_else(own).ok_or_else(|| {
             Code::OutOfScope.because(format!("the agent {agent} is no longer in the settings"))
         })?;
-        Ok(Scope { agent, settings, policy: self.policy(), gate: self.clone() })
+        Ok(Scope { agent, settings, policy: self.policy(), gate: self.clone(), interrupt: None })
     }
 }
 
 impl Scope {
+    pub fn is_connector(&self) -> bool {
+        self.settings.connector(&self.agent.name).is_some()
+    }
+
     pub fn allow_kind(&self, kind: &str) -> Result<()> {
         match &self.agent.kinds {
             _ if OWN_KINDS.contains(&kind) && self.agent.name != OWN_AGENT => {
                 Err(Code::OutOfScope.because(format!("only the gate itself stages {kind}")))
+            }
+            _ if [REPLY, UNANSWERABLE].contains(&kind) && !self.is_connector() => {
+                Err(Code::OutOfScope.because(format!("only a connector stages {kind}")))
             }
             Some(globs) if !globs.iter().any(|glob| WildMatch::new(glob).matches(kind)) => {
                 Err(Code::OutOfScope.because(format!(

@@ -152,6 +152,9 @@ impl Draft {
         {
             trial.restrain(Cause::Unresolved);
         }
+        if proposal.interrupt().is_some_and(|interrupt| !interrupt.can_be_approved()) {
+            trial.restrain(Cause::NeedsAnswer);
+        }
         Ok((NewAction { action, canonical, before, fingerprint, targets }, trial.ahead()))
     }
 }

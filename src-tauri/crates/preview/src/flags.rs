@@ -58,6 +58,7 @@ pub fn flags(
     };
     let hides = html.hidden_characters
         || proposal.args.any_text(&text::has_hidden)
+        || proposal.interrupt().is_some_and(|it| text::has_hidden(&it.name))
         || hides_when_decoded(request, proposal, before)
         || paths.iter().any(|path| text::has_hidden(path));
     let has_new_recipient = match &proposal.target {
@@ -75,6 +76,7 @@ pub fn flags(
         (proposal.tool().is_some_and(|tool| !tool.accepted), Flag::ChangedTool),
         (html.misleading, Flag::MisleadingMail),
         (has_new_recipient, Flag::NewRecipient),
+        (proposal.interrupt().is_some_and(|it| it.again), Flag::AlreadyHandled),
     ]
     .into_iter()
     .filter_map(|(applies, flag)| applies.then_some(flag))

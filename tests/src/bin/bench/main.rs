@@ -6,6 +6,7 @@ mod bare;
 mod command;
 mod figures;
 mod hook;
+mod langgraph;
 mod mcp;
 #[cfg(target_os = "linux")]
 mod page;
@@ -45,6 +46,8 @@ enum Section {
     Backtest,
     /// One decision under 200 rules, and under the default preset
     Policy,
+    /// LangGraph's own interrupt and resume, the same through the connector, and a gate's own action
+    Langgraph,
     /// Stage to a visible row, and approve to effect, in the real window
     #[cfg(target_os = "linux")]
     Window,
@@ -74,6 +77,7 @@ async fn main() {
             Section::Mcp => mcp::run().await,
             Section::Backtest => backtest::run().await,
             Section::Policy => policy::run(),
+            Section::Langgraph => langgraph::run().await,
             #[cfg(target_os = "linux")]
             Section::Window => window::run().await,
             #[cfg(target_os = "linux")]

@@ -73,6 +73,8 @@ pub enum Cause {
     ChangedTool,
     /// A link leads its path to where the gate cannot look.
     Unresolved,
+    /// It is an interrupt that takes no plain approval.
+    NeedsAnswer,
     /// An edit, a refresh, an undo or a change of settings.
     OperatorsOwn,
     /// The operator has paused all applying.

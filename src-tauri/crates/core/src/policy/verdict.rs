@@ -114,6 +114,7 @@ fn restraint_sentence(cause: Cause) -> &'static str {
         Cause::Unconfined => "The gate itself would run this command, which no rule can allow.",
         Cause::ChangedTool => "The tool is new or has changed, so no rule can allow it yet.",
         Cause::Unresolved => "A link leads its path to where the gate cannot look.",
+        Cause::NeedsAnswer => "This interrupt takes no plain approval.",
         Cause::OperatorsOwn => "Edits, refreshes, undos and changes of settings always ask.",
         Cause::Paused => "Applying is paused, so nothing goes ahead by rule.",
         Cause::Rule | Cause::Grant | Cause::Default | Cause::Error | Cause::OverAmount => {

@@ -3,6 +3,7 @@
 mod command;
 mod files;
 mod http;
+pub mod interrupt;
 mod mail;
 mod mcp;
 mod mcp_files;
@@ -14,6 +15,7 @@ use std::panic::AssertUnwindSafe;
 
 pub use command::bare_command;
 use countersign_core::canonical::{FileState, FileTarget, Target};
+use countersign_core::interrupt::Interrupt;
 use countersign_core::lifecycle::{Ending, Event};
 use countersign_core::mark::Permit;
 use countersign_core::{Action, Blobs, Canonical, Json, Performer, Proposal};
@@ -108,11 +110,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    fn applied(result: Json) -> Self {
+    pub fn applied(result: Json) -> Self {
         Self { ending: Ending::Applied, reason: None, result: Some(result) }
     }
 
-    fn new(ending: Ending, reason: impl ToString) -> Self {
+    pub fn new(ending: Ending, reason: impl ToString) -> Self {
         Self { ending, reason: Some(reason.to_string()), result: None }
     }
 }
@@ -137,6 +139,9 @@ pub struct Ready {
 }
 
 pub fn inspect(request: &Request, proposal: &Proposal, scope: &Scope) -> Result<Inspection> {
+    if let Some(interrupt) = &scope.interrupt {
+        return Ok(Target::Interrupt(interrupt.clone().into()).into());
+    }
     match (effect(request, proposal, scope), proposal.performer) {
         (Some(effect), performer) => effect.inspect(performer, scope),
         (None, Performer::Agent) => Ok(Inspection::default()),
@@ -183,7 +188,17 @@ pub fn evidence(permit: Permit, before: Blobs, scope: Scope) -> Result<Option<Ou
 }
 
 impl Ready {
-    /// The only call that performs an effect. It consumes the permit and the proof of spending.
+    pub fn interrupt(&self) -> Option<&Interrupt> {
+        self.run.proposal.interrupt()
+    }
+
+    /// The event that approves it. The answer to an interrupt waits for the rest of its batch.
+    pub fn approval(&self) -> Event {
+        if self.interrupt().is_some() { Event::ApproveAhead } else { Event::Approve }
+    }
+
+    /// This and [`interrupt::resume`] are the only calls that perform an effect. They consume the
+    /// permit and the proof of spending.
     pub async fn apply(self, spent: Spent) -> Outcome {
         assert_eq!(spent.action().id, self.run.permit.action());
         let applying = AssertUnwindSafe(async move {
@@ -204,6 +219,9 @@ pub fn read(canonical: &Canonical) -> Result<(Request, Proposal)> {
 
 fn compare(request: &Request, proposal: &Proposal, scope: &Scope) -> Result<Comparison> {
     scope.allow_kind(&proposal.kind)?;
+    if let Some(named) = proposal.interrupt() {
+        return interrupt::compare(named, scope);
+    }
     match effect(request, proposal, scope) {
         Some(effect) => effect.compare(proposal, scope),
         None => Ok(Comparison::Same(Blobs::default())),

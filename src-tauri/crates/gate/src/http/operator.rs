@@ -9,7 +9,7 @@ use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use countersign_client::system;
 use countersign_core::api::{
-    ActionPage, Change, DecisionRequest, Detail, EditRequest, Health, SettleRequest,
+    ActionPage, Change, DecisionRequest, Detail, EditRequest, Health, RespondRequest, SettleRequest,
 };
 use countersign_core::{Action, Reply};
 use countersign_preview::{Complete, Document};
@@ -31,6 +31,7 @@ pub fn routes() -> OpenApiRouter<Front> {
         .routes(routes!(detail))
         .routes(routes!(decide))
         .routes(routes!(edit))
+        .routes(routes!(respond))
         .routes(routes!(undo))
         .routes(routes!(refresh))
         .routes(routes!(settle))
@@ -131,6 +132,26 @@ async fn edit(
     Body(EditRequest { hash, args }): Body<EditRequest>,
 ) -> Result<Json<Reply>> {
     front.gate.edit(&id, hash, args, &operator.name).await.map(reply)
+}
+
+/// Stages the operator's reply to a connector's interrupt, in the place of its tool's result.
+#[utoipa::path(
+    post,
+    path = "/v1/operator/actions/{id}/respond",
+    params(Id),
+    request_body = RespondRequest,
+    responses(
+        (status = 200, description = "The new action", body = Reply),
+        (status = 409), (status = 410), (status = 424)
+    )
+)]
+async fn respond(
+    State(front): State<Front>,
+    operator: Operator,
+    Id(id): Id,
+    Body(RespondRequest { hash, message }): Body<RespondRequest>,
+) -> Result<Json<Reply>> {
+    front.gate.respond(&id, hash, &message, &operator.name).await.map(reply)
 }
 
 /// Stages the reverse of an applied file action.

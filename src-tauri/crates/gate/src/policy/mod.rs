@@ -37,7 +37,8 @@ impl Gate {
         request: StageRequest,
     ) -> Result<Decision> {
         let agent = AgentSettings::new(agent, "");
-        let scope = Scope { agent, settings: self.settings(), policy, gate: self.clone() };
+        let scope =
+            Scope { agent, settings: self.settings(), policy, gate: self.clone(), interrupt: None };
         self.dry_run(scope, request).await
     }
 

@@ -177,6 +177,7 @@ pub fn restraint(
         (flags.contains(&Flag::ChangedTool), Cause::ChangedTool),
         (flags.contains(&Flag::AlreadyHandled), Cause::AlreadyHandled),
         (cause == Some(Cause::Unresolved), Cause::Unresolved),
+        (cause == Some(Cause::NeedsAnswer), Cause::NeedsAnswer),
     ]
     .into_iter()
     .find_map(|(applies, cause)| applies.then_some(cause))

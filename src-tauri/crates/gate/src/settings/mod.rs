@@ -1,5 +1,6 @@
 //! Who may stage, who may decide, and what effects may reach.
 
+mod connectors;
 mod documents;
 mod file_watch;
 mod mcp;
@@ -11,6 +12,7 @@ use std::hash::Hash;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
+pub use connectors::ConnectorSettings;
 use countersign_core::policy::Grant;
 use countersign_core::{Digest, PublicKey, text};
 pub use documents::Document;
@@ -38,6 +40,8 @@ pub struct Settings {
     pub grants: Vec<Grant>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub endpoints: Vec<EndpointSettings>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub connectors: Vec<ConnectorSettings>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mail: Option<MailSettings>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -175,6 +179,7 @@ impl Settings {
             endpoint.check()?;
         }
         self.mail.iter().try_for_each(MailSettings::check)?;
+        self.check_connectors()?;
         self.mcp_servers.iter_mut().try_for_each(|server| server.check(base))?;
         if let Some(server) = repeated(&self.mcp_servers, |server| &server.name) {
             return Err(format!("two MCP servers are named {}", server.name));
@@ -211,6 +216,7 @@ impl Settings {
 
     pub fn secrets(&self) -> impl Iterator<Item = &Secret> {
         let bearers = self.endpoints.iter().filter_map(|endpoint| endpoint.bearer.as_ref());
+        let bearers = bearers.chain(self.connectors.iter().filter_map(|it| it.api_key.as_ref()));
         let bearers = bearers.chain(self.mcp_servers.iter().flat_map(McpServerSettings::secrets));
         bearers.chain(self.mail.as_ref().and_then(|mail| mail.password.as_ref()))
     }
@@ -312,6 +318,12 @@ mod tests {
             ("mcp_servers: [{name: a, url: 'http://a.test/mcp'}]", "plain http"),
             ("mcp_servers: [{name: a, url: 'https://u:secret@a.test'}]", "cannot have a user"),
             ("mcp_servers: [{name: a, command: [x]}, {name: a, command: [y]}]", "two MCP servers"),
+            ("connectors: [{name: a, type: langchain, url: 'https://a.test'}]", "langgraph"),
+            ("connectors: [{name: a, type: langgraph, url: 'http://a.test'}]", "plain http"),
+            (
+                "{agents: [{name: a, token_sha256: HASH}], connectors: [{name: a, type: langgraph, url: 'https://a.test'}]}",
+                "cannot both be named a",
+            ),
             ("workspaces: [stie]", "stie cannot be used"),
             ("agents: [{name: '', token_sha256: HASH}]", "visible characters"),
             ("agents: [{name: a, token_sha256: HASH, workspaces: [site]}]", "is in no workspace"),

@@ -90,13 +90,17 @@ impl Secret {
 
 impl EndpointSettings {
     pub(super) fn check(&self) -> Result<(), String> {
-        let refused = |why| format!("the url of the endpoint {}: {why}", self.name);
-        let url = transport::parse_url(&self.url).map_err(refused)?;
-        if has_credentials(&url) || url.query().is_some() || url.fragment().is_some() {
-            return Err(refused("it cannot have a user, a password, a query or a fragment"));
-        }
-        Ok(())
+        check_url(&self.url).map_err(|why| format!("the url of the endpoint {}: {why}", self.name))
     }
+}
+
+/// For a URL that paths are added to.
+pub(super) fn check_url(url: &str) -> Result<(), &'static str> {
+    let url = transport::parse_url(url)?;
+    if has_credentials(&url) || url.query().is_some() || url.fragment().is_some() {
+        return Err("it cannot have a user, a password, a query or a fragment");
+    }
+    Ok(())
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -11,7 +11,7 @@ use countersign_core::policy::Grant;
 use futures_util::future::join_all;
 use secrecy::SecretString;
 
-use super::{AgentSettings, Document, OperatorSettings, Secret, Settings};
+use super::{Document, OperatorSettings, Secret, Settings};
 use crate::store::{Actor, Step};
 use crate::{Code, Gate, Query, Result, blocking};
 
@@ -79,14 +79,12 @@ impl Gate {
     /// What a revoked token left waiting must not pass to a new agent of the same name.
     async fn refuse_revoked(&self, earlier: &Settings) -> Result<()> {
         let now = self.settings();
-        let stays = |old: &AgentSettings| {
-            now.agents
-                .iter()
-                .any(|new| (&new.name, new.token_sha256) == (&old.name, old.token_sha256))
-        };
-        for agent in earlier.agents.iter().filter(|agent| !stays(agent)) {
+        let agents = earlier.agents.iter().map(|agent| &agent.name);
+        let names = agents.chain(earlier.connectors.iter().map(|connector| &connector.name));
+        let revoked: Vec<_> = names.filter(|it| now.identity(it) != earlier.identity(it)).collect();
+        for agent in revoked {
             let states = vec![State::Staged, State::Approved];
-            let left = Query { agent: Some(agent.name.clone()), states, ..Query::default() };
+            let left = Query { agent: Some(agent.clone()), states, ..Query::default() };
             let step = Step::new(Event::Refuse, Actor::Gate).because("its agent was revoked");
             while let actions @ [_, ..] = &self.list(&left).await?.actions[..] {
                 let refusals =
@@ -95,7 +93,7 @@ impl Gate {
                 // Something else may have ended one first.
                 errors.find(|error| error.code == Code::Storage).map_or(Ok(()), Err)?;
             }
-            self.0.store.drop_callbacks(&agent.name).await?;
+            self.0.store.drop_callbacks(agent).await?;
         }
         Ok(())
     }
@@ -105,7 +103,7 @@ impl Gate {
         let (base, current) = (self.0.home.path().to_owned(), self.settings());
         // A grant must not pass to a new agent of the same name.
         let is_void = |grant: &Grant| {
-            let token = |of: &Settings| of.agent(&grant.agent).map(|agent| agent.token_sha256);
+            let token = |of: &Settings| of.identity(&grant.agent);
             let is_old = current.grants.contains(grant);
             grant.has_ended(system::now()) || is_old && token(&current) != token(&settings)
         };

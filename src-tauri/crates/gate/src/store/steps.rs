@@ -106,6 +106,12 @@ impl Tx {
         self.record(action, state, step, None).await
     }
 
+    /// Takes `step`, which starts an action whose mark was spent when it was approved.
+    pub async fn begin(&mut self, id: &str, step: Step) -> Result<Spent> {
+        assert_eq!(step.event, Event::Begin);
+        Ok(Spent { action: self.advance(id, step).await? })
+    }
+
     /// Uses the mark up and takes `step`. With an error in place of a step, the mark is used up all
     /// the same and the action stays as it is.
     pub async fn spend(&mut self, offer: Offer, step: Result<Step>) -> Result<Spent> {
@@ -218,9 +224,14 @@ pub fn conflict(action: &Action, event: Event) -> Error {
     match (event, state) {
         (Event::Redeem, Released | Applied | Failed) => Code::AlreadyRedeemed
             .because("this approval was already redeemed; do not perform it again"),
-        (Event::Approve | Event::Discard | Event::TargetMoved | Event::Refuse, _) => {
-            Code::AlreadyDecided.because(format!("this action is already {state}{by}"))
-        }
+        (
+            Event::Approve
+            | Event::ApproveAhead
+            | Event::Discard
+            | Event::TargetMoved
+            | Event::Refuse,
+            _,
+        ) => Code::AlreadyDecided.because(format!("this action is already {state}{by}")),
         _ => {
             let verb: &str = event.into();
             Code::WrongState.because(format!("cannot {verb} an action that is {state}{by}"))

@@ -15,6 +15,7 @@ pub(crate) mod payload;
 use std::sync::Arc;
 
 use command_run::CommandRun;
+use countersign_core::interrupt::{REPLY, UNANSWERABLE};
 use countersign_core::json::JsonError;
 use countersign_core::{Headline, Json, Performer, Proposal, Verb, text};
 
@@ -70,6 +71,8 @@ impl Request {
             "http.request" => http_request::parse,
             file_restore::KIND => file_restore::parse,
             SETTINGS => file_write::parse,
+            REPLY => reply,
+            UNANSWERABLE => return Ok(Self::Tool(kind.to_owned())),
             mcp_call::ACCEPT => mcp_call::parse_acceptance,
             _ => return mcp_call::parse(kind, args).unwrap_or_else(|| tool(kind)),
         };
@@ -109,8 +112,26 @@ impl Request {
                 None => Headline::new(Verb::Call, &format!("{server}.{tool}")),
             },
             Self::Accept(acceptance) => acceptance.file.headline(proposal.files()),
-            Self::Tool(name) => Headline::new(Verb::Call, name),
+            Self::Tool(name) => {
+                let verb = match proposal.kind.as_str() {
+                    REPLY => Verb::Reply,
+                    UNANSWERABLE => Verb::Pause,
+                    _ => Verb::Call,
+                };
+                Headline::new(verb, proposal.interrupt().map_or(name, |it| &it.name))
+            }
         }
+    }
+}
+
+fn reply(args: &Json) -> Result<Request, RequestError> {
+    match args {
+        Json::Object(fields)
+            if fields.len() == 1 && args.get("message").and_then(Json::as_str).is_some() =>
+        {
+            Ok(Request::Tool(REPLY.to_owned()))
+        }
+        _ => Err(RequestError::Args("a reply is {message: TEXT}".into())),
     }
 }
 

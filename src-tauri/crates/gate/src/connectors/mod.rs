@@ -1,0 +1,137 @@
+//! Connectors pull requests from runtimes that pause for a person, and send the decisions back.
+//!
+//! A new one implements [`Runtime`], and has a line in [`ConnectorType`] and in its `open`.
+
+mod answering;
+mod asking;
+mod langgraph;
+mod polling;
+mod question;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use futures_util::future::BoxFuture;
+pub use question::{Call, Choice, Question};
+use secrecy::SecretString;
+use serde::{Deserialize, Serialize};
+use tokio::sync::{OwnedMutexGuard, Semaphore, watch};
+
+use crate::effects::Outcome;
+use crate::{Code, ConnectorSettings, Gate, Result, blocking};
+
+const THREADS_READ_AT_ONCE: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ConnectorType {
+    LangGraph,
+}
+
+impl ConnectorType {
+    /// May block.
+    fn open(self, url: &str, api_key: Option<SecretString>) -> Result<Box<dyn Runtime>> {
+        Ok(match self {
+            Self::LangGraph => Box::new(langgraph::Server::new(url, api_key)?),
+        })
+    }
+}
+
+pub trait Runtime: Send + Sync {
+    /// Every thread that may be paused, oldest first. It is a hint; [`Self::look`] is the truth.
+    fn survey(&self) -> BoxFuture<'_, Result<Vec<Listed>>>;
+
+    fn look<'a>(&'a self, thread: &'a str) -> BoxFuture<'a, Result<Look>>;
+
+    /// Whether the request at `position` can take `choice`. It sends nothing.
+    fn check(&self, question: &Question, position: usize, choice: &Choice) -> Result<(), String>;
+
+    /// One attempt, with a choice for each request. `Failed` means that it was certainly not taken.
+    /// It stops waiting for the outcome when `closing` turns true.
+    fn send<'a>(
+        &'a self,
+        question: &'a Question,
+        choices: &'a [Choice],
+        closing: watch::Receiver<bool>,
+    ) -> BoxFuture<'a, Outcome>;
+}
+
+pub struct Listed {
+    pub thread: String,
+    /// Changes whenever the thread does.
+    pub version: String,
+}
+
+pub enum Look {
+    /// It is running, so nothing can be concluded or sent.
+    Busy,
+    /// What it waits for: nothing, if it has ended or is gone.
+    Idle(Vec<Question>),
+}
+
+struct Connector {
+    settings: ConnectorSettings,
+    runtime: Box<dyn Runtime>,
+    reading: Semaphore,
+}
+
+#[derive(Default)]
+pub struct Connectors {
+    open: Mutex<HashMap<String, Arc<Connector>>>,
+    turns: Mutex<HashMap<String, Weak<tokio::sync::Mutex<()>>>>,
+}
+
+impl Connectors {
+    /// One task at a time tends a thread.
+    async fn turn(&self, thread: &str) -> OwnedMutexGuard<()> {
+        let turn = {
+            let mut turns = self.turns.lock().unwrap_or_else(PoisonError::into_inner);
+            if turns.len() == turns.capacity() {
+                turns.retain(|_, turn| turn.strong_count() > 0);
+            }
+            let known = turns.entry(thread.to_owned()).or_default();
+            let turn = known.upgrade().unwrap_or_default();
+            *known = Arc::downgrade(&turn);
+            turn
+        };
+        turn.lock_owned().await
+    }
+}
+
+impl Gate {
+    /// Counts the paused threads of a server, and stages nothing. `typed` is a key not yet saved.
+    pub async fn test_connector(
+        &self,
+        settings: &ConnectorSettings,
+        typed: Option<SecretString>,
+    ) -> Result<usize> {
+        settings.check().map_err(|why| Code::Settings.because(why))?;
+        Ok(self.open_runtime(settings, typed).await?.survey().await?.len())
+    }
+
+    /// As today's settings describe it.
+    async fn connector(&self, name: &str) -> Result<Arc<Connector>> {
+        let settings = self.settings().connector(name).cloned().ok_or_else(|| {
+            Code::OutOfScope.because(format!("the connector {name} is no longer in the settings"))
+        })?;
+        let open = || self.0.connectors.open.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(connector) = open().get(name).filter(|it| it.settings == settings) {
+            return Ok(connector.clone());
+        }
+        let runtime = self.open_runtime(&settings, None).await?;
+        let reading = Semaphore::new(THREADS_READ_AT_ONCE);
+        let connector = Arc::new(Connector { settings, runtime, reading });
+        open().insert(name.to_owned(), connector.clone());
+        Ok(connector)
+    }
+
+    async fn open_runtime(
+        &self,
+        settings: &ConnectorSettings,
+        typed: Option<SecretString>,
+    ) -> Result<Box<dyn Runtime>> {
+        let api_key = typed.or(self.secret(settings.api_key.clone()).await?);
+        let settings = settings.clone();
+        blocking(move || settings.r#type.open(settings.server(), api_key)).await
+    }
+}

@@ -1,0 +1,78 @@
+//! Connectors in the settings, and the operator's reply to one of their interrupts.
+
+use countersign_core::Digest;
+use countersign_gate::{ConnectorSettings, ConnectorType, Secret, Settings};
+use tauri::State;
+
+use crate::desktop::Desktop;
+use crate::problem::Result;
+use crate::secrets::{self, SecretInput};
+
+/// `replaces` names the connector that is being edited, here and in [`test_connector`].
+#[tauri::command]
+pub async fn save_connector(
+    desktop: State<'_, Desktop>,
+    replaces: Option<String>,
+    name: String,
+    url: String,
+    key: SecretInput,
+) -> Result<()> {
+    let (session, replaces) = (desktop.session()?, replaces.as_deref());
+    let save = |settings: &mut Settings, api_key| {
+        let connector = entered(&name, &url, api_key);
+        match settings.connectors.iter_mut().find(|saved| Some(&*saved.name) == replaces) {
+            Some(saved) => *saved = ConnectorSettings { r#type: saved.r#type, ..connector },
+            None => settings.connectors.push(connector),
+        }
+    };
+    secrets::save_entry(&session, key, |settings| saved_key(settings, replaces, &url), save).await
+}
+
+#[tauri::command]
+pub async fn remove_connector(desktop: State<'_, Desktop>, name: String) -> Result<()> {
+    let session = desktop.session()?;
+    let edit = session.edit_settings(|settings| settings.connectors.retain(|one| one.name != name));
+    edit.await.map(drop)
+}
+
+/// Counts the server's paused threads. It saves nothing, so no rule answers one yet.
+#[tauri::command]
+pub async fn test_connector(
+    desktop: State<'_, Desktop>,
+    replaces: Option<String>,
+    name: String,
+    url: String,
+    key: SecretInput,
+) -> Result<usize> {
+    let gate = &desktop.session()?.gate;
+    let (named, typed) = match key {
+        SecretInput::None => (None, None),
+        SecretInput::Typed { value } => (None, Some(value.into())),
+        SecretInput::Env { name } => (Some(secrets::variable(name.trim())?), None),
+        SecretInput::Unchanged => {
+            (Some(secrets::kept(saved_key(&gate.settings(), replaces.as_deref(), &url))?), None)
+        }
+    };
+    Ok(gate.test_connector(&entered(&name, &url, named), typed).await?)
+}
+
+/// Gives the id of the action that takes its place. It approves nothing.
+#[tauri::command]
+pub async fn respond(
+    desktop: State<'_, Desktop>,
+    id: String,
+    hash: Digest,
+    message: String,
+) -> Result<String> {
+    let session = desktop.session()?;
+    Ok(session.gate.respond(&id, hash, &message, &session.signer.name).await?.id)
+}
+
+fn entered(name: &str, url: &str, api_key: Option<Secret>) -> ConnectorSettings {
+    let (name, url) = (name.trim().into(), url.trim().into());
+    ConnectorSettings { name, r#type: ConnectorType::LangGraph, url, api_key }
+}
+
+fn saved_key(settings: &Settings, name: Option<&str>, url: &str) -> Option<Secret> {
+    settings.connector(name?).filter(|saved| saved.url == url.trim())?.api_key.clone()
+}

@@ -1,0 +1,14 @@
+import type { SecretInput } from "../../bindings/SecretInput";
+
+/** An endpoint or a connector as its form holds it. `replaces` names the one being edited. */
+export type Entered = [replaces: string | null, name: string, url: string, secret: SecretInput];
+
+/** What a list of named URLs, each with a secret, does with its entries. */
+export interface Book {
+  /** Starts the ids of its strings. */
+  kind: "endpoint" | "connector";
+  save: (...entered: Entered) => Promise<unknown>;
+  remove: (name: string) => Promise<unknown>;
+  /** Tries an entry without saving it, and says what it found. */
+  test?: (...entered: Entered) => Promise<string>;
+}
