@@ -2,8 +2,8 @@
 
 use std::{env, fs};
 
-use countersign_tests::cli_binary;
 use countersign_tests::peers::{python_bin, script};
+use countersign_tests::{cli_binary, wait_until};
 use tokio::process::Command;
 
 use super::*;
@@ -64,7 +64,7 @@ async fn works(client: Driver, edition: &str) {
     git(&sandbox, &["init", "--quiet"]).await;
     fs::write(sandbox.workspace().join("readme"), "Hello").unwrap();
     let git_server = json!({ "name": "git", "command": [python_bin("mcp-server-git"), "-r", sandbox.workspace()] });
-    let servers = json!([filesystem(&sandbox), git_server, everything("all")]);
+    let servers = json!([filesystem(&sandbox.workspace()), git_server, everything("all")]);
     let serve = Serve::start_in(sandbox, &[], |settings| settings["mcp_servers"] = servers).await;
 
     let by_stdio = |hold: &str| {
@@ -112,8 +112,12 @@ async fn reads(serve: &Serve, client: &mut Rpc) {
     assert!(said(&status).contains("readme"), "{status}");
 
     let steps = json!({ "duration": 0.2, "steps": 2 });
-    client.call("all__trigger-long-running-operation", steps).await;
-    assert_eq!(client.notification("progress").await["progress"].as_f64(), Some(1.0));
+    // A client drops progress that it reads together with the result.
+    wait_until("the server's progress", async || {
+        client.call("all__trigger-long-running-operation", steps.clone()).await;
+        client.unread.iter().any(|it| it["params"]["total"].as_f64() == Some(2.0))
+    })
+    .await;
 
     let resource = client.ask("resources/list", json!({})).await["resources"][0].take();
     let contents = client.ask("resources/read", json!({ "uri": resource["uri"] })).await;

@@ -8,6 +8,7 @@ mod passing;
 mod staging;
 
 use countersign_core::{Action, State};
+use countersign_tests::mcp_servers::filesystem;
 use countersign_tests::peers::node_bin;
 use countersign_tests::rpc::Rpc;
 use countersign_tests::serve::{Sandbox, Serve};
@@ -16,16 +17,12 @@ use serde_json::{Value, json};
 /// A gate whose one server is the filesystem server, as `fs`, on the workspace.
 async fn with_filesystem(change: impl FnOnce(&mut Value)) -> Serve {
     let sandbox = Sandbox::default();
-    let servers = json!([filesystem(&sandbox)]);
+    let servers = json!([filesystem(&sandbox.workspace())]);
     Serve::start_in(sandbox, &[], |settings| {
         settings["mcp_servers"] = servers;
         change(settings);
     })
     .await
-}
-
-fn filesystem(sandbox: &Sandbox) -> Value {
-    json!({ "name": "fs", "command": [node_bin("mcp-server-filesystem"), sandbox.workspace()] })
 }
 
 fn everything(name: &str) -> Value {

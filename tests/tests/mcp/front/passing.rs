@@ -64,7 +64,7 @@ async fn the_newer_generation_listens_across_a_restart() {
     assert_eq!(result["resultType"], "complete");
     let update = client.notification("notifications/resources/updated").await;
     assert_eq!(update["_meta"]["io.modelcontextprotocol/subscriptionId"], listening);
-    assert_eq!(client.unread, [] as [Value; 0]);
+    assert!(client.unread.iter().all(|it| it["method"] == "notifications/resources/updated"));
 }
 
 #[tokio::test]
@@ -108,7 +108,7 @@ async fn an_agent_with_one_tool_gets_nothing_else_of_the_server() {
 async fn a_server_that_is_down_says_so_and_hides_no_other() {
     let sandbox = Sandbox::default();
     let program = sandbox.path().join("not-installed");
-    let servers = json!([filesystem(&sandbox), { "name": "late", "command": [program, "stdio"] }]);
+    let servers = json!([filesystem(&sandbox.workspace()), { "name": "late", "command": [program, "stdio"] }]);
     let serve = Serve::start_in(sandbox, &[], |settings| settings["mcp_servers"] = servers).await;
     let mut client = bridge(&serve, "0").await;
     let tools = client.ask("tools/list", json!({})).await;

@@ -47,7 +47,7 @@ rules:
   - {id: reads, actions: [mcp.fs.read_text_file], effect: require_approval, when: args.absent == 1}
 ";
     fs::write(sandbox.path().join("policy.yaml"), policy).unwrap();
-    let servers = json!([filesystem(&sandbox)]);
+    let servers = json!([filesystem(&sandbox.workspace())]);
     let serve = Serve::start_in(sandbox, &[], |settings| {
         (settings["mcp_servers"], settings["policy"]) = (servers, json!("policy.yaml"));
     })

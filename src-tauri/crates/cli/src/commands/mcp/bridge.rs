@@ -17,7 +17,7 @@ use super::stdio::{self, Message};
 use super::{Args, away};
 use crate::output;
 
-/// How long a request that was cut off waits for the gate to come back.
+/// A request that was cut off waits for the gate until its hold is over, or until it is this old.
 const RESTART_PATIENCE: Duration = Duration::from_secs(10);
 const PAUSE: Duration = Duration::from_millis(500);
 
@@ -88,7 +88,7 @@ impl Bridge {
         let message = Arc::new(message);
         self.note(&message);
         let (key, started) = (system::new_id(), Instant::now());
-        let mut cut_off = None;
+        let (mut was_cut_off, patience) = (false, self.hold.max(RESTART_PATIENCE));
         let error = loop {
             let error = match self
                 .exchange(&message, &key, self.hold.saturating_sub(started.elapsed()))
@@ -97,10 +97,8 @@ impl Bridge {
                 Ok(()) => return,
                 Err(error) => error,
             };
-            if matches!(error, Error::NoAnswer { .. }) {
-                cut_off.get_or_insert_with(Instant::now);
-            }
-            if !error.is_outage() || cut_off.is_none_or(|at| at.elapsed() > RESTART_PATIENCE) {
+            was_cut_off |= matches!(error, Error::NoAnswer { .. });
+            if !error.is_outage() || !was_cut_off || started.elapsed() > patience {
                 break error;
             }
             sleep(PAUSE).await;
@@ -108,9 +106,9 @@ impl Bridge {
         if !std::mem::replace(&mut self.state().is_behind, true) {
             output::tell(&error.to_string());
         }
-        let fate = match (message.method.as_str(), cut_off) {
-            ("tools/call", None) => ". Nothing ran",
-            ("tools/call", Some(_)) => {
+        let fate = match (message.method.as_str(), was_cut_off) {
+            ("tools/call", false) => ". Nothing ran",
+            ("tools/call", true) => {
                 ". The call may have been staged first: once the gate is back, look with \
                  countersign_list before you repeat it"
             }
