@@ -30,7 +30,9 @@ await once(spawn(process.execPath, [suite, ...args], { stdio: "ignore" }), "exit
 const results = {};
 for (const run of readdirSync(folder)) {
   const scenario = run.replace(/^server-/, "").replace(/-\d{4}-\d\d-\d\dT.*/, "");
-  for (const { id, status, errorMessage } of JSON.parse(readFileSync(`${folder}/${run}/checks.json`))) {
+  for (const { id, status, errorMessage } of JSON.parse(
+    readFileSync(`${folder}/${run}/checks.json`),
+  )) {
     // A check that is made several times counts by its worst result.
     if (status !== "INFO" && results[`${scenario}/${id}`]?.status !== "FAILURE") {
       results[`${scenario}/${id}`] = { status, error: errorMessage };

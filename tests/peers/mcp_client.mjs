@@ -16,7 +16,8 @@ const { Client, StdioClientTransport, StreamableHTTPClientTransport } = Object.a
   ...(await Promise.all(modules.map((name) => import(`@modelcontextprotocol/${name}`)))),
 );
 
-const options = edition === "v2-newer" ? { versionNegotiation: { mode: { pin: "2026-07-28" } } } : {};
+const options =
+  edition === "v2-newer" ? { versionNegotiation: { mode: { pin: "2026-07-28" } } } : {};
 const client = new Client({ name: edition, version: "0" }, options);
 client.fallbackNotificationHandler = async (notification) => say(notification);
 const headers = { Authorization: `Bearer ${process.env.COUNTERSIGN_TOKEN}` };
