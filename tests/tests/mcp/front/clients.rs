@@ -67,12 +67,13 @@ async fn works(client: Driver, edition: &str) {
     let servers = json!([filesystem(&sandbox.workspace()), git_server, everything("all")]);
     let serve = Serve::start_in(sandbox, &[], |settings| settings["mcp_servers"] = servers).await;
 
-    let by_stdio = |hold: &str| {
-        [cli_binary().to_str().unwrap(), "mcp", "--hold", hold].map(String::from).to_vec()
-    };
-    let by_http = |hold: &str| vec![format!("{}/mcp?hold={hold}", serve.url)];
-    let ways: [(_, &dyn Fn(&str) -> Vec<String>); 2] = [("stdio", &by_stdio), ("http", &by_http)];
-    for (way, target) in ways {
+    for way in ["stdio", "http"] {
+        let target = |hold: &str| match way {
+            "stdio" => {
+                [cli_binary().to_str().unwrap(), "mcp", "--hold", hold].map(String::from).into()
+            }
+            _ => vec![format!("{}/mcp?hold={hold}", serve.url)],
+        };
         let mut patient = driver(&serve, &client, edition, &target("80"));
         reads(&serve, &mut patient).await;
         is_held(&serve, &mut patient, way).await;

@@ -3,6 +3,9 @@
 //! To add a source, chain it into [`from_gate`]. One whose calls are all staged needs only
 //! [`Route::Stage`].
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use countersign_core::Json;
 use serde_json::json;
 
@@ -27,7 +30,7 @@ pub enum Route {
     Stage(String),
     Hosted {
         server: String,
-        upstream: Upstream,
+        upstream: Arc<Upstream>,
         tool: String,
         read_only: bool,
     },
@@ -43,7 +46,7 @@ pub async fn all(caller: &Caller) -> Vec<Tool> {
     let mut tools = from_gate(caller);
     let hosted = caller.servers(None).await.into_iter().flat_map(from_server);
     tools.extend(hosted);
-    let mut names = std::collections::HashSet::new();
+    let mut names = HashSet::new();
     tools.retain(|tool| names.insert(tool.name.clone()));
     tools
 }
@@ -60,7 +63,7 @@ pub async fn find(caller: &Caller, name: &str) -> Option<Tool> {
 
 fn from_server(Server { name: server, prefix, upstream }: Server) -> Vec<Tool> {
     let upstream = match upstream {
-        Ok(upstream) => upstream,
+        Ok(upstream) => Arc::new(upstream),
         Err(error) => {
             let definition = json!({
                 "description": format!(
