@@ -61,7 +61,15 @@ function handle(line, send, headers) {
     case "fail":
       return answer(text("the card was declined", { isError: true }));
     case "reject":
-      return refuse(-32602, "no such account");
+      return refuse(-32602, "Invalid tools/call result");
+    case "garble":
+      return refuse(-32700, "unreadable");
+    case "talk": {
+      const { progressToken } = params._meta;
+      say({ method: "notifications/message", params: { level: "info", data: params.arguments } });
+      say({ method: "notifications/progress", params: { progressToken, progress: 7 } });
+      return answer(text("done"));
+    }
     case "crash":
       return refuse(-32603, "half way through");
     case "flood":

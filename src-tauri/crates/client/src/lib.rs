@@ -9,6 +9,7 @@ pub mod keystore;
 mod link;
 pub mod mcp;
 pub mod operator;
+pub mod protected;
 pub mod secrets;
 pub mod signer;
 pub mod system;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use countersign_client::protected::Guard;
 use countersign_core::interrupt::{Interrupt, REPLY, UNANSWERABLE};
 use countersign_core::policy::Policy;
 use countersign_preview::kinds::{SETTINGS, file_restore, mcp_call};
@@ -88,7 +89,15 @@ impl Scope {
     }
 
     pub fn is_protected(&self, path: &Path) -> bool {
-        let mut places = self.gate.0.protected.iter().chain(&self.settings.policy);
-        places.any(|place| path.starts_with(place))
+        self.protected().any(|place| path.starts_with(place))
+    }
+
+    /// For the arguments of a tool whose relative paths start at one of `bases`.
+    pub fn guard(&self, bases: Vec<PathBuf>) -> Guard {
+        Guard { places: self.protected().cloned().collect(), bases }
+    }
+
+    fn protected(&self) -> impl Iterator<Item = &PathBuf> {
+        self.gate.0.protected.iter().chain(&self.settings.policy)
     }
 }

@@ -3,8 +3,10 @@
 mod bridge;
 mod clients;
 mod conformance;
+mod guards;
 mod http;
 mod passing;
+mod sharing;
 mod staging;
 
 use countersign_core::{Action, State};

@@ -118,6 +118,13 @@ async fn a_server_that_is_down_says_so_and_hides_no_other() {
     let result = client.call("late__echo", json!({ "message": "Hi" })).await;
     assert!(result["isError"] == true && said(&result).contains("target_unreachable"), "{result}");
 
+    for (method, params) in
+        [("prompts/list", json!({})), ("resources/read", json!({ "uri": RESOURCE }))]
+    {
+        let asked = client.send(method, params).await;
+        assert_eq!(client.response(asked).await["error"]["data"]["code"], "target_unreachable");
+    }
+
     std::os::unix::fs::symlink(node_bin("mcp-server-everything"), program).unwrap();
     let is_up = async || {
         let result = client.call("late__server_is_down", json!({})).await;

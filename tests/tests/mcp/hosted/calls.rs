@@ -56,7 +56,8 @@ async fn each_answer_has_its_true_state() {
     let serve = hosting(server).await;
     let cases = [
         ("fail", State::Applied, "the tool reported an error: the card was declined"),
-        ("reject", State::Failed, "no such account"),
+        ("garble", State::Failed, "unreadable"),
+        ("reject", State::Unknown, "Invalid tools/call result"),
         ("crash", State::Unknown, "half way through"),
         ("die", State::Unknown, "its program ended (exit status: 3): Error: out of luck [secret]"),
     ];

@@ -5,6 +5,7 @@ use std::os::unix::fs::symlink;
 
 use countersign_core::{Json, State};
 use countersign_tests::mcp_servers::filesystem;
+use countersign_tests::peers::node_bin;
 use countersign_tests::serve::{Sandbox, Serve};
 use serde_json::json;
 
@@ -82,6 +83,24 @@ async fn an_edit_does_just_what_its_diff_showed() {
     let action = perform(&serve, WRITE, json!({"path": "link/../top", "content": "x"})).await;
     assert_eq!(action.headline.subject, serve.workspace().join("top").to_str().unwrap());
     assert_eq!((action.reason, serve.read("top").unwrap()), (None, "x".into()));
+}
+
+#[tokio::test]
+async fn no_diff_is_shown_of_a_file_that_the_server_would_not_write() {
+    let program = node_bin("mcp-server-filesystem");
+    for in_container in [false, true] {
+        let sandbox = Sandbox::default();
+        let (docker, workspace) = (sandbox.path().join("docker"), sandbox.workspace());
+        symlink(&program, &docker).unwrap();
+        let command = match in_container {
+            true => json!([docker, workspace]),
+            // A relative path starts at the first folder.
+            false => json!([program, "~", workspace]),
+        };
+        let serve = hosting_in(sandbox, json!({"name": "fs", "command": command}), "").await;
+        let action = stage(&serve, WRITE, json!({"path": "a", "content": ""})).await;
+        assert_eq!(preview(&serve, &action).await["checked"], false, "{command}");
+    }
 }
 
 #[tokio::test]

@@ -45,6 +45,7 @@ impl Effect for McpCall {
         }
         let (name, gate) = (&self.server, &scope.gate);
         let server = gate.hosted(name).map_err(|error| Code::UnknownKind.because(error))?;
+        scope.keep_tool_out(&server.settings, &self.tool, &self.args)?;
         let live = Handle::current().block_on(server.live(gate, LIST_LIFE))?;
         let tool = live.catalog.tool(&self.tool).ok_or_else(|| {
             Code::UnknownKind.because(format!("the MCP server {name} has no tool {}", self.tool))
@@ -70,6 +71,7 @@ impl Effect for McpCall {
         if identity(settings) != shown.server {
             return moved(format!("the settings of the MCP server {name} have changed"));
         }
+        scope.keep_tool_out(settings, &self.tool, &self.args)?;
         let server = scope.gate.0.mcp.started(&scope.settings, name);
         let catalog = server.and_then(|server| server.status().catalog).ok_or_else(|| {
             Code::TargetUnreachable.because(format!("the MCP server {name} is not running"))
@@ -110,7 +112,8 @@ async fn send(call: &McpCall, run: &Run) -> Result<Answer, Silence> {
     let link = status.link.filter(|link| is_same && link.is_open()).ok_or_else(gone)?;
 
     let (progress, mut reports) = mpsc::unbounded_channel();
-    let relay = Relay { meta: None, progress: Some(progress) };
+    let agent = Some(run.scope.agent.name.clone());
+    let relay = Relay { agent, meta: None, progress: Some(progress) };
     let params = mcp_call::params(&call.tool, &run.proposal.args);
     let mut calling = pin!(link.request("tools/call", params, &relay, server.settings.timeout()));
     let mut closed = pin!(async {

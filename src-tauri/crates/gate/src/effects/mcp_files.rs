@@ -1,6 +1,6 @@
 //! The files that a call of the reference filesystem server would change. The gate only looks.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 
 use countersign_core::canonical::{FileTarget, Target};
 use countersign_core::{Blobs, Digest, Performer, Proposal};
@@ -13,6 +13,9 @@ use crate::scope::Scope;
 use crate::{Code, McpServerSettings, Result};
 
 const REFERENCE_SERVER: &str = "secure-filesystem-server";
+/// Programs behind which a server has another disk, where the same path is another file.
+const ELSEWHERE: [&str; 8] =
+    ["container", "docker", "docker-compose", "kubectl", "nerdctl", "podman", "ssh", "wsl"];
 
 /// What a call has left in its files.
 #[derive(Clone, Copy)]
@@ -29,7 +32,7 @@ pub(super) fn inspect(
     scope: &Scope,
 ) -> Result<Option<(Vec<FileTarget>, Blobs)>> {
     let is_reference = info.server_info.as_ref().is_some_and(|it| it.name == REFERENCE_SERVER);
-    let Some(request) = call.files.as_ref().filter(|_| is_reference && server.url.is_none()) else {
+    let Some(request) = call.files.as_ref().filter(|_| is_reference && is_local(server)) else {
         return Ok(None);
     };
     let paths = request.paths();
@@ -55,6 +58,17 @@ pub(super) fn inspect(
         Err(error) if error.code == Code::BadTarget && paths.len() > 1 => Ok(None),
         other => other.map(|_| None),
     }
+}
+
+fn is_local(server: &McpServerSettings) -> bool {
+    // It may follow a wrapper such as `sudo`, or be part of a shell's script.
+    let words = server.command.iter().flat_map(|argument| argument.split_whitespace());
+    let mut programs = words.filter(|word| !Path::new(word).is_dir());
+    let is_elsewhere = |word| {
+        let name = Path::new(word).file_stem().unwrap_or_default();
+        ELSEWHERE.iter().any(|program| name == *program)
+    };
+    server.url.is_none() && !programs.any(is_elsewhere)
 }
 
 pub(super) fn compare(
@@ -83,10 +97,7 @@ pub(super) fn left(request: &dyn FileRequest, run: &Run) -> Result<Left> {
 /// The folders that the server's command line grants, and the agent's workspaces. The server
 /// starts a relative path at its first folder, so then only its own count.
 fn reach(paths: &[String], server: &McpServerSettings, scope: &Scope) -> Scope {
-    let base = server.cwd.clone().unwrap_or_else(|| scope.gate.settings_folder());
-    let words = server.command.iter().skip(1);
-    let granted = words.filter_map(|word| base.join(word).canonicalize().ok());
-    let mut folders: Vec<PathBuf> = granted.filter(|folder| folder.is_dir()).collect();
+    let mut folders = scope.gate.granted_folders(server);
     if paths.iter().all(|path| Path::new(path).is_absolute()) {
         folders.extend_from_slice(scope.workspaces());
     }

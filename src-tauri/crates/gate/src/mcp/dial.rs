@@ -81,7 +81,7 @@ async fn attempt(
         }
         None => {
             let mut command = bare_command(&server.command, &gate.settings());
-            let folder = server.cwd.clone().unwrap_or_else(|| gate.settings_folder());
+            let folder = gate.working_folder(server);
             let variables = values.named.iter().map(|(name, it)| (name, it.expose_secret()));
             command.command_mut().current_dir(&folder).envs(variables);
             let pipes = stdio::start(command, wire.clone(), ended.clone(), host.ending.subscribe());

@@ -112,7 +112,7 @@ impl Link {
         relay: &Relay,
         limit: Duration,
     ) -> Result<Answer, Silence> {
-        let exchange = Exchange::new(method, params, relay.progress.clone());
+        let exchange = Exchange::new(method, params, relay);
         let mut request = CustomRequest::new(method, Some(exchange.rounded()));
         request.extensions.insert(exchange.clone());
         let asking = async {
@@ -217,18 +217,13 @@ fn declined(params: &Json, result: &Json) -> Option<Result<Json, Silence>> {
 }
 
 /// Whether an error says that the request was turned away before anything ran.
+///
+/// Other codes do not: the TypeScript SDK answers "invalid params" to a tool's faulty result, and a
+/// tool passes on the error that its own question got.
 pub fn is_rejection(error: &ErrorData) -> bool {
     use rmcp::model::ErrorCode;
-    [
-        ErrorCode::PARSE_ERROR,
-        ErrorCode::INVALID_REQUEST,
-        ErrorCode::METHOD_NOT_FOUND,
-        ErrorCode::INVALID_PARAMS,
-        ErrorCode::HEADER_MISMATCH,
-        ErrorCode::MISSING_REQUIRED_CLIENT_CAPABILITY,
-        ErrorCode::UNSUPPORTED_PROTOCOL_VERSION,
-    ]
-    .contains(&error.code)
+    [ErrorCode::PARSE_ERROR, ErrorCode::HEADER_MISMATCH, ErrorCode::UNSUPPORTED_PROTOCOL_VERSION]
+        .contains(&error.code)
 }
 
 impl Drop for Interest {

@@ -5,6 +5,7 @@
 
 mod catalog;
 mod dial;
+mod folders;
 mod http;
 mod link;
 mod pins;
@@ -44,6 +45,8 @@ pub type Answer = Result<Json, ErrorData>;
 /// What goes with a request on its client's behalf.
 #[derive(Default)]
 pub struct Relay {
+    /// Whose request it is. `None` for the gate's own.
+    pub agent: Option<String>,
     /// The client's `_meta`.
     pub meta: Option<Json>,
     pub progress: Option<mpsc::UnboundedSender<ProgressNotificationParam>>,
@@ -53,6 +56,8 @@ pub struct Relay {
 #[derive(Clone, Debug)]
 pub struct Notice {
     pub server: String,
+    /// The only agent that may hear it, if it came of that agent's request.
+    pub agent: Option<String>,
     pub notification: ServerNotification,
 }
 
@@ -110,7 +115,7 @@ impl Host {
 
     fn notify(&self, server: &str, notification: ServerNotification) {
         // An error only means that nobody listens.
-        let _ = self.notices.send(Notice { server: server.to_owned(), notification });
+        let _ = self.notices.send(Notice { server: server.to_owned(), agent: None, notification });
     }
 }
 

@@ -1,6 +1,7 @@
 //! One server under one version of its settings. A task of its own starts it, and starts it again.
 
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
@@ -18,6 +19,10 @@ use crate::{Code, Error, Gate, McpServerSettings, Result};
 
 /// How long a list of tools is believed, since not every server tells of a change.
 pub const LIST_LIFE: Duration = Duration::from_secs(60);
+/// How long a list waits for a server: less than clients wait for the list.
+const LIST_PATIENCE: Duration = Duration::from_secs(20);
+/// For one that is known to be down or slow.
+const SHORT_PATIENCE: Duration = Duration::from_secs(1);
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 /// Changes that were discarded, or have expired, are offered again after this.
@@ -32,6 +37,8 @@ pub struct Server {
     listed: tokio::sync::Mutex<Option<Instant>>,
     offered: Mutex<Option<(Pins, Instant)>>,
     pub wishes: Mutex<Wishes>,
+    /// A list has gone out without it, and it has not answered since.
+    is_late: AtomicBool,
 }
 
 /// What clients have asked to hear of, which each new connection must be told.
@@ -66,8 +73,9 @@ impl Live {
 
 impl Server {
     pub fn start(gate: &Gate, settings: McpServerSettings) -> Arc<Self> {
-        let (status, wanted, retired, listed, offered, wishes) = Default::default();
-        let server = Arc::new(Self { settings, status, wanted, retired, listed, offered, wishes });
+        let (status, wanted, retired, listed, offered, wishes, is_late) = Default::default();
+        let server =
+            Arc::new(Self { settings, status, wanted, retired, listed, offered, wishes, is_late });
         let (kept, shared) = (server.clone(), Arc::downgrade(&gate.0));
         let mut ending = gate.0.mcp.ending.subscribe();
         tokio::spawn(async move {
@@ -97,6 +105,33 @@ impl Server {
         let link = self.link().await?;
         let catalog = self.catalog(gate, &link, max_age).await.map_err(|why| self.down(&why))?;
         Ok(Live { link, catalog })
+    }
+
+    /// As [`Self::live`], but one slow server must not cost a client all the others. Clients are
+    /// told if it comes up after all.
+    pub async fn live_soon(self: &Arc<Self>, gate: &Gate) -> Result<Live> {
+        let is_doubted =
+            self.is_late.load(Ordering::SeqCst) || self.status.borrow().problem.is_some();
+        let patience = if is_doubted { SHORT_PATIENCE } else { LIST_PATIENCE };
+        let (server, gate) = (self.clone(), gate.clone());
+        let mut starting = Box::pin({
+            let (server, gate) = (server.clone(), gate.clone());
+            async move { server.live(&gate, LIST_LIFE).await }
+        });
+        if let Ok(live) = tokio::time::timeout(patience, &mut starting).await {
+            return live;
+        }
+        if !self.is_late.swap(true, Ordering::SeqCst) {
+            tokio::spawn(async move {
+                let is_up = starting.await.is_ok();
+                server.is_late.store(false, Ordering::SeqCst);
+                if is_up {
+                    gate.0.mcp.announce(&server.settings.name);
+                }
+            });
+        }
+        let problem = self.status().problem;
+        Err(self.down(problem.as_deref().unwrap_or("it is slow to start or to answer")))
     }
 
     pub fn down(&self, why: &str) -> Error {

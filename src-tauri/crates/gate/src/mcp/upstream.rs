@@ -13,9 +13,10 @@ use super::link::Silence;
 use super::server::Server;
 use super::{Answer, LIST_LIFE, Live, Relay, Tool, locked};
 use crate::scope::Scope;
-use crate::{Code, Gate, Result};
+use crate::{Code, Gate, Result, blocking};
 
 const MAX_FOLLOWED_RESOURCES: usize = 1000;
+const MAX_FOLLOWED_URI_BYTES: usize = 8192;
 
 #[derive(Clone)]
 pub struct Upstream {
@@ -34,14 +35,30 @@ impl Gate {
 
     /// Starts it if need be.
     pub async fn mcp_server(&self, agent: &str, name: &str) -> Result<Upstream> {
+        let (scope, server) = self.hosted_for(agent, name)?;
+        Ok(Upstream { live: server.live(self, LIST_LIFE).await?, scope, server })
+    }
+
+    /// As [`Self::mcp_server`], but one that is slow counts as down.
+    pub(crate) async fn mcp_server_soon(&self, agent: &str, name: &str) -> Result<Upstream> {
+        let (scope, server) = self.hosted_for(agent, name)?;
+        Ok(Upstream { live: server.live_soon(self).await?, scope, server })
+    }
+
+    fn hosted_for(&self, agent: &str, name: &str) -> Result<(Scope, Arc<Server>)> {
         let scope = self.scope(agent)?;
         if !scope.allows_some(&mcp_call::kind(name, "")) {
             let why = format!("the agent {agent} may not use the MCP server {name:?}");
             return Err(Code::OutOfScope.because(why));
         }
-        let server = self.hosted(name)?;
-        let live = server.live(self, LIST_LIFE).await?;
-        Ok(Upstream { scope, server, live })
+        Ok((scope, self.hosted(name)?))
+    }
+}
+
+impl Scope {
+    /// Whether a server's resources, prompts and log are the agent's to see, as all of its tools are.
+    pub(crate) fn shares_all_of(&self, server: &str) -> bool {
+        self.allows_all(&mcp_call::kind(server, ""))
     }
 }
 
@@ -61,9 +78,8 @@ impl Upstream {
         allowed.filter_map(|tool| tool.for_agent()).collect()
     }
 
-    /// Whether its resources, prompts and log are the agent's to see, as all of its tools are.
     pub fn shares_all(&self) -> bool {
-        self.scope.allows_all(&self.kind(""))
+        self.scope.shares_all_of(&self.server.settings.name)
     }
 
     /// Whether a call would pass through. If not, it must be staged. A denied read is an error.
@@ -72,13 +88,14 @@ impl Upstream {
             return Ok(false);
         }
         let request = StageRequest { session, ..StageRequest::new(self.kind(tool), args.clone()) };
-        let Decision { ruling, considered, .. } =
+        let Decision { ruling, .. } =
             self.scope.gate.decide_dry(&self.scope.agent.name, request).await?;
-        // A rule that threw may be one that denies, and one that asks may outrank one that does.
-        let is_denied = considered.iter().any(|rule| rule.matched && rule.effect == Effect::Deny);
         match ruling.effect {
             Effect::Deny => Err(Code::Denied.because(ruling.reason)),
-            Effect::RequireApproval => Ok(ruling.cause != Cause::Error && !is_denied),
+            // Neither `default_effect` nor a `pass` that has no runtime holds a read.
+            Effect::RequireApproval => {
+                Ok(matches!(ruling.cause, Cause::Default | Cause::NoRuntime))
+            }
             Effect::Allow | Effect::Pass => Ok(true),
         }
     }
@@ -95,7 +112,7 @@ impl Upstream {
             return Ok(None);
         }
         let params = mcp_call::params(tool, args);
-        self.send("tools/call", params, &relay, |live| live.is_read_only(tool)).await
+        self.send("tools/call", params, relay, |live| live.is_read_only(tool)).await
     }
 
     /// Any request but one about tools.
@@ -106,6 +123,9 @@ impl Upstream {
             let why = format!("{method} needs mcp.{name}.* among the kinds of the agent {agent}");
             return Err(Code::OutOfScope.because(why));
         }
+        let (scope, server) = (self.scope.clone(), self.server.clone());
+        let params =
+            blocking(move || scope.keep_out(&server.settings, &params).map(|()| params)).await?;
         match method {
             "resources/subscribe" => Ok(self.follow(&params).await),
             // Agents share the connection, so one that leaves changes nothing upstream.
@@ -121,7 +141,7 @@ impl Upstream {
             | "resources/read"
             | "resources/templates/list" => {
                 let params = if matches!(params, Json::Object(_)) { params } else { empty() };
-                let answer = self.send(method, params, &relay, |_| true).await?;
+                let answer = self.send(method, params, relay, |_| true).await?;
                 Ok(answer.expect("it may always be sent"))
             }
             _ => Err(Code::BadRequest.because(format!("{method:?} is not passed on to {name}"))),
@@ -133,9 +153,10 @@ impl Upstream {
         &self,
         method: &str,
         params: Json,
-        relay: &Relay,
+        relay: Relay,
         may_send: impl Fn(&Live) -> bool,
     ) -> Result<Option<Answer>> {
+        let relay = &Relay { agent: Some(self.scope.agent.name.clone()), ..relay };
         let (server, limit) = (&self.server, self.server.settings.timeout());
         let mut answer = self.live.link.request(method, params.clone(), relay, limit).await;
         if let Err(Silence::Unsent(_)) = answer {
@@ -153,6 +174,9 @@ impl Upstream {
     async fn follow(&self, params: &Json) -> Answer {
         let uri = params.get("uri").and_then(Json::as_str);
         let uri = uri.ok_or_else(|| ErrorData::invalid_params("`uri` is missing", None))?;
+        if uri.len() > MAX_FOLLOWED_URI_BYTES {
+            return Err(ErrorData::invalid_params("`uri` is longer than 8 KiB", None));
+        }
         let wishes = &self.server.wishes;
         if !locked(wishes).resources.contains(uri) {
             if locked(wishes).resources.len() >= MAX_FOLLOWED_RESOURCES {

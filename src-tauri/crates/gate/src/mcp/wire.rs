@@ -4,7 +4,7 @@
 //! request carries an [`Exchange`] beside it: its exact parameters are spliced in on the way out,
 //! and its exact result is kept on the way in. Secrets are taken out of all that comes in.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
@@ -18,7 +18,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::sync::{Notify, broadcast, mpsc};
 
-use super::{Notice, locked};
+use super::{Notice, Relay, locked};
 use crate::effects::Redactor;
 
 pub const MAX_MESSAGE_BYTES: usize = 32 * 1024 * 1024;
@@ -43,6 +43,7 @@ struct Waiting {
 pub struct Exchange {
     method: String,
     params: Json,
+    agent: Option<String>,
     progress: Option<mpsc::UnboundedSender<ProgressNotificationParam>>,
     stage: Mutex<Stage>,
 }
@@ -64,12 +65,10 @@ struct Envelope<'a> {
 }
 
 impl Exchange {
-    pub fn new(
-        method: &str,
-        params: Json,
-        progress: Option<mpsc::UnboundedSender<ProgressNotificationParam>>,
-    ) -> Arc<Self> {
-        Arc::new(Self { method: method.into(), params, progress, stage: Mutex::new(Stage::Queued) })
+    pub fn new(method: &str, params: Json, relay: &Relay) -> Arc<Self> {
+        let (agent, progress) = (relay.agent.clone(), relay.progress.clone());
+        let stage = Mutex::new(Stage::Queued);
+        Arc::new(Self { method: method.into(), params, agent, progress, stage })
     }
 
     pub fn of(message: &ClientJsonRpcMessage) -> Option<Arc<Self>> {
@@ -174,14 +173,28 @@ impl Wire {
         match message.decode() {
             Ok(ServerNotification::ToolListChangedNotification(_)) => self.mark_tools_changed(),
             Ok(ServerNotification::ProgressNotification(progress)) => self.relay(progress.params),
+            Ok(message @ ServerNotification::LoggingMessageNotification(_)) => self.log(message),
             Ok(
-                notification @ (ServerNotification::LoggingMessageNotification(_)
-                | ServerNotification::PromptListChangedNotification(_)
+                notification @ (ServerNotification::PromptListChangedNotification(_)
                 | ServerNotification::ResourceListChangedNotification(_)
                 | ServerNotification::ResourceUpdatedNotification(_)),
-            ) => drop(self.notices.send(Notice { server: self.server.clone(), notification })),
+            ) => self.notify(None, notification),
             _ => {}
         }
+    }
+
+    /// A message may quote a request, and does not say which. So while several agents have requests
+    /// under way, none of them hears it.
+    fn log(&self, message: ServerNotification) {
+        let asker = |waiting: &Waiting| waiting.exchange.upgrade()?.agent.clone();
+        let agents: HashSet<_> = locked(&self.waiting).values().filter_map(asker).collect();
+        if agents.len() <= 1 {
+            self.notify(agents.into_iter().next(), message);
+        }
+    }
+
+    fn notify(&self, agent: Option<String>, notification: ServerNotification) {
+        let _ = self.notices.send(Notice { server: self.server.clone(), agent, notification });
     }
 
     fn relay(&self, progress: ProgressNotificationParam) {

@@ -22,7 +22,7 @@ pub struct McpServerSettings {
     pub command: Vec<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub env: BTreeMap<String, Setting>,
-    /// The folder of the settings file by default.
+    /// By default the folder of the settings file, or the user's home if that folder is Countersign's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cwd: Option<PathBuf>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -13,6 +13,7 @@ pub const ACCEPT: &str = "settings.accept_tools";
 pub struct McpCall {
     pub server: String,
     pub tool: String,
+    pub args: Json,
     /// What the reference filesystem server would make of it.
     pub files: Option<Arc<dyn FileRequest>>,
 }
@@ -45,7 +46,8 @@ pub fn parse(kind: &str, args: &Json) -> Option<Result<Request, RequestError>> {
         return Some(Err(RequestError::Args("expected an object".into())));
     }
     let files = mcp_files::parse(tool, args);
-    Some(Ok(Request::Mcp(McpCall { server: server.into(), tool: tool.into(), files })))
+    let (server, tool, args) = (server.into(), tool.into(), args.clone());
+    Some(Ok(Request::Mcp(McpCall { server, tool, args, files })))
 }
 
 pub fn parse_acceptance(args: &Json) -> Result<Request, RequestError> {

@@ -602,19 +602,22 @@ rules:
         + '|remove|rm|rmdir|unlink|erase|wipe|truncate|cancel|(create|place|submit|issue|make)[_-]?'
         + '(payment|order|invoice|charge|refund|transfer|payout|subscription|release))'
         + '([._-]|(?-i:[A-Z])|$)')
-      && !kind.endsWith('git_checkout')
+      && !kind.endsWith('git_checkout') && !(has(facts.read_only) && facts.read_only)
       && (!kind.matches(vars.reading_tool)
         || kind.matches('([.]|_and_|__)(delete|remove|purge|send)([_-][a-z]+)*$'))
     reason: By its name, this tool sends, pays, publishes or deletes something.
     examples:
       match: [{kind: mcp.gmail.send_message, args: {}}]
-      not_match: [{kind: mcp.blog.get_post, args: {}}]
+      not_match:
+        - {kind: mcp.blog.get_post, args: {}}
+        - {kind: mcp.deploy.status, args: {}, facts: {read_only: true}}
 
   - id: tool-files
     effect: require_approval
     actions: ["tool.*", "mcp.*"]
     when: >-
-      !kind.matches(vars.reading_tool) && args.exists(name,
+      !(has(facts.read_only) && facts.read_only)
+      && !kind.matches(vars.reading_tool) && args.exists(name,
         name.matches('(?i-u)(path|file|filename|dir|directory)s?$|^(source|src|dest[a-z]*|dst|target)$')
         && (type(args[name]) == list ? args[name] : [args[name]]).exists(path,
           type(path) == string && (path.matches(vars.credentials) || path.matches(vars.start_up)

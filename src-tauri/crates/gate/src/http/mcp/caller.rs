@@ -101,13 +101,18 @@ impl Caller {
     }
 
     /// Starts them together. With `owning`, only those that such a tool or prompt could be from.
+    /// Without, one that is slow counts as down.
     pub async fn servers(&self, owning: Option<&str>) -> Vec<Server> {
         let names = self.server_names();
         let is_alone = names.len() == 1;
         let servers = names.into_iter().filter_map(|name| {
             let prefix = if is_alone { String::new() } else { format!("{name}{SEPARATOR}") };
             owning.is_none_or(|item| item.starts_with(&prefix)).then_some(async move {
-                Server { upstream: self.gate().mcp_server(&self.agent, &name).await, name, prefix }
+                let upstream = match owning {
+                    Some(_) => self.gate().mcp_server(&self.agent, &name).await,
+                    None => self.gate().mcp_server_soon(&self.agent, &name).await,
+                };
+                Server { name, prefix, upstream }
             })
         });
         join_all(servers.collect::<Vec<_>>()).await

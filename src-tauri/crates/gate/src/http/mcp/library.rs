@@ -74,7 +74,10 @@ impl Library<'_> {
                 all.push(item);
             }
         }
-        Ok(object([(list.key, Json::Array(all))]))
+        match outage(&servers) {
+            Some(outage) if all.is_empty() => Err(outage),
+            _ => Ok(object([(list.key, Json::Array(all))])),
+        }
     }
 
     pub async fn prompt(self) -> Answer {
@@ -142,10 +145,11 @@ async fn owner_of_prompt(caller: &Caller, named: &mut Json) -> Result<Server, Er
 /// the one that lists the likest URI or template, with at least the scheme in common.
 async fn owner_of_resource(caller: &Caller, uri: &str) -> Result<Server, ErrorData> {
     let mut servers = caller.servers(None).await;
+    let outage = outage(&servers);
     if servers.len() > 1 {
         servers.retain(|server| RESOURCES.of(server).is_some());
     }
-    if let [only] = &servers[..] {
+    if let ([only], None) = (&servers[..], &outage) {
         return Ok(only.clone());
     }
     let likeness = join_all(servers.iter().map(|server| likeness(server, uri))).await;
@@ -153,8 +157,13 @@ async fn owner_of_resource(caller: &Caller, uri: &str) -> Result<Server, ErrorDa
     let best = servers.into_iter().zip(likeness).rev().max_by_key(|(_, likeness)| *likeness);
     best.filter(|(_, likeness)| *likeness > scheme).map(|(server, _)| server).ok_or_else(|| {
         let data = serde_json::json!({ "uri": uri });
-        ErrorData::resource_not_found("no server has this resource", Some(data))
+        outage.unwrap_or(ErrorData::resource_not_found("no server has this resource", Some(data)))
     })
+}
+
+/// To be given in the place of "there is none", which is not known while a server is down.
+fn outage(servers: &[Server]) -> Option<ErrorData> {
+    servers.iter().find_map(|server| server.upstream.as_ref().err()).cloned().map(Into::into)
 }
 
 async fn likeness(server: &Server, uri: &str) -> usize {

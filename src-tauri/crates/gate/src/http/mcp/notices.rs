@@ -66,7 +66,7 @@ impl Notices {
                     }
                 }
                 notice = self.notices.recv() => match notice {
-                    Ok(notice) if self.may_hear(&notice).await => return Some(notice.notification),
+                    Ok(notice) if self.may_hear(&notice) => return Some(notice.notification),
                     Ok(_) => {}
                     Err(RecvError::Lagged(_)) => return Some(tools_changed()),
                     Err(RecvError::Closed) => return None,
@@ -86,15 +86,13 @@ impl Notices {
         })
     }
 
-    async fn may_hear(&self, Notice { server, notification }: &Notice) -> bool {
-        let Caller { agent, .. } = &self.caller;
-        self.caller.server_names().contains(server)
+    fn may_hear(&self, Notice { server, agent, notification }: &Notice) -> bool {
+        let caller = &self.caller;
+        let shares_all =
+            || caller.gate().scope(&caller.agent).is_ok_and(|scope| scope.shares_all_of(server));
+        agent.as_ref().is_none_or(|agent| *agent == caller.agent)
+            && caller.server_names().contains(server)
             && (matches!(notification, ServerNotification::ToolListChangedNotification(_))
-                || self
-                    .caller
-                    .gate()
-                    .mcp_server(agent, server)
-                    .await
-                    .is_ok_and(|it| it.shares_all()))
+                || shares_all())
     }
 }

@@ -50,7 +50,8 @@ impl Progress {
     ) -> F::Output {
         let (sender, mut steps) = mpsc::unbounded_channel();
         let meta = exchange.params.get("_meta").cloned();
-        let request = request(Relay { meta, progress: self.is_wanted().then_some(sender) });
+        let progress = self.is_wanted().then_some(sender);
+        let request = request(Relay { meta, progress, ..Relay::default() });
         let mut request = std::pin::pin!(request);
         loop {
             tokio::select! {
