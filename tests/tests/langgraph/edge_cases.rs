@@ -120,6 +120,24 @@ async fn an_interrupt_that_changed_after_review_is_not_resumed() {
 }
 
 #[tokio::test]
+async fn dismissing_a_stale_card_does_not_reject_its_interrupt_when_that_comes_back() {
+    let scene = Scene::new().await;
+    let asks = |amount| json!([inbox("pay", json!({ "amount": amount }))]);
+    let thread = scene.server.start("one_node", json!({ "asks": asks(5) })).await;
+    for amount in [5000, 5] {
+        let [card] = scene.cards(&thread).await;
+        thread.change_asks(asks(amount));
+        scene.server.run(&thread, json!({})).await;
+        scene.becomes(&card, State::Stale).await;
+        scene.gate.discard(&card, "old").await;
+    }
+    let [again] = scene.cards(&thread).await;
+    assert!(thread.effects().is_empty());
+    assert_eq!(scene.approve(&again).await, State::Applied);
+    assert_eq!(thread.effects()[0][0][0]["args"]["args"], json!({ "amount": 5 }));
+}
+
+#[tokio::test]
 async fn a_held_approval_does_not_outlive_a_change_to_the_rest_of_its_batch() {
     let scene = Scene::new().await;
     let asks = |last| json!([[inbox("first", json!({}))[0], inbox(last, json!({}))[0]]]);

@@ -101,11 +101,16 @@ impl Gate {
             next_key = format!("after/{id}");
             newest = Some(id);
         }
-        let action = match newest {
-            Some(id) => Some(self.follow(agent, &id).await?),
-            None => None,
-        };
-        Ok(Asked { action, next_key })
+        let Some(id) = newest else { return Ok(Asked { action: None, next_key }) };
+        let action = self.follow(agent, &id).await?;
+        // Clearing away a stale card is no answer, should its interrupt come back as it was.
+        let was_cleared = action.state == State::Discarded
+            && self
+                .timeline(&action.id)
+                .await?
+                .iter()
+                .any(|it| it.record.state == Some(State::Stale));
+        Ok(Asked { action: (!was_cleared).then_some(action), next_key })
     }
 
     /// Something else may have ended it first.
