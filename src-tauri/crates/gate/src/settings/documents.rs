@@ -77,7 +77,12 @@ impl Gate {
     /// Brings the file up to date with a document that has replaced `earlier`. The document is in
     /// force whether or not that can be done now.
     pub(crate) async fn tidy_file(&self, document: Document, earlier: String) {
-        let (path, text) = (self.file_of(document), self.text_of(document));
+        self.write_file(document, self.text_of(document), earlier).await
+    }
+
+    /// Keeps a copy of the file unless it holds `earlier`.
+    pub(super) async fn write_file(&self, document: Document, text: String, earlier: String) {
+        let path = self.file_of(document);
         let tidied = blocking(move || {
             // What was typed into the file may be nowhere else.
             if let Ok(typed) = std::fs::read(&path)

@@ -6,6 +6,7 @@ mod file_watch;
 mod mcp;
 mod services;
 mod source;
+mod waiting;
 
 use std::collections::HashSet;
 use std::hash::Hash;

@@ -72,7 +72,7 @@ impl Gate {
         if let Err(error) = self.refuse_revoked(&earlier).await {
             tracing::warn!("{error}");
         }
-        self.tidy_file(Document::Settings, earlier.to_yaml()).await;
+        self.tidy_settings_file(&earlier).await;
         Ok(())
     }
 

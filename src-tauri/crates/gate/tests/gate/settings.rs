@@ -2,6 +2,7 @@ use std::time::Duration;
 
 use countersign_core::mark::Decision;
 use countersign_core::{Action, Flag, State};
+use countersign_gate::{AgentSettings, Settings};
 use serde_json::json;
 
 use crate::fixture::{AGENT, Fixture};
@@ -74,10 +75,7 @@ async fn a_revoked_agent_leaves_nothing_to_a_new_one_of_its_name() {
     let f = Fixture::new().await;
     let write = f.stage_write("site/a", "new").await.unwrap();
     let call = f.approve(&f.stage("tool.pay", json!({})).await.unwrap()).await;
-    f.configure(|settings| {
-        settings.agents[0] = countersign_gate::AgentSettings::new(AGENT, "other")
-    })
-    .await;
+    f.configure(|settings| settings.agents[0] = AgentSettings::new(AGENT, "other")).await;
     for action in [write, call] {
         assert_eq!(f.gate.action(&action.id).await.unwrap().state, State::Refused);
     }
@@ -90,4 +88,25 @@ async fn a_hand_edit_is_kept_when_the_window_rewrites_the_file() {
     f.configure(|settings| settings.paused = true).await;
     f.configure(|settings| settings.paused = false).await;
     assert_eq!(f.read("home/settings.yaml.bak").unwrap(), "workspace: [half done");
+}
+
+#[tokio::test]
+async fn agents_that_wait_in_the_file_outlast_other_changes_and_none_comes_back() {
+    let f = Fixture::new().await;
+    let agent = |name| AgentSettings::new(name, name);
+    f.configure(|settings| settings.agents.extend(["undone", "revoked"].map(agent))).await;
+    let mut file = Settings::clone(&f.gate.settings());
+    file.agents[2].commands = true;
+    file.agents.remove(1);
+    file.agents.extend(["new", "both"].map(agent));
+    f.put("home/settings.yaml", file.to_yaml());
+
+    let own = AgentSettings::new("both", "the window's");
+    f.configure(|settings| settings.paused = true).await;
+    f.configure(|settings| settings.agents[2] = own.clone()).await;
+    let (in_force, file) =
+        (f.gate.settings(), Settings::load(&f.at("home/settings.yaml")).unwrap());
+    assert_eq!(in_force.agents[1..], [agent("undone"), own.clone()]);
+    assert_eq!(file.agents[1..], [own, agent("new")]);
+    assert!(file.paused && f.read("home/settings.yaml.bak").is_none());
 }
