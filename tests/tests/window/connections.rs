@@ -1,13 +1,16 @@
 //! Connecting coding agents: from the window at once, and from a terminal by way of the inbox.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
 use countersign_client::Link;
 use countersign_client::agent::gate_info;
 use countersign_tests::desktop::{Desktop, Keyring, Theme, Tour, Window, hook};
+use countersign_tests::peers::node_bin;
+use countersign_tests::rpc::Rpc;
 use countersign_tests::{cli_binary, wait_for, wait_until};
-use serde_json::json;
+use serde_json::{Value, json};
 
 const SECRET: &str = "hunter2 \"quoted\"";
 
@@ -132,8 +135,68 @@ async fn from_a_terminal_before_the_first_start_it_has_no_power_until_approved()
     let path = file(&desktop, ".claude.json");
     fs::write(&path, fs::read_to_string(&path).unwrap() + "\n").unwrap();
     connect(&desktop, &["claude-code", "--undo"]);
-    let meaning = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    let meaning = |text: &str| serde_json::from_str::<Value>(text).unwrap();
     assert_eq!(meaning(&fs::read_to_string(&path).unwrap()), meaning(&servers));
     window.approve(&window.attribute(&hook("row"), "data-id").await).await;
     wait_until("the revocation", async || agent.list(&[], None).await.is_err()).await;
+}
+
+async fn row_after(window: &Window, earlier: &str) -> String {
+    window.see_no(&format!("{}[data-id='{earlier}']", hook("row"))).await;
+    window.attribute(&hook("row"), "data-id").await
+}
+
+#[tokio::test]
+async fn two_connections_outlast_a_pause_and_a_moved_server_takes_calls() {
+    let desktop = Desktop::start().await;
+    let _keyring = Keyring::start(&desktop).await;
+    let (home, folder, script) = (desktop.home(), desktop.workspace(), file(&desktop, "serve.sh"));
+    // It starts only if its secret reaches it.
+    let program = node_bin("mcp-server-filesystem");
+    let lines = format!("#!/bin/sh\n[ \"$FS_TOKEN\" = '{SECRET}' ] && exec {program:?} \"$1\"\n");
+    fs::write(&script, lines).unwrap();
+    fs::set_permissions(&script, PermissionsExt::from_mode(0o755)).unwrap();
+    let server = json!({"command": script, "args": [folder], "env": {"FS_TOKEN": SECRET}});
+    let servers = file(&desktop, ".claude.json");
+    fs::write(&servers, json!({"mcpServers": {"fs": server}}).to_string()).unwrap();
+
+    let window = Window::open(&desktop).await;
+    window.set_up().await;
+    connect(&desktop, &["claude-code", "--move-mcp"]);
+    let first = window.attribute(&hook("row"), "data-id").await;
+    connect(&desktop, &["gemini"]);
+    let mut offer = row_after(&window, &first).await;
+    for is_paused in [true, false] {
+        window.open_settings("general").await;
+        window.switch("pause", is_paused).await;
+        window.close_settings().await;
+        offer = row_after(&window, &offer).await;
+    }
+    window.approve(&offer).await;
+    for name in ["claude-code", "gemini"] {
+        let agent = Link::load(&home, name).unwrap().open(&home).unwrap();
+        wait_until("the approval", async || agent.list(&[], None).await.is_ok()).await;
+    }
+    window.see_no(&hook("row")).await;
+
+    // As the client starts it: with nothing but what its entry says.
+    let servers: Value = serde_json::from_slice(&fs::read(&servers).unwrap()).unwrap();
+    let (entry, text) =
+        (&servers["mcpServers"]["fs"], |it: &Value| it.as_str().unwrap().to_owned());
+    let mut command = tokio::process::Command::new(text(&entry["command"]));
+    command.args(entry["args"].as_array().unwrap().iter().map(text)).env_clear();
+    command.envs(entry["env"].as_object().unwrap().iter().map(|(name, it)| (name, text(it))));
+    let (mut client, path) = (Rpc::initialized(&mut command).await, folder.join("a.txt"));
+    fs::write(&path, "old").unwrap();
+    assert_eq!(
+        client.call("read_text_file", json!({"path": path})).await["content"][0]["text"],
+        "old"
+    );
+
+    let call = client.send_call("write_file", json!({"path": path, "content": "new"})).await;
+    let id = window.attribute(&hook("row"), "data-id").await;
+    assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+    window.approve(&id).await;
+    assert_ne!(client.result(call).await["isError"], true);
+    assert_eq!(fs::read_to_string(&path).unwrap(), "new");
 }

@@ -2,9 +2,12 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::{env, fs};
 
 use countersign_core::Digest;
+
+static CHOSEN: OnceLock<PathBuf> = OnceLock::new();
 
 #[derive(Clone, Debug)]
 pub struct Home(PathBuf);
@@ -12,12 +15,22 @@ pub struct Home(PathBuf);
 impl Home {
     /// `COUNTERSIGN_HOME`, else the platform's place for application data. Creates nothing.
     pub fn locate() -> io::Result<Self> {
-        let chosen = env::var_os("COUNTERSIGN_HOME").filter(|path| !path.is_empty());
-        let usual = || dirs::data_local_dir().map(|data| data.join("countersign"));
-        let path = chosen.map(PathBuf::from).or_else(usual).ok_or_else(|| {
-            io::Error::other("this account has no home folder; set COUNTERSIGN_HOME")
-        })?;
+        let named = env::var_os("COUNTERSIGN_HOME").filter(|path| !path.is_empty());
+        let path =
+            CHOSEN.get().cloned().or(named.map(PathBuf::from)).or_else(usual).ok_or_else(|| {
+                io::Error::other("this account has no home folder; set COUNTERSIGN_HOME")
+            })?;
         std::path::absolute(path).map(Self)
+    }
+
+    /// Takes the place of `COUNTERSIGN_HOME` for the rest of this process.
+    pub fn choose(path: PathBuf) {
+        CHOSEN.get_or_init(|| path);
+    }
+
+    /// Whether a program finds it without being told.
+    pub fn is_usual(&self) -> bool {
+        usual().as_ref() == Some(&self.0)
     }
 
     pub fn at(path: impl Into<PathBuf>) -> Self {
@@ -76,6 +89,10 @@ impl Home {
     pub fn first_call(&self, token: &str) -> PathBuf {
         self.connections().join(format!("{}.called", Digest::of(token)))
     }
+}
+
+fn usual() -> Option<PathBuf> {
+    dirs::data_local_dir().map(|data| data.join("countersign"))
 }
 
 /// Writes a file that only its owner can ever read: whole and durable, or not at all.

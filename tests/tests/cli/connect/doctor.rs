@@ -8,7 +8,7 @@ use countersign_tests::serve::Serve;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
-use super::account::{Account, CLAUDE, CODEX_CONFIG, GEMINI, SETTINGS};
+use super::account::{Account, CLAUDE, CODEX, CODEX_CONFIG, GEMINI, SETTINGS};
 use super::connect_to;
 use crate::support::{Ended, run, run_with_input, start};
 
@@ -135,4 +135,52 @@ async fn codex_is_asked_whether_it_trusts_the_hooks() {
     doctor(&account).await.with_code(0).printing("Codex trusts the hooks");
     account.write(CODEX_CONFIG, &(account.read(CODEX_CONFIG) + "[features]\nhooks = false\n"));
     doctor(&account).await.with_code(1).printing("features.hooks in");
+}
+
+#[tokio::test]
+async fn a_hook_that_sees_only_some_calls_or_is_not_waited_for_is_found_and_mended() {
+    let (serve, account) = (Serve::start().await, Account::new());
+    connect_to(&serve, &account, &["claude-code"]).await;
+    let (whole, lint) = (account.json(CLAUDE), json!({"type": "command", "command": "lint"}));
+    let group = &whole["hooks"]["PreToolUse"][0];
+    let mut hasty = group.clone();
+    hasty["hooks"][0]["async"] = json!(true);
+    for (weak, mended) in [
+        (hasty, json!([group])),
+        (
+            json!({"matcher": "Edit", "hooks": [lint, group["hooks"][0]]}),
+            json!([{"matcher": "Edit", "hooks": [lint]}, group]),
+        ),
+    ] {
+        let mut file = whole.clone();
+        file["hooks"]["PreToolUse"] = json!([weak]);
+        account.write(CLAUDE, &format!("{file:#}"));
+        doctor(&account).await.with_code(1).printing("were changed");
+        account.connect(&["claude-code"]).await;
+        assert_eq!(account.json(CLAUDE)["hooks"]["PreToolUse"], mended);
+    }
+    account.write(CLAUDE, r#"{"disableAllHooks": true}"#);
+    account.connect(&["claude-code"]).await.printing("turns every hook off");
+}
+
+#[tokio::test]
+async fn a_hook_is_told_of_a_folder_that_is_not_the_usual_one() {
+    let (serve, account) = (Serve::start().await, Account::new());
+    connect_to(&serve, &account, &["codex"]).await;
+    let line = account.json(CODEX)["hooks"]["PreToolUse"][0]["hooks"][0]["command"].clone();
+    let mut hook = tokio::process::Command::new("/bin/sh");
+    hook.args(["-c", line.as_str().unwrap()]).env_clear().env("HOME", account.0.path());
+    let call = json!({
+        "hook_event_name": "PreToolUse", "session_id": "s", "tool_use_id": "t",
+        "cwd": serve.sandbox.workspace(), "tool_name": "Bash", "tool_input": {"command": "ls"},
+    });
+    assert!(!run_with_input(hook, &call.to_string()).await.with_code(0).out.contains("deny"));
+    doctor(&account).await.printing("verified by a call");
+
+    account.replace(CODEX, account.0.home().to_str().unwrap(), "/elsewhere");
+    doctor(&account).await.printing("were changed");
+    let mut usual = account.command(&["connect", "codex", "--yes"]);
+    usual.env_remove("COUNTERSIGN_HOME");
+    run(usual).await.with_code(0);
+    assert!(!account.read(CODEX).contains("--home"));
 }

@@ -185,3 +185,25 @@ async fn mcp_only_clients_are_labelled_untested() {
         );
     }
 }
+
+#[tokio::test]
+async fn no_diff_shows_a_secret_wherever_it_stands_and_however_it_is_written() {
+    let json = r#"{"env": {"ANTHROPIC_API_KEY": "hunter2\u003d\/", "AUTH": "on"}, "primaryApiKey": "hunter2b",
+"projects": {"/srv": {"mcpServers": {"near": {"args": ["--token", "hunter2c", "sk-hunter2-0123456789"]}}}},
+"mcpServers": {"far": {"url": "https://a.test/s/hunter2d0123456789abc/mcp"}}}"#;
+    let toml =
+        "experimental_bearer_token = 'hunter2'\nenv.KEY = \"\"\"\nhunter2 of a key\n\"\"\"\n";
+    for (runtime, file, text) in [
+        ("claude-code", CLAUDE, json.replace('\n', "")),
+        ("claude-code", CLAUDE_SERVERS, json.to_owned()),
+        ("codex", CODEX_CONFIG, toml.to_owned()),
+        ("codex", CODEX_CONFIG, "bearer_token = 'hunter2'\n".to_owned()),
+    ] {
+        let account = Account::new();
+        account.write(file, &text);
+        for step in ["--move-mcp", "--undo"] {
+            let shown = account.connect(&[runtime, step]).await.printing("‹secret›").out;
+            assert!(!shown.contains("hunter2") && shown.contains("\"command\""), "{shown}");
+        }
+    }
+}

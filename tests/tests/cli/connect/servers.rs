@@ -1,5 +1,6 @@
 //! MCP entries: moving them behind the gate, and that the real runtimes read them.
 
+use countersign_tests::cli_binary;
 use countersign_tests::serve::Serve;
 use serde_json::json;
 
@@ -78,6 +79,7 @@ async fn what_would_not_work_the_same_is_left_and_named() {
             json!({"type": "http", "url": format!("{local}?k=t")}),
             "its URL may hold a secret",
         ),
+        ("bare", json!({"command": "node", "args": ["sk-0123456789abcdef"]}), "an argument may"),
         (
             "variable",
             json!({"command": "node", "args": ["${ROOT}"]}),
@@ -140,4 +142,31 @@ async fn each_runtime_finds_the_gate_in_its_usual_and_in_a_chosen_folder() {
             }
         }
     }
+}
+
+#[tokio::test]
+async fn an_entry_that_the_user_pointed_at_a_gate_is_never_changed_or_removed() {
+    let own = json!({"command": "countersign", "args": ["mcp"], "env": {"COUNTERSIGN_TOKEN": "t"}});
+    let (account, file) = (Account::new(), json!({"mcpServers": {"countersign": own}}));
+    account.write(GEMINI, &file.to_string());
+    account.connect(&["gemini", "--move-mcp"]).await.printing("as you set it up");
+    assert_eq!(account.json(GEMINI)["mcpServers"], file["mcpServers"]);
+    account.connect(&["gemini", "--undo"]).await;
+    assert_eq!(account.json(GEMINI), file);
+}
+
+#[tokio::test]
+async fn a_moved_server_that_was_replaced_is_reported_and_mended() {
+    let account = Account::new();
+    let direct = json!({"mcpServers": {"files": {"command": account.path("bin/node")}}});
+    account.write(CLAUDE_SERVERS, &direct.to_string());
+    account.connect(&["claude-code", "--move-mcp"]).await;
+    assert!(account.read(SETTINGS).contains("PATH:"), "a script needs it for its interpreter");
+
+    account.write(CLAUDE_SERVERS, &direct.to_string());
+    run(account.command(&["doctor"])).await.printing("files no longer leads to the gate");
+    account.connect(&["claude-code"]).await;
+    assert_eq!(account.link("claude-code").gated_servers, ["countersign"]);
+    let entry = &account.json(CLAUDE_SERVERS)["mcpServers"]["countersign"];
+    assert_eq!(entry["command"], json!(cli_binary()));
 }

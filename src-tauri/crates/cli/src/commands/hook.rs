@@ -1,10 +1,12 @@
 //! `countersign hook`: what a coding agent runs around each of its tool calls.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use countersign_client::home::Home;
 use countersign_runtimes::Runtime;
 use countersign_runtimes::hook::{self, LONGEST_DEADLINE_SECONDS, Response};
 use strum::VariantNames;
@@ -38,9 +40,15 @@ pub struct Args {
         value_parser = clap::value_parser!(u64).range(1..=LONGEST_DEADLINE_SECONDS)
     )]
     deadline: u64,
+    /// Countersign's folder, in place of COUNTERSIGN_HOME
+    #[arg(long, value_name = "DIR")]
+    home: Option<PathBuf>,
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+    if let Some(folder) = args.home {
+        Home::choose(folder);
+    }
     let mut stops = Stops::catch()?;
     let stop = async {
         stops.next().await;

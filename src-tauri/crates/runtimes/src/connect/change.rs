@@ -12,10 +12,11 @@ use countersign_preview::diff::{self, Hunk, unified};
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::secrets::Masks;
+
 const MAX_BYTES: u64 = 64 << 20;
 /// A file that is all on one line would otherwise fill the screen with what does not change.
 const MAX_CONTEXT_CHARS: usize = 200;
-const MASK: &str = "‹secret›";
 
 /// `None` is no file.
 pub(super) struct Change {
@@ -72,8 +73,7 @@ impl Change {
         self.before != self.after
     }
 
-    /// `secrets` are masked wherever they stand.
-    pub fn diff(&self, secrets: &[String]) -> FileDiff {
+    pub fn diff(&self, masks: &Masks) -> FileDiff {
         let [before, after] =
             [&self.before, &self.after].map(|text| lines(text.as_deref().unwrap_or_default()));
         let mut shown = Vec::new();
@@ -83,8 +83,7 @@ impl Change {
                 let side = if change == LineChange::Removed { &before } else { &after };
                 for line in &side[run] {
                     let line = line.trim_end_matches(['\r', '\n']).trim_start_matches('\u{feff}');
-                    let masked =
-                        secrets.iter().fold(line.to_owned(), |it, secret| it.replace(secret, MASK));
+                    let masked = masks.hide(line);
                     let text = match change {
                         LineChange::Same => text::clip(&masked, MAX_CONTEXT_CHARS),
                         _ => masked,

@@ -4,11 +4,16 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use countersign_client::home::Home;
 use serde_json::Value;
 
 use super::document::Document;
 use super::is_ours;
 use crate::Runtime;
+
+const HOME_OPTION: &str = "--home";
+/// With one of these a runtime does not wait for the hook, or calls it only now and then.
+const WEAKENING_KEYS: [&str; 3] = ["async", "asyncRewake", "if"];
 
 pub(super) struct Entry {
     event: String,
@@ -52,9 +57,21 @@ fn words(handler: &Value) -> Vec<String> {
 }
 
 /// Adds the entries that are missing, and mends those that are there.
-pub(super) fn add(document: &mut Document, runtime: Runtime, program: &Path) -> Result<()> {
+pub(super) fn add(
+    document: &mut Document,
+    runtime: Runtime,
+    program: &Path,
+    home: &Home,
+) -> Result<()> {
+    // The matcher of a shared group is the other hooks' too, so ours leaves one that is narrow.
+    for Entry { event, group, index, is_alone, .. } in entries(document, runtime).iter().rev() {
+        let matcher = document.get(&["hooks", event, group, "matcher"]);
+        if !is_alone && matcher.is_some_and(|it| ["", "*", ".*"].iter().all(|all| it != *all)) {
+            document.remove(&["hooks", event, group, "hooks", index]);
+        }
+    }
     let present = entries(document, runtime);
-    for (event, group) in runtime.hook_entries(program) {
+    for (event, mut group) in runtime.hook_entries(program) {
         let mut ours = present.iter().filter(|entry| entry.event == event).peekable();
         if ours.peek().is_none() {
             let groups = document.get(&["hooks", event]).unwrap_or(Value::Array(Vec::new()));
@@ -64,12 +81,16 @@ pub(super) fn add(document: &mut Document, runtime: Runtime, program: &Path) -> 
                 document.path.display()
             );
             let end = groups.as_array().map_or(0, Vec::len).to_string();
+            group["hooks"][0] = with_options(&group["hooks"][0], &with_home(&[], home))?;
             document.set(&["hooks", event, &end], &group)?;
         }
         for entry in ours {
-            let handler = with_options(&group["hooks"][0], &entry.words[3..])?;
+            let handler = with_options(&group["hooks"][0], &with_home(&entry.words[3..], home))?;
             for (key, value) in handler.as_object().into_iter().flatten() {
                 document.set(&["hooks", event, &entry.group, "hooks", &entry.index, key], value)?;
+            }
+            for key in WEAKENING_KEYS {
+                document.remove(&["hooks", event, &entry.group, "hooks", &entry.index, key]);
             }
             if entry.is_alone {
                 document.set(&["hooks", event, &entry.group, "matcher"], &group["matcher"])?;
@@ -77,6 +98,22 @@ pub(super) fn add(document: &mut Document, runtime: Runtime, program: &Path) -> 
         }
     }
     Ok(())
+}
+
+/// A runtime is seldom started with the variable that chose the folder.
+fn with_home(options: &[String], home: &Home) -> Vec<String> {
+    let mut options = options.to_vec();
+    options.retain(|option| !option.starts_with(&format!("{HOME_OPTION}=")));
+    if let Some(at) = options.iter().position(|option| option == HOME_OPTION) {
+        if options.get(at + 1).is_some_and(|folder| Path::new(folder) == home.path()) {
+            return options;
+        }
+        options.drain(at..options.len().min(at + 2));
+    }
+    if !home.is_usual() {
+        options.extend([HOME_OPTION.into(), home.path().to_string_lossy().into()]);
+    }
+    options
 }
 
 fn with_options(handler: &Value, options: &[String]) -> Result<Value> {

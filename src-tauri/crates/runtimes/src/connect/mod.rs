@@ -12,6 +12,7 @@ mod moving;
 mod plan;
 mod record;
 mod routing;
+mod secrets;
 mod servers;
 mod status;
 mod undo;

@@ -14,6 +14,7 @@ use serde_json::{Map, Value};
 use super::Client;
 use super::document::Document;
 use super::record::Kept;
+use super::secrets::{holds_secret, may_be_secret};
 
 /// How a server is reached. These leave the client's entry.
 const TRANSPORT_KEYS: [&str; 9] =
@@ -39,10 +40,6 @@ const CLIENT_KEYS: [&str; 18] = [
     "tools",
     "trust",
 ];
-const SECRET_WORDS: [&str; 8] =
-    ["auth", "cookie", "credential", "key", "pass", "pwd", "secret", "token"];
-/// No key that a service issues is as short.
-const LONGEST_PLAIN_VALUE: usize = 16;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Moved {
@@ -147,7 +144,7 @@ fn local(entry: &Value, hosted: &mut McpServerSettings, kept: &mut Vec<Kept>) ->
     let path = entry["env"]["PATH"].as_str().map(str::to_owned).or_else(|| variable("PATH"));
     let program = which::which_in(command, path.as_ref(), hosted.cwd.clone().unwrap_or_default());
     let program = program.map_err(|_| anyhow!("its command is not found"))?;
-    if let Some(path) = path.filter(|_| Path::new(command).is_relative()) {
+    if let Some(path) = path {
         hosted.env.entry("PATH".into()).or_insert(Setting::Text(path));
     }
     hosted.command = [vec![program.to_string_lossy().into_owned()], args].concat();
@@ -191,36 +188,6 @@ fn settings(table: &Value, kept: &mut Vec<Kept>) -> Result<BTreeMap<String, Sett
         (name, Setting::Secret(Secret::Keyring(id)))
     };
     Ok(table.into_iter().flatten().map(setting).collect())
-}
-
-/// The values in `servers` that a diff should not show.
-pub(super) fn secrets(servers: &Map<String, Value>) -> Vec<String> {
-    let tables =
-        servers.values().flat_map(|it| ["env", "headers", "http_headers"].map(|key| &it[key]));
-    let values = tables.filter_map(Value::as_object).flatten();
-    let values = values.filter_map(|(name, it)| it.as_str().filter(|it| may_be_secret(name, it)));
-    values.map(str::to_owned).collect()
-}
-
-/// Not every value can count: the gate blanks secrets out of what a server answers.
-fn may_be_secret(name: &str, value: &str) -> bool {
-    let is_switch = ["", "0", "1", "true", "false"].contains(&value);
-    let is_path = Path::new(value).is_absolute() && (name == "PATH" || Path::new(value).exists());
-    !is_switch && !is_path && (names_a_secret(name) || value.len() > LONGEST_PLAIN_VALUE)
-}
-
-fn names_a_secret(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    SECRET_WORDS.iter().any(|word| name.contains(word))
-}
-
-/// As in `--api-key`, `TOKEN=...`, `Authorization: ...` and a URL with a password or a query.
-fn holds_secret(argument: &str) -> bool {
-    if let Some((_, rest)) = argument.split_once("://") {
-        return rest.contains(['@', '?']);
-    }
-    let labels = argument.rsplit_once(['=', ':']).map(|(labels, _)| labels);
-    labels.or(argument.starts_with('-').then_some(argument)).is_some_and(names_a_secret)
 }
 
 /// As in `.`, `--root=../docs` and `server.js`.

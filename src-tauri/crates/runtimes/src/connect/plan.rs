@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use countersign_client::Link;
-use countersign_client::agent::variable;
 use countersign_client::home::Home;
 use countersign_gate::Settings;
 
 use super::change::{Change, FileDiff};
 use super::document::Document;
 use super::identity::{self, Authority};
-use super::record::{Kept, Record, WayBack, escaped};
+use super::record::{Kept, Record, WayBack};
+use super::secrets::Masks;
 use super::servers::Bridge;
 use super::{Client, hooks, status, undo};
 
@@ -34,7 +34,7 @@ pub struct Plan {
     pub(super) private: Vec<Change>,
     /// The settings file as it was read, where the change goes there.
     settings_file: Option<String>,
-    pub(super) masked: Vec<String>,
+    pub(super) masks: Masks,
     new_secrets: Vec<Kept>,
     pub(super) spent_secrets: Vec<Kept>,
     /// Files and empty folders that may go at the end.
@@ -58,7 +58,7 @@ impl Plan {
             settings_file,
             files: Vec::new(),
             private: Vec::new(),
-            masked: Vec::new(),
+            masks: Masks::default(),
             new_secrets: Vec::new(),
             spent_secrets: Vec::new(),
             litter: Vec::new(),
@@ -95,10 +95,11 @@ impl Plan {
         for path in paths {
             let original = undo::without_ours(path, client, &record)?.after;
             let mut document = Document::open(path)?;
+            plan.masks.gather(&document);
             plan.notes.extend(status::unreadable(client, &document).map(|it| it.to_string()));
             if let Some(runtime) = client.runtime().filter(|_| places.hooks.as_ref() == Some(path))
             {
-                hooks::add(&mut document, runtime, &program)?;
+                hooks::add(&mut document, runtime, &program, home)?;
                 if document.text() != document.before {
                     // The hook has to prove itself again.
                     plan.litter.push(home.first_call(&link.token));
@@ -122,6 +123,9 @@ impl Plan {
             }
         }
 
+        let switches = client.runtime().map(|runtime| status::switches(runtime, &places));
+        plan.notes.extend(switches.iter().flatten().map(ToString::to_string));
+
         if !places.folder.exists() {
             record.new_folders.push(places.folder.clone());
         }
@@ -137,13 +141,6 @@ impl Plan {
         plan.new_secrets = record.secrets;
         plan.new_secrets.retain(|secret| !secret.value.is_empty());
         plan.notes.extend(client.caveats().iter().map(|&caveat| caveat.to_owned()));
-        if client.runtime().is_some() && variable("COUNTERSIGN_HOME").is_some() {
-            let title = client.title();
-            plan.notes.push(format!(
-                "Start {title} with the same COUNTERSIGN_HOME, or its hook will not \
-                 find the connection."
-            ));
-        }
         Ok(plan)
     }
 
@@ -166,12 +163,12 @@ impl Plan {
 
     /// Countersign's own settings come first, as that is where power is granted.
     pub fn diffs(&self) -> Vec<FileDiff> {
-        let mut masked: Vec<_> =
-            self.masked.iter().flat_map(|it| [it.clone(), escaped(it)]).collect();
-        masked.retain(|secret| !secret.is_empty());
-        masked.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-        let files = self.files.iter().filter(|it| it.is_real()).map(|it| it.diff(&masked));
-        self.settings_change().map(|it| it.diff(&[])).into_iter().chain(files).collect()
+        let files = self.files.iter().filter(|it| it.is_real()).map(|it| it.diff(&self.masks));
+        self.settings_change()
+            .map(|it| it.diff(&Masks::default()))
+            .into_iter()
+            .chain(files)
+            .collect()
     }
 
     /// For [`Authority::File`]. Blocks.

@@ -101,7 +101,7 @@ impl Kept {
 }
 
 /// `text` as it stands between the quotes of a JSON string.
-pub(super) fn escaped(text: &str) -> String {
+fn escaped(text: &str) -> String {
     let quoted = Value::from(text).to_string();
     quoted[1..quoted.len() - 1].to_owned()
 }

@@ -20,10 +20,11 @@ impl Plan {
     ) -> Result<Vec<String>> {
         let (client, file) = (bridge.client, document.path.clone());
         let entries = servers::all(document, client);
-        self.masked.extend(moving::secrets(&entries));
         for (name, entry) in &entries {
-            if servers::leads_to_gate(entry) {
+            if servers::is_written_for(client, entry) {
                 bridge.write(document, name, None)?;
+            } else if servers::leads_to_gate(entry) {
+                self.note_left(name, "it leads to a gate as you set it up");
             } else if move_mcp {
                 // What was moved under this name before has since been replaced by the user.
                 for earlier in record.moved.extract_if(.., |it| it.file == file && it.name == *name)
@@ -42,14 +43,18 @@ impl Plan {
                 }
             }
         }
-        let has_moved = record.moved.iter().any(|it| it.file == file);
+        // The user may have deleted a moved server's entry, or put another in its place.
+        let routed = servers::all(document, client);
+        let is_routed = |name: &String| routed.get(name).is_some_and(servers::leads_to_gate);
+        let has_moved = record.moved.iter().any(|it| it.file == file && is_routed(&it.name));
         if move_mcp {
             self.note_project_servers(document);
         }
         if move_mcp && has_moved {
             self.notes.push(
-                "A moved server runs once for all projects, outside their folders, and your other \
-                 agents can use it unless their settings rule it out."
+                "A moved server runs once for all projects, outside their folders and without \
+                 the variables of your shell. Your other agents can use it unless their settings \
+                 rule it out."
                     .into(),
             );
         }
@@ -58,7 +63,7 @@ impl Plan {
         let is_moved = record.moved.iter().any(|it| it.file == file && it.name == OWN_NAME);
         match entries.get(OWN_NAME) {
             None if !has_moved => bridge.write(document, OWN_NAME, None)?,
-            Some(own) if has_moved && !is_moved && servers::leads_to_gate(own) => {
+            Some(own) if has_moved && !is_moved && servers::is_written_for(client, own) => {
                 document.remove(&[client.servers_key(), OWN_NAME]);
             }
             _ => {}

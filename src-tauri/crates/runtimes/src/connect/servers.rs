@@ -34,6 +34,14 @@ pub(super) fn leads_to_gate(entry: &Value) -> bool {
     entry["command"].as_str().is_some_and(is_ours) && entry["args"][0] == "mcp"
 }
 
+/// Any other entry that leads to a gate is the user's, with an identity of their choice.
+pub(super) fn is_written_for(client: Client, entry: &Value) -> bool {
+    let args = entry["args"].as_array().map_or(&[][..], Vec::as_slice);
+    leads_to_gate(entry)
+        && args.windows(2).any(|pair| pair[0] == "--as" && pair[1] == client.to_string())
+        && entry["env"]["COUNTERSIGN_TOKEN"].is_null()
+}
+
 impl Bridge<'_> {
     /// `server` is a name in the gate's settings, or `None` for them all.
     pub fn write(self, document: &mut Document, name: &str, server: Option<&str>) -> Result<()> {

@@ -118,15 +118,23 @@ impl Status {
         let places = if known.contains(&here) { here } else { known.pop().unwrap_or(here) };
         let settings = Document::open(&places.servers)?;
         if let (Some(runtime), Some(path)) = (client.runtime(), &places.hooks) {
-            self.examine_hooks(Document::open(path)?, runtime)?;
+            self.examine_hooks(Document::open(path)?, runtime, home)?;
             self.faults.extend(switches(runtime, &places));
         }
         let entries = servers::all(&settings, client);
-        let mut ours = entries.iter().filter(|(_, entry)| servers::leads_to_gate(entry)).peekable();
-        if ours.peek().is_none() && !self.has_hook {
+        let mut ours = entries.iter().filter(|(_, it)| servers::is_written_for(client, it));
+        if !self.has_hook && !entries.values().any(servers::leads_to_gate) {
             self.mendable(format!(
                 "no MCP server in {} leads to the gate",
                 places.servers.display()
+            ));
+        }
+        // The hook leaves the calls of these servers to the gate.
+        let is_replaced =
+            |name: &&String| entries.get(*name).is_some_and(|it| !servers::leads_to_gate(it));
+        for name in link.gated_servers.iter().filter(is_replaced) {
+            self.mendable(format!(
+                "the MCP server {name} no longer leads to the gate, so its calls are not gated"
             ));
         }
         let is_gone = |entry: &Value| {
@@ -141,7 +149,9 @@ impl Status {
                 .cloned()
                 .map_or_else(|| identity::proposed_settings(home), Ok)?
                 .mcp_servers;
-            for (name, entry) in entries.iter().filter(|(_, it)| servers::leads_to_gate(it)) {
+            for (name, entry) in
+                entries.iter().filter(|(_, it)| servers::is_written_for(client, it))
+            {
                 if entry["args"][3] == "--server"
                     && hosted.iter().all(|it| entry["args"][4] != *it.name)
                 {
@@ -152,14 +162,19 @@ impl Status {
         Ok(())
     }
 
-    fn examine_hooks(&mut self, mut document: Document, runtime: Runtime) -> Result<()> {
+    fn examine_hooks(
+        &mut self,
+        mut document: Document,
+        runtime: Runtime,
+        home: &Home,
+    ) -> Result<()> {
         self.faults.extend(unreadable(self.client, &document));
         let (entries, path) = (hooks::entries(&document, runtime), document.path.clone());
         let programs: Vec<_> = entries.iter().map(|entry| Path::new(&entry.words[0])).collect();
         if let Some(gone) = programs.iter().find(|it| which::which_global(it).is_err()) {
             self.mendable(format!("the hook calls {}, which is no longer there", gone.display()));
         } else if let Some(program) = programs.first() {
-            hooks::add(&mut document, runtime, program)?;
+            hooks::add(&mut document, runtime, program, home)?;
             if document.text() != document.before {
                 self.mendable(format!(
                     "the hooks in {} are incomplete or were changed",
@@ -195,7 +210,7 @@ pub(super) fn unreadable(client: Client, document: &Document) -> Option<Fault> {
 }
 
 /// Settings of the account, and of the project in this folder, that turn hooks off.
-fn switches(runtime: Runtime, places: &Places) -> Vec<Fault> {
+pub(super) fn switches(runtime: Runtime, places: &Places) -> Vec<Fault> {
     let (keys, off, project_files): (&[&[&str]], _, &[&str]) = match runtime {
         Runtime::ClaudeCode => (
             &[&["disableAllHooks"]],

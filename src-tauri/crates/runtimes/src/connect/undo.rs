@@ -10,7 +10,7 @@ use countersign_client::home::Home;
 use super::change::Change;
 use super::document::Document;
 use super::record::Record;
-use super::{Authority, Client, Plan, hooks, identity, moving, servers};
+use super::{Authority, Client, Plan, hooks, identity, servers};
 
 impl Plan {
     /// Reads files and the keyring, and changes nothing.
@@ -29,7 +29,7 @@ impl Plan {
         let paths: BTreeSet<_> =
             profiles.flat_map(|it| it.hooks.iter().chain([&it.servers])).collect();
         for path in paths {
-            plan.masked.extend(moving::secrets(&servers::all(&Document::open(path)?, client)));
+            plan.masks.gather(&Document::open(path)?);
             plan.files.push(without_ours(path, client, &record)?);
         }
 
@@ -54,7 +54,7 @@ impl Plan {
             Change::to(Record::path(home, client), None)?,
             Change::to(home.connection(&client.to_string()), None)?,
         ];
-        plan.masked.extend(record.secrets.iter().map(|secret| secret.value.clone()));
+        record.secrets.iter().for_each(|secret| plan.masks.add(&secret.value));
         plan.litter.extend(record.new_folders);
         plan.spent_secrets = record.secrets;
         Ok(plan)
@@ -72,13 +72,13 @@ pub(super) fn without_ours(path: &Path, client: Client, record: &Record) -> Resu
         hooks::remove(&mut document, runtime);
     }
     for (name, entry) in servers::all(&document, client) {
-        if !servers::leads_to_gate(&entry) {
+        if !servers::is_written_for(client, &entry) {
             continue;
         }
         match record.moved.iter().find(|it| it.file == path && it.name == name) {
             Some(moved) => moved.put_back(&mut document, client)?,
             None if name == servers::OWN_NAME => document.prune(&[client.servers_key(), &name]),
-            // The user wrote this one.
+            // The user copied this one from ours.
             None => {}
         }
     }
