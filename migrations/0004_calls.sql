@@ -8,7 +8,7 @@ CREATE TABLE calls (
     agent       TEXT NOT NULL,
     digest      TEXT NOT NULL,
     id          TEXT,
-    -- The idempotency key by which a retry joins it.
+    -- The idempotency key by which a retry joins it. For a prompt, its digest before any edit.
     key         TEXT,
     is_prompt   INTEGER NOT NULL,
     released_at INTEGER,
@@ -17,3 +17,4 @@ CREATE TABLE calls (
 ) STRICT;
 CREATE INDEX calls_by_digest ON calls (digest);
 CREATE INDEX calls_by_id ON calls (id) WHERE id IS NOT NULL;
+CREATE INDEX calls_by_key ON calls (key) WHERE key IS NOT NULL;

@@ -54,6 +54,7 @@ flag-already_handled = Already handled
 flag-overlap = Overlaps another request
 flag-hidden_characters = Hidden characters
 flag-changed_tool = Changed tool
+flag-unsandboxed = Outside the sandbox
 flag-unconfined = Runs unconfined
 flag-long_command = Long command
 flag-sensitive = Sensitive file

@@ -146,3 +146,17 @@ async def test_only_the_gates_own_callback_verifies(serve: Serve) -> None:
     ):
         with pytest.raises(BadCallback):
             verify(**good | change)
+
+
+async def test_a_repeat_need_not_know_the_time_to_wait(serve: Serve) -> None:
+    first = await serve.gate.stage("tool.pay", {}, key="a", ttl_seconds=600)
+    assert (await serve.gate.stage("tool.pay", {}, key="a")).action.id == first.action.id
+
+
+async def test_a_result_is_stored_without_the_token(serve: Serve) -> None:
+    gate = serve.gate
+    staged = await gate.stage("tool.env", {})
+    serve.approve(*await serve.waiting())
+    await gate.redeem((await gate.wait(staged.action.id)).action)
+    reply = await gate.report(staged.action.id, "applied", {"env": f"TOKEN={serve.token}"})
+    assert reply.action.result == {"env": "TOKEN=[secret]"}

@@ -1,7 +1,9 @@
 """The agent's side of a gate: stage an action, then learn what became of it."""
 
 import asyncio
+import functools
 import re
+import ssl
 import time
 from collections.abc import AsyncIterator, Callable, Iterable
 from typing import Any, Literal, TypeVar
@@ -105,7 +107,9 @@ class Gate:
     async def report(
         self, id: str, outcome: Literal["applied", "failed"], result: object = None
     ) -> Reply:
-        body = {"outcome": outcome, "result": result}
+        """The agent's own token is taken out of `result`."""
+        without_token = _json.dumps(result).replace(self._token, "[secret]")
+        body = {"outcome": outcome, "result": _json.loads(without_token)}
         return await self._send(Reply.read, "POST", ["actions", id, "report"], body=body)
 
     async def _send(
@@ -127,7 +131,9 @@ class Gate:
         # A proxy named in the environment must not see a token that is meant for loopback.
         use_proxy = not _address.is_loopback(base)
         try:
-            async with httpx2.AsyncClient(timeout=_TIMEOUT, trust_env=use_proxy) as http:
+            async with httpx2.AsyncClient(
+                timeout=_TIMEOUT, trust_env=use_proxy, verify=_tls(use_proxy)
+            ) as http:
                 response = await http.request(
                     method, url, params=query, headers=headers, content=content
                 )
@@ -137,6 +143,12 @@ class Gate:
                 "Countersign app, or start `countersign serve`"
             ) from error
         return _answer(read, response, base)
+
+
+@functools.cache
+def _tls(trust_env: bool) -> ssl.SSLContext:
+    """Reading the certificates takes far longer than a request does."""
+    return httpx2.create_ssl_context(trust_env=trust_env)
 
 
 def _answer(read: Callable[[Any], T], response: httpx2.Response, base: httpx2.URL) -> T:

@@ -1,18 +1,16 @@
 //! The events of one call: who is asked, how often, and what clears a card.
 
-use countersign_core::State;
+use countersign_core::api::StageRequest;
+use countersign_core::call::{Ask, Call, Heard};
 use countersign_core::policy::Cause;
+use countersign_core::{Digest, Json, State};
 use countersign_runtimes::Runtime::{ClaudeCode, Codex, Gemini};
 use countersign_tests::serve::signal;
 use futures_util::future::join_all;
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use crate::support::{ALL, Rig, after, assert_denied, prompt};
-
-fn behavior(answer: &Value) -> &Value {
-    &answer["hookSpecificOutput"]["decision"]["behavior"]
-}
+use crate::support::{ALL, DEFAULT, Rig, after, assert_denied, behavior, prompt};
 
 #[tokio::test]
 async fn an_approval_is_redeemed_before_it_is_said_and_the_report_is_bounded() {
@@ -43,11 +41,14 @@ async fn an_approval_is_redeemed_before_it_is_said_and_the_report_is_bounded() {
 
 #[tokio::test]
 async fn fault_15_reads_are_not_asked_about_under_the_default_policy() {
-    let rig = Rig::start_with(ClaudeCode, "version: 1\nid: a\nextends: default\n", |_| {}).await;
+    let rig = Rig::start_with(ClaudeCode, DEFAULT, |_| {}).await;
     rig.serve.write("a.rs", "one\n");
     for call in [
         rig.before("Read", json!({"file_path": "/etc/hosts"})),
         rig.before("Grep", json!({"pattern": "x"})),
+        rig.before("odd", json!("text")),
+        rig.before("odd", json!([1])),
+        rig.before("odd", json!(null)),
         rig.shell("git status && ls -la | head"),
         rig.edit("a.rs", "one", "two"),
         rig.edit("a.rs", "is not there", "two"),
@@ -190,18 +191,39 @@ async fn every_tool_that_runs_a_command_is_judged_as_one() {
 }
 
 #[tokio::test]
-async fn tools_of_a_server_behind_the_gate_and_questions_to_the_user_are_left_alone() {
-    let names = ["mcp__behind-gate__send", "mcp__behind_gate__send", "mcp_behind-gate_send"];
-    for (runtime, name) in ALL.into_iter().zip(names) {
+async fn questions_to_the_user_are_left_to_the_terminal() {
+    let rig = Rig::start(ClaudeCode).await;
+    assert_eq!(rig.answer(&prompt(&rig.before("AskUserQuestion", json!({})))).await, json!({}));
+    assert!(rig.actions().await.is_empty());
+}
+
+#[tokio::test]
+async fn an_id_that_a_later_turn_uses_again_is_a_new_call() {
+    for (runtime, key) in [(ClaudeCode, "prompt_id"), (Codex, "turn_id")] {
         let rig = Rig::start(runtime).await;
-        let mut call = rig.before(name, json!({}));
-        call["mcp_server"] = json!({"name": "behind-gate"});
-        call["mcp_context"] = json!({"server_name": "behind-gate"});
-        assert_eq!(rig.answer(&call).await, json!({}));
-        if runtime == ClaudeCode {
-            let question = prompt(&rig.before("AskUserQuestion", json!({})));
-            assert_eq!(rig.answer(&question).await, json!({}));
+        let mut call = rig.shell("echo gated");
+        for turn in ["first", "second"] {
+            call[key] = json!(turn);
+            let hook = rig.send(&call).await;
+            let action = rig.serve.approve(&rig.serve.waiting().await).await.action;
+            hook.answer().await;
+            assert_eq!(rig.serve.latest(&action).await.state, State::Released);
         }
-        assert!(rig.actions().await.is_empty());
     }
+}
+
+#[tokio::test]
+async fn calls_that_lose_the_race_for_an_allowance_pass() {
+    let policy = "default_effect: pass\nrules:\n\
+                  - {id: few, effect: allow, when: \"recent('tool.*', '1h') < 2\"}";
+    let rig = Rig::start_with(ClaudeCode, policy, |_| {}).await;
+    let ask = |_| Ask {
+        call: Call { digest: Digest::ZERO, id: None },
+        request: StageRequest { runtime_decides: true, ..StageRequest::new("tool.a", Json::Null) },
+        turn: None,
+        is_inner: false,
+    };
+    let asks: Vec<_> = (0..20).map(ask).collect();
+    let heard = join_all(asks.iter().map(|ask| rig.serve.agent.ask(ask))).await;
+    assert_eq!(heard.iter().filter(|it| matches!(it, Ok(Heard::Pass))).count(), 18, "{heard:?}");
 }

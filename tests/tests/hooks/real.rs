@@ -5,11 +5,12 @@ use std::os::unix::fs::PermissionsExt;
 
 use countersign_client::home::Home;
 use countersign_core::State;
+use countersign_core::policy::Cause;
 use countersign_runtimes::Runtime::{self, ClaudeCode, Codex, Gemini};
 use countersign_tests::cli_binary;
 
 use crate::runtimes::{Own, Session, edit, shell, write};
-use crate::support::{ALL, Rig};
+use crate::support::{ALL, Rig, patch};
 
 #[tokio::test]
 async fn claude_code_does_what_was_decided() {
@@ -108,6 +109,38 @@ async fn a_runtimes_own_prompt_is_mirrored_and_nobody_is_asked_twice() {
         let actions = rig.actions().await;
         let applied = actions.iter().filter(|action| action.state == State::Applied);
         assert_eq!((actions.len(), applied.count()), (5, 3), "{runtime}");
+    }
+}
+
+#[tokio::test]
+async fn a_patch_that_codex_sends_through_its_shell_is_one_card_with_a_diff() {
+    let rig = Rig::start(Codex).await;
+    let serve = &rig.serve;
+    fs::create_dir(serve.workspace().join("sub")).unwrap();
+    let adding = |start: &str, name: &str| {
+        let patch = patch(&format!("*** Add File: {name}\n+original\n"));
+        shell(Codex, &format!("{start} <<'EOF'\n{patch}EOF"), Own::Allows)
+    };
+    let calls = [
+        adding("cd sub && apply_patch", "gated"),
+        adding("applypatch", "gated-edited"),
+        adding("apply_patch", ".env"),
+        adding("true; apply_patch", "hidden"),
+    ];
+    let session = Session::start(&rig, &cli_binary(), Own::Allows, &calls).await;
+    let first = serve.waiting().await;
+    assert!(rig.shown(&first).await.unwrap()[0].0.ends_with("sub/gated"));
+    serve.approve(&first).await;
+    let edited = rig.approve_edited(&serve.waiting().await, "original", "amended").await;
+    let last = serve.waiting().await;
+    assert_eq!(last.ruling.as_ref().unwrap().cause, Cause::Opaque);
+    serve.discard(&last, "no").await;
+    assert!(session.heard().await.contains("No secrets"));
+
+    let texts = ["sub/gated", "gated-edited", ".env", "hidden"].map(|name| serve.read(name));
+    assert_eq!(texts, [Some("original\n".into()), Some("amended\n".into()), None, None]);
+    for action in [first, edited] {
+        assert_eq!(serve.latest(&action).await.state, State::Applied);
     }
 }
 

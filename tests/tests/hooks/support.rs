@@ -29,6 +29,8 @@ rules:
   - {id: often, effect: deny, actions: [tool.counted], when: \"recent('tool.*', '1h') > 100\"}
 ";
 
+pub const DEFAULT: &str = "version: 1\nid: a\nextends: default\n";
+
 pub struct Rig {
     pub serve: Serve,
     pub runtime: Runtime,
@@ -115,6 +117,15 @@ impl Rig {
         self.send(event).await.answer().await
     }
 
+    /// The card that `event` brings, which is then discarded.
+    pub async fn card(&self, event: &Value) -> Action {
+        let hook = self.send(event).await;
+        let action = self.serve.waiting().await;
+        self.serve.discard(&action, "no").await;
+        hook.answer().await;
+        action
+    }
+
     pub async fn actions(&self) -> Vec<Action> {
         let mut all = self.serve.operator.list(&[], None).await.unwrap();
         while let Some(next) = all.next {
@@ -178,6 +189,10 @@ impl Hook {
 
 pub fn patch(body: &str) -> String {
     format!("*** Begin Patch\n{body}*** End Patch\n")
+}
+
+pub fn behavior(answer: &Value) -> &Value {
+    &answer["hookSpecificOutput"]["decision"]["behavior"]
 }
 
 pub fn prompt(before: &Value) -> Value {

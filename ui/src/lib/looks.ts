@@ -52,6 +52,7 @@ export const flags: Record<Flag, Icon> = {
   overlap: Layers,
   hidden_characters: EyeOff,
   unconfined: ShieldAlert,
+  unsandboxed: ShieldAlert,
   changed_tool: Wrench,
   long_command: ScrollText,
   sensitive: KeyRound,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use countersign_core::Reply;
 use countersign_core::api::GateInfo;
-use countersign_core::call::{Ask, Departure, Heard, Ran, Receipt, Release};
+use countersign_core::call::{Ask, Awaited, Call, Departure, Heard, Ran, Receipt, Release};
 use reqwest::Method;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -14,6 +14,8 @@ use crate::agent::Agent;
 
 /// A runtime stands still meanwhile, so a gate that takes longer counts as away.
 const PROMPTLY: Duration = Duration::from_secs(15);
+/// This is asked after every call, even one that the gate had no part in.
+const AT_ONCE: Duration = Duration::from_secs(3);
 /// Longer than the gate holds a wait open.
 const WAIT: Duration = Duration::from_secs(35);
 
@@ -37,6 +39,11 @@ impl Agent {
 
     pub async fn depart(&self, id: &str, why: &Departure) -> Result<Reply> {
         self.post_call(&["calls", id, "depart"], why).await
+    }
+
+    pub async fn awaited(&self, call: Call) -> Result<Awaited> {
+        let request = self.request(Method::POST, &["calls", "awaited"]).timeout(AT_ONCE);
+        self.connection.json(request.json(&call)).await
     }
 
     pub async fn ran(&self, ran: &Ran) -> Result<Receipt> {

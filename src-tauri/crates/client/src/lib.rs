@@ -9,6 +9,7 @@ pub mod keystore;
 mod link;
 pub mod mcp;
 pub mod operator;
+pub mod paths;
 pub mod protected;
 pub mod secrets;
 pub mod signer;

@@ -6,8 +6,11 @@
 use std::path::{Component, Path, PathBuf};
 
 use countersign_core::Json;
+use countersign_core::policy::Subject;
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
+
+use crate::paths;
 
 /// As many as Linux follows.
 const MAX_LINKS: u8 = 40;
@@ -33,6 +36,13 @@ impl Guard {
             }
             _ => None,
         }
+    }
+
+    /// Whether it is a tool that names a protected place, or a command that changes one.
+    pub fn is_reached_by(&self, subject: &Subject) -> bool {
+        let is_tool = subject.kind.starts_with("tool.") || subject.kind.starts_with("mcp.");
+        is_tool && self.named_in(&subject.args).is_some()
+            || subject.writes_to(&self.places, |path| paths::real(&expand_home(path)))
     }
 
     pub fn names(&self, text: &str) -> bool {

@@ -140,6 +140,8 @@ pub enum Flag {
     HiddenCharacters,
     /// The gate would run a command with all the rights of its own account.
     Unconfined,
+    /// The agent's runtime would perform it outside its sandbox.
+    Unsandboxed,
     /// A command that its headline cannot show at a glance.
     LongCommand,
     /// Credentials, settings, or a file that is later run or obeyed.

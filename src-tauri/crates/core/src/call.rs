@@ -5,7 +5,9 @@ use utoipa::ToSchema;
 
 use crate::api::StageRequest;
 use crate::lifecycle::Verdict;
-use crate::{Digest, Json, Reply};
+use crate::{Digest, Json, PublicKey, Reply, SigningKey};
+
+const AWAITED: &str = "countersign awaited report";
 
 /// How the events of one call find each other.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
@@ -23,13 +25,18 @@ pub struct Call {
 pub struct Ask {
     pub call: Call,
     pub request: StageRequest,
+    /// Of the model's turn. Some models use a call's id again in the next.
+    pub turn: Option<Digest>,
+    /// The runtime tells of the call a second time, as the step of it that does the work.
+    #[serde(default)]
+    pub is_inner: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Heard {
     Pass,
-    /// The prompt is about a call that was approved and released a moment ago.
+    /// It is about a call that was approved and released a moment ago.
     Covered,
     Action(Box<Reply>),
 }
@@ -51,6 +58,24 @@ pub enum Departure {
     Withdrawn {
         reason: String,
     },
+}
+
+/// Whether a call's report would change a record.
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Awaited {
+    /// If so, the gate's signature of the call's digest, which nothing else on its port can make.
+    pub proof: Option<String>,
+}
+
+impl Awaited {
+    pub fn new(call: Call, is_awaited: bool, key: &SigningKey) -> Self {
+        Self { proof: is_awaited.then(|| key.sign(AWAITED, call.digest.to_string().as_bytes())) }
+    }
+
+    pub fn is_proven(&self, call: Call, key: PublicKey) -> bool {
+        let digest = call.digest.to_string();
+        self.proof.as_ref().is_some_and(|proof| key.verifies(AWAITED, digest.as_bytes(), proof))
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]

@@ -78,6 +78,8 @@ pub enum Event {
     /// An edit or a refresh takes its place.
     Supersede,
     AnswerElsewhere,
+    /// The runtime reports that it ran the call as first made, on an answer in its own terminal.
+    RunElsewhere,
     Redeem,
     /// The executor is done, or was found dead.
     Finish(Ending),
@@ -123,7 +125,7 @@ impl Standing {
 pub fn next(standing: Standing, event: Event, now: Time) -> Option<State> {
     use State::*;
 
-    if standing.is_overdue(now) {
+    if standing.is_overdue(now) && event != Event::RunElsewhere {
         return (event == Event::Expire).then_some(Expired);
     }
     let by_gate = standing.performer == Performer::Gate;
@@ -139,6 +141,10 @@ pub fn next(standing: Standing, event: Event, now: Time) -> Option<State> {
         (Staged | Approved, Event::TargetMoved) => Stale,
         (Staged | Approved, Event::Refuse) => Refused,
         (Staged | Stale, Event::Supersede) => Superseded,
+        (
+            Staged | Approved | Released | Discarded | Expired | Refused | Stale,
+            Event::RunElsewhere,
+        ) if standing.performer == Performer::Agent => AnsweredElsewhere,
         (Staged, Event::AnswerElsewhere) => AnsweredElsewhere,
         (Approved, Event::Redeem) if !by_gate => Released,
         (Applying, Event::Finish(ending)) => match ending {
@@ -163,7 +169,7 @@ mod tests {
 
     use super::*;
 
-    const EVENTS: [Event; 20] = [
+    const EVENTS: [Event; 21] = [
         Event::ApproveAhead,
         Event::Begin,
         Event::Approve,
@@ -174,6 +180,7 @@ mod tests {
         Event::Refuse,
         Event::Supersede,
         Event::AnswerElsewhere,
+        Event::RunElsewhere,
         Event::Redeem,
         Event::Finish(Ending::Applied),
         Event::Finish(Ending::Failed),

@@ -30,6 +30,7 @@ struct Allowance {
 }
 
 enum Admitted {
+    Passed,
     Stored(Box<Action>),
     Allowed(Box<(Ready, Spent)>),
 }
@@ -148,12 +149,14 @@ impl Gate {
             let job =
                 async move |tx: &mut Tx| store(tx, arrival, inspected, allowance, actor).await;
             match gate.0.store.write(|tx| Box::pin(job(tx))).await? {
-                Admitted::Stored(action) => Ok(*action),
-                Admitted::Allowed(allowed) => gate.perform(allowed.0, allowed.1).await,
+                Admitted::Passed => Ok(None),
+                Admitted::Stored(action) => Ok(Some(*action)),
+                Admitted::Allowed(allowed) => gate.perform(allowed.0, allowed.1).await.map(Some),
             }
         };
         let action =
             if is_allowed { self.see_through(admitted, &id).await? } else { admitted.await? };
+        let Some(action) = action else { return Ok(None) };
         match action.replaced_by {
             Some(_) => self.follow(agent, &action.id).await.map(Some),
             None => Ok(Some(action)),
@@ -174,9 +177,9 @@ impl Gate {
     /// In its own task, so that an agent who hangs up cannot cancel an effect halfway.
     async fn see_through(
         &self,
-        admitted: impl Future<Output = Result<Action>> + Send + 'static,
+        admitted: impl Future<Output = Result<Option<Action>>> + Send + 'static,
         id: &str,
-    ) -> Result<Action> {
+    ) -> Result<Option<Action>> {
         let gate = self.clone();
         let mut task = tokio::spawn(async move {
             let _deciding = gate.0.deciding.read().await;
@@ -186,7 +189,7 @@ impl Gate {
             if let Ok(settled) = tokio::time::timeout(PATIENCE_WITH_EFFECT, &mut task).await {
                 return settled?;
             } else if let Ok(applying) = self.action(id).await {
-                return Ok(applying);
+                return Ok(Some(applying));
             }
         }
     }
@@ -210,6 +213,10 @@ async fn store(
     if already_handled && !is_allowed_call {
         new.action.flags.push(Flag::AlreadyHandled);
         trial.restrain(Cause::AlreadyHandled);
+    }
+    // Others may have reached a cap since it was allowed.
+    if allowance.is_some() && trial.passes_in(tx).await? {
+        return Ok(Admitted::Passed);
     }
     let judgement = trial.judge(tx).await?;
     tx.remember(&arrival, &new.action.id).await?;

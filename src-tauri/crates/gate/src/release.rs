@@ -6,7 +6,7 @@ use std::time::Duration;
 use countersign_client::system;
 use countersign_core::api::{ActionPage, ReportRequest};
 use countersign_core::lifecycle::Event;
-use countersign_core::{Action, Canonical, Digest, Performer, Reply, State, Time};
+use countersign_core::{Action, Canonical, Digest, Json, Performer, Reply, State, Time};
 use tokio::time::{Instant, timeout_at};
 
 use crate::effects::Recheck;
@@ -118,17 +118,19 @@ impl Gate {
     }
 
     pub async fn report(&self, agent: &str, id: &str, report: ReportRequest) -> Result<Action> {
-        if report.result.as_ref().is_some_and(|result| result.to_string().len() > MAX_RESULT_BYTES)
-        {
-            return Err(Code::TooLarge.because("a reported result may be at most 1 MiB"));
-        }
         let action = own(agent, self.action(id).await?)?;
+        let result = storable(&action, report.result)?;
         let step = Step::new(Event::Report(report.outcome), Actor::Agent(action.agent));
-        self.0
-            .store
-            .advance(id, Step { result: report.result.filter(|_| !action.purged), ..step })
-            .await
+        self.0.store.advance(id, Step { result, ..step }).await
     }
+}
+
+/// What is kept of a result that an agent reports.
+pub fn storable(action: &Action, result: Option<Json>) -> Result<Option<Json>> {
+    if result.as_ref().is_some_and(|result| result.to_string().len() > MAX_RESULT_BYTES) {
+        return Err(Code::TooLarge.because("a reported result may be at most 1 MiB"));
+    }
+    Ok(result.filter(|_| !action.purged))
 }
 
 fn own(agent: &str, action: Action) -> Result<Action> {

@@ -1,5 +1,6 @@
 //! Turns a request into an action that is not stored yet: its scope, then a look at its target.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use countersign_client::system;
@@ -89,7 +90,8 @@ impl Draft {
             }
             (Some(Key::Idempotency(key)), _) => {
                 limit("Idempotency-Key", Some(&key), MAX_LABEL_CHARS)?;
-                let whole = (self.fingerprint, &self.session, &self.note, self.wait.as_secs());
+                // Not its time to wait, which a run that resumes may no longer know.
+                let whole = (self.fingerprint, &self.session, &self.note);
                 Identity::Key(key, Digest::of(Json::of(&whole).to_string()))
             }
             (None, Performer::Gate) => Identity::Fingerprint,
@@ -154,6 +156,10 @@ impl Draft {
         }
         if proposal.interrupt().is_some_and(|interrupt| !interrupt.can_be_approved()) {
             trial.restrain(Cause::NeedsAnswer);
+        }
+        let guard = scope.guard(action.folder.iter().map(PathBuf::from).collect());
+        if guard.is_reached_by(&trial.case().subject) {
+            trial.restrain(Cause::OwnFiles);
         }
         Ok((NewAction { action, canonical, before, fingerprint, targets }, trial.ahead()))
     }

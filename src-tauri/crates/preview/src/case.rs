@@ -29,6 +29,7 @@ pub fn derive(
         items: Json::Array(Vec::new()),
         facts: Json::Object(Box::default()),
         files: Vec::new(),
+        links: Default::default(),
         script: None,
     };
     match request {
@@ -61,7 +62,18 @@ fn files(request: &dyn FileRequest, proposal: &Proposal, subject: &mut Subject) 
         [] => written.iter().map(|path| tidy(path)).collect(),
         _ => targets.iter().map(|target| target.path.clone()).collect(),
     };
-    let Subject { args, facts, files, .. } = subject;
+    let Subject { args, facts, files, links, .. } = subject;
+    for (name, path) in written.iter().map(|name| tidy(name)).zip(files.iter()) {
+        if !Path::new(path).ends_with(&name) {
+            links.entry(path.clone()).or_default().push(name);
+        }
+    }
+    // A hook resolves links itself, since the gate may not look where they are.
+    if let Some(Json::Object(followed)) = args.get("links") {
+        for (name, path) in followed.iter().filter_map(|(name, it)| Some((name, it.as_str()?))) {
+            links.entry(path.to_owned()).or_default().push(tidy(name));
+        }
+    }
     match (request.root(), written.first().zip(files.first())) {
         (Some(root), Some((written, resolved))) => {
             let depth = Path::new(written).strip_prefix(root).map_or(0, |it| it.iter().count());

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use countersign_core::canonical::Target;
-use countersign_core::{Blobs, Flag, Headline, Json, Performer, Proposal, text};
+use countersign_core::{Blobs, Flag, Headline, Json, Performer, Proposal, policy, text};
 
 use crate::kinds::payload;
 use crate::plan::{self, FileChange};
@@ -68,6 +68,7 @@ pub fn flags(
     [
         (hides, Flag::HiddenCharacters),
         (is_command && proposal.performer == Performer::Gate, Flag::Unconfined),
+        (policy::is_unsandboxed(&proposal.kind, &proposal.args), Flag::Unsandboxed),
         (is_command && is_more_than_a_line(&headline.subject), Flag::LongCommand),
         (
             proposal.kind.starts_with("settings.") || paths.iter().any(|path| is_sensitive(path)),

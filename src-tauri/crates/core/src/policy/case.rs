@@ -1,5 +1,6 @@
 //! All that a rule can read. The gate gathers it, so that deciding needs no I/O.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use rust_decimal::Decimal;
@@ -7,6 +8,9 @@ use rust_decimal::Decimal;
 use super::Cause;
 use crate::shell::Script;
 use crate::{Json, Performer, Time};
+
+/// The argument that is true of a call which leaves its runtime's sandbox.
+pub const UNSANDBOXED: &str = "unsandboxed";
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -35,6 +39,8 @@ pub struct Subject {
     pub facts: Json,
     /// Each file that it changes, absolute and resolved.
     pub files: Vec<String>,
+    /// For some of `files`, the names that were written, which lead there through a link.
+    pub links: BTreeMap<String, Vec<String>>,
     pub script: Option<Script>,
 }
 
@@ -61,7 +67,37 @@ pub struct Usage {
     pub spent_today: Decimal,
 }
 
+/// A tool's own argument of that name means nothing.
+pub fn is_unsandboxed(kind: &str, args: &Json) -> bool {
+    matches!(kind, "command.run" | "file.patch") && args.get(UNSANDBOXED) == Some(&Json::Bool(true))
+}
+
+impl Case {
+    /// The same with each file under the names that were written, if any differs.
+    pub(super) fn as_written(&self) -> Option<Self> {
+        let links = Some(&self.subject.links).filter(|links| !links.is_empty())?;
+        let names = |path: &str| links.get(path).cloned().unwrap_or_else(|| vec![path.to_owned()]);
+        let mut case = self.clone();
+        let Subject { args, facts, files, .. } = &mut case.subject;
+        *files = files.iter().flat_map(|path| names(path)).collect();
+        if let Some(name) = args.get("path").and_then(|path| names(path.as_str()?).pop()) {
+            args.set("path", &*name);
+        }
+        for fact in ["paths", "new_paths"] {
+            if let Some(Json::Array(paths)) = facts.get(fact) {
+                let written = paths.iter().filter_map(Json::as_str).flat_map(names);
+                facts.set(fact, Json::Array(written.map(Json::String).collect()));
+            }
+        }
+        Some(case)
+    }
+}
+
 impl Subject {
+    pub fn is_unsandboxed(&self) -> bool {
+        is_unsandboxed(&self.kind, &self.args)
+    }
+
     /// The order in `facts.cart`, if there is one with a total and a currency.
     pub fn cart(&self) -> Option<Cart> {
         let cart = self.facts.get("cart")?;

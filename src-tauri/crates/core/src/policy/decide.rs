@@ -5,13 +5,15 @@ use std::time::Duration;
 use super::expression::{Part, Readings, Reads, Scene, Thrown, View};
 use super::rule::{Granted, Outcome, Rule};
 use super::verdict::{Ground, Verdict};
-use super::{Case, Considered, Decision, Effect, Policy, Ruling, Usage};
+use super::{Case, Considered, Decision, Effect, Policy, Ruling, UNSANDBOXED, Usage};
 
 impl Policy {
     pub fn decide(&self, case: &Case, usage: &Usage) -> Decision {
+        let as_written = case.as_written();
+        let written = as_written.as_ref().map(|case| self.scene(case, usage));
         let scene = self.scene(case, usage);
         let mut hearing = Hearing::new(self, case);
-        let ruling = hearing.judge(&scene);
+        let ruling = hearing.judge(&scene, written.as_ref());
         let mut readings = Readings::new(&scene);
         let rules = hearing.rules.iter().map(|(rule, notes)| {
             notes.considered(&rule.info.id, rule.info.effect, &rule.when.reads, &mut readings)
@@ -26,7 +28,10 @@ impl Policy {
 
     /// The ruling of [`Self::decide`], without the record.
     pub fn rule_on(&self, case: &Case, usage: &Usage) -> Ruling {
-        Hearing::new(self, case).judge(&self.scene(case, usage))
+        let as_written = case.as_written();
+        let written = as_written.as_ref().map(|case| self.scene(case, usage));
+        let scene = self.scene(case, usage);
+        Hearing::new(self, case).judge(&scene, written.as_ref())
     }
 
     pub(super) fn scene<'a>(&'a self, case: &'a Case, usage: &'a Usage) -> Scene<'a> {
@@ -38,16 +43,21 @@ impl Policy {
 #[derive(Default)]
 struct Notes<'a> {
     whole: Option<Outcome>,
-    /// Whether it holds for the part at hand.
-    holds: bool,
+    whole_as_written: Option<Outcome>,
+    /// The part at hand, under the name by which it holds for it.
+    holds_for: Option<Part<'a>>,
     first_match: Option<Part<'a>>,
     first_throw: Option<(Part<'a>, Thrown)>,
 }
 
 impl<'a> Notes<'a> {
+    fn holds(&self) -> bool {
+        self.holds_for.is_some()
+    }
+
     fn take(&mut self, outcome: Outcome, part: Part<'a>) {
-        self.holds = matches!(outcome, Ok(true));
-        if self.holds {
+        self.holds_for = matches!(outcome, Ok(true)).then_some(part);
+        if self.holds() {
             self.first_match.get_or_insert(part);
         } else if let Err(thrown) = outcome {
             self.first_throw.get_or_insert((part, thrown));
@@ -85,11 +95,13 @@ impl<'a> Hearing<'a> {
         let mut rules = Vec::with_capacity(policy.book.rules.len());
         rules.extend(policy.rules_for(&case.subject.kind).map(|rule| (rule, Notes::default())));
         let grants = policy.granted.iter().filter(|granted| granted.applies_to(case));
+        let is_unsandboxed = case.subject.is_unsandboxed();
+        let grants = grants.filter(|it| !is_unsandboxed || it.when.reads.argument(UNSANDBOXED));
         let grants = grants.map(|granted| (granted, Notes::default())).collect();
         Self { policy, rules, grants, ttl: None }
     }
 
-    fn judge(&mut self, scene: &Scene<'a>) -> Ruling {
+    fn judge(&mut self, scene: &Scene<'a>, written: Option<&Scene<'a>>) -> Ruling {
         let mut strictest = Verdict { effect: Effect::Allow, ground: Ground::Default };
         let mut weigh = |verdict: Verdict<'a>| {
             if verdict.outranks(&strictest) {
@@ -102,14 +114,23 @@ impl<'a> Hearing<'a> {
                 let outcome = rule.holds(&view, &mut notes.whole);
                 notes.take(outcome, part);
             }
+            if let (Some(written), Part::File(path)) = (written, part) {
+                for name in scene.case.subject.links.get(path).into_iter().flatten() {
+                    self.hear_as_written(&written.view(Part::File(name)));
+                }
+            }
             for (granted, notes) in &mut self.grants {
                 let outcome = granted.holds(&view, &mut notes.whole);
                 notes.take(outcome, part);
             }
-            let verdict = self.by_rules(part);
+            let verdict = self.by_rules();
             if verdict.effect == Effect::RequireApproval {
                 self.check_limits(&view).into_iter().for_each(&mut weigh);
             }
+            let verdict = match verdict.effect {
+                Effect::Allow if scene.case.subject.is_unsandboxed() => self.outside_sandbox(part),
+                _ => verdict,
+            };
             let verdict = self.by_grant(&verdict).unwrap_or(verdict);
             if verdict.effect == Effect::RequireApproval {
                 self.ttl = self.matching().filter_map(|rule| rule.ttl).chain(self.ttl).min();
@@ -126,18 +147,39 @@ impl<'a> Hearing<'a> {
     }
 
     fn matching(&self) -> impl Iterator<Item = &'a Rule> {
-        self.rules.iter().filter(|(_, notes)| notes.holds).map(|(rule, _)| *rule)
+        self.rules.iter().filter(|(_, notes)| notes.holds()).map(|(rule, _)| *rule)
     }
 
-    fn by_rules(&self, part: Part<'a>) -> Verdict<'a> {
-        match self.matching().next() {
-            Some(rule) => Verdict { effect: rule.info.effect, ground: Ground::Rule(rule, part) },
+    /// A link's own name can bring a question or a refusal, but never spare one.
+    fn hear_as_written(&mut self, view: &View<'_, 'a>) {
+        for (rule, notes) in &mut self.rules {
+            if !rule.is_lenient() && !notes.holds() {
+                let outcome = rule.holds(view, &mut notes.whole_as_written);
+                notes.take(outcome, view.part);
+            }
+        }
+    }
+
+    /// In the place of an `allow`, which counts only if it was written with this in mind.
+    fn outside_sandbox(&self, part: Part<'a>) -> Verdict<'a> {
+        let mut allowing = self.matching().take_while(|rule| rule.info.effect == Effect::Allow);
+        match allowing.find(|rule| rule.when.reads.argument(UNSANDBOXED)) {
+            Some(rule) => Verdict { effect: Effect::Allow, ground: Ground::Rule(rule, part) },
+            None => Verdict { effect: Effect::RequireApproval, ground: Ground::Unsandboxed },
+        }
+    }
+
+    fn by_rules(&self) -> Verdict<'a> {
+        match self.rules.iter().find_map(|(rule, notes)| Some((*rule, notes.holds_for?))) {
+            Some((rule, part)) => {
+                Verdict { effect: rule.info.effect, ground: Ground::Rule(rule, part) }
+            }
             None => Verdict { effect: self.policy.default_effect(), ground: Ground::Default },
         }
     }
 
     fn by_grant(&self, otherwise: &Verdict) -> Option<Verdict<'a>> {
-        let grants = self.grants.iter().filter(|(_, notes)| notes.holds).map(|(it, _)| &it.grant);
+        let grants = self.grants.iter().filter(|(_, notes)| notes.holds()).map(|(it, _)| &it.grant);
         let first = grants.clone().next()?;
         let silencer = |rule: &Rule| {
             let asks = rule.info.effect == Effect::RequireApproval;
@@ -155,7 +197,7 @@ impl<'a> Hearing<'a> {
     fn check_limits(&mut self, view: &View<'_, 'a>) -> Option<Verdict<'a>> {
         let mut binding = None;
         for &mut (rule, ref mut notes) in &mut self.rules {
-            let Some(limit) = rule.limit.as_ref().filter(|_| notes.holds) else { continue };
+            let Some(limit) = rule.limit.as_ref().filter(|_| notes.holds()) else { continue };
             if *binding.get_or_insert(rule.info.priority) != rule.info.priority {
                 break;
             }

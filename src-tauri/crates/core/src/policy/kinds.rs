@@ -32,18 +32,22 @@ pub(super) const ADDRESSES: [&str; 3] = ["to", "cc", "bcc"];
 pub const HTTP_METHODS: [&str; 7] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
 
 pub const BUILT_IN: [BuiltIn; 8] = [
-    BuiltIn { kind: "file.write", args: &["path", "content", "content_base64"], facts: FILE_FACTS },
+    BuiltIn {
+        kind: "file.write",
+        args: &["path", "content", "content_base64", "links"],
+        facts: FILE_FACTS,
+    },
     BuiltIn { kind: "file.delete", args: &["path"], facts: FILE_FACTS },
     BuiltIn {
         kind: "file.patch",
-        args: &["root", "patch", "patch_base64", "paths"],
+        args: &["root", "patch", "patch_base64", "paths", "links", "unsandboxed"],
         facts: FILE_FACTS,
     },
     BuiltIn { kind: "file.restore", args: &["undoes", "subject", "files"], facts: FILE_FACTS },
-    BuiltIn { kind: "settings.adopt", args: &["path", "content"], facts: FILE_FACTS },
+    BuiltIn { kind: "settings.adopt", args: &["path", "content", "links"], facts: FILE_FACTS },
     BuiltIn {
         kind: "command.run",
-        args: &["argv", "script", "cwd", "timeout_seconds", "cwd_assumed", "shell"],
+        args: &["argv", "script", "cwd", "timeout_seconds", "cwd_assumed", "shell", "unsandboxed"],
         facts: &[],
     },
     BuiltIn {

@@ -10,6 +10,7 @@ mod in_force;
 mod kinds;
 mod load;
 mod mistake;
+mod own_files;
 mod presets;
 pub mod propose;
 pub mod replay;
@@ -21,7 +22,7 @@ mod tests;
 mod trial;
 mod verdict;
 
-pub use case::{Cart, Case, Subject, Usage, Window};
+pub use case::{Cart, Case, Subject, UNSANDBOXED, Usage, Window, is_unsandboxed};
 pub use copy::{CopiedAgent, PolicyCopy};
 pub use differences::Differences;
 pub use grant::Grant;

@@ -75,6 +75,10 @@ pub enum Cause {
     Unresolved,
     /// It is an interrupt that takes no plain approval.
     NeedsAnswer,
+    /// It leaves its runtime's sandbox, and what would allow it does not mention that.
+    Unsandboxed,
+    /// A command or a tool would reach Countersign's own data or settings.
+    OwnFiles,
     /// An edit, a refresh, an undo or a change of settings.
     OperatorsOwn,
     /// The operator has paused all applying.

@@ -87,6 +87,7 @@ impl Trial {
             items: Json::Array(Vec::new()),
             facts: Json::Object(Box::new(facts)),
             files,
+            links: Default::default(),
             script,
         })
     }

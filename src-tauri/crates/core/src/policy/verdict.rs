@@ -14,10 +14,16 @@ pub(super) struct Verdict<'a> {
 
 pub(super) enum Ground<'a> {
     Default,
+    /// It would be allowed if it stayed in the sandbox.
+    Unsandboxed,
     Rule(&'a Rule, Part<'a>),
     Grant(&'a Grant),
     Thrown(&'a Rule, Thrown),
-    OverAmount { rule: &'a Rule, amount: Decimal, max: Decimal },
+    OverAmount {
+        rule: &'a Rule,
+        amount: Decimal,
+        max: Decimal,
+    },
 }
 
 impl<'a> Verdict<'a> {
@@ -29,6 +35,7 @@ impl<'a> Verdict<'a> {
     fn rank(&self) -> impl Ord + use<'a> {
         let (telling, rule) = match self.ground {
             Ground::Default => (0, None),
+            Ground::Unsandboxed => (1, None),
             // A refusal's own reason helps the agent more than another rule's fault does.
             Ground::Thrown(rule, _) if self.effect == Effect::Deny => (1, Some(rule)),
             Ground::Rule(rule, _) => (2, Some(rule)),
@@ -42,6 +49,7 @@ impl<'a> Verdict<'a> {
         let Self { effect, ground } = self;
         let (rule, cause) = match &ground {
             Ground::Default => (None, Cause::Default),
+            Ground::Unsandboxed => (None, Cause::Unsandboxed),
             Ground::Rule(rule, _) => (Some(&rule.info.id), Cause::Rule),
             Ground::Grant(grant) => (Some(&grant.id), Cause::Grant),
             Ground::Thrown(rule, _) => (Some(&rule.info.id), Cause::Error),
@@ -85,6 +93,7 @@ impl<'a> Ground<'a> {
         };
         match self {
             Self::Default => format!("No rule covers this, so the policy {default}."),
+            Self::Unsandboxed => restraint_sentence(Cause::Unsandboxed).to_owned(),
             Self::Rule(rule, part) => rule
                 .explain(&scene.view(*part))
                 .unwrap_or_else(|| format!("The rule “{}” {does}.", rule.info.id)),
@@ -115,6 +124,8 @@ fn restraint_sentence(cause: Cause) -> &'static str {
         Cause::ChangedTool => "The tool is new or has changed, so no rule can allow it yet.",
         Cause::Unresolved => "A link leads its path to where the gate cannot look.",
         Cause::NeedsAnswer => "This interrupt takes no plain approval.",
+        Cause::Unsandboxed => "It leaves the sandbox, which only a rule that says so can allow.",
+        Cause::OwnFiles => "It reaches Countersign's own data or settings.",
         Cause::OperatorsOwn => "Edits, refreshes, undos and changes of settings always ask.",
         Cause::Paused => "Applying is paused, so nothing goes ahead by rule.",
         Cause::Rule | Cause::Grant | Cause::Default | Cause::Error | Cause::OverAmount => {

@@ -51,6 +51,10 @@ impl Reader {
         }
         let removed = paths::removed(&command, written.iter().any(|word| word.glob)).into_iter();
         command.removes = removed.map(|path| paths::seen_from(&self.folder, path)).collect();
+        // Codex puts these on the path, and the files that they write are named only in the patch.
+        if is_among(program, "apply_patch applypatch") {
+            self.hidden();
+        }
         if !self.budget.spend(command.size()) {
             self.unparsed();
         }

@@ -1,14 +1,14 @@
 //! A runtime's tool call, as its hook tells of it: before it, at its prompt, and after it has run.
 
 mod presence;
+mod reports;
 
 use std::time::Duration;
 
 use countersign_client::system;
-use countersign_core::api::ReportRequest;
-use countersign_core::call::{Ask, Call, Departure, Heard, Ran, Receipt, Release};
+use countersign_core::call::{Ask, Departure, Heard, Release};
 use countersign_core::lifecycle::Event;
-use countersign_core::{Action, Digest, Performer, State};
+use countersign_core::{Action, Digest, Flag, Performer, State, policy};
 pub use presence::Presence;
 
 use crate::store::calls::{self, OpenCall};
@@ -25,42 +25,65 @@ impl Gate {
         tokio::spawn(async move { gate.hear(&agent, ask).await }).await?
     }
 
-    async fn hear(&self, agent: &str, Ask { call, mut request }: Ask) -> Result<Heard> {
-        let is_prompt = !request.runtime_decides;
-        if is_prompt && self.is_covered(agent, call).await? {
+    async fn hear(&self, agent: &str, ask: Ask) -> Result<Heard> {
+        let is_prompt = !ask.request.runtime_decides;
+        let open = calls::like(self.0.store.readers(), agent, ask.call).await?;
+        if self.is_covered(agent, &ask, &open).await? {
             return Ok(Heard::Covered);
         }
+        let Ask { call, mut request, turn, .. } = ask;
         request.performer = Some(Performer::Agent);
-        let key = call.id.map(|id| format!("call {}", Digest::of(format!("{id} {}", call.digest))));
-        let Some(action) = self.offer(agent, request, key.clone()).await? else {
-            // The prompt and the report that follow are this call's, not an earlier twin's.
-            for earlier in self.released_like(agent, call).await? {
+        let turn = turn.map(String::from).unwrap_or_default();
+        let key = |id| format!("call {}", Digest::of(format!("{id} {turn} {}", call.digest)));
+        let key = call.id.map(key);
+        let action = self.offer(agent, request, key.clone()).await?;
+        // The prompt and the report that follow are this call's, not an earlier twin's.
+        for earlier in open {
+            let is_over = match earlier.released_at {
+                Some(_) => action.is_none() || earlier.is_prompt && !earlier.is_for(call),
+                None if earlier.is_prompt => {
+                    let state = self.follow(agent, &earlier.action).await?.state;
+                    !matches!(state, State::Staged | State::Approved)
+                }
+                None => false,
+            };
+            if is_over {
                 self.0.store.close_call(&earlier.action).await?;
             }
-            return Ok(Heard::Pass);
-        };
+        }
+        let Some(action) = action else { return Ok(Heard::Pass) };
         if matches!(action.state, State::Staged | State::Approved) {
+            let key = key.or_else(|| is_prompt.then(|| calls::prompt_key(call)));
             self.0.store.open_call(&action.id, agent, call, key, is_prompt).await?;
             self.0.presence.expect(agent, &action.id);
         }
         Ok(Heard::Action(Box::new(self.reply(action).await?)))
     }
 
-    async fn is_covered(&self, agent: &str, call: Call) -> Result<bool> {
+    /// Whether this is the prompt or the inner step of a call that was released a moment ago.
+    async fn is_covered(&self, agent: &str, ask: &Ask, open: &[OpenCall]) -> Result<bool> {
+        let Ask { call, request, is_inner, .. } = ask;
         let earliest = system::now().minus(PROMPT_FOLLOWS_WITHIN).millis();
-        for open in self.released_like(agent, call).await? {
-            let may_cover = !open.is_prompt && !open.prompted && open.released_at >= Some(earliest);
-            if may_cover && self.0.store.answer_prompt(&open.action).await? {
+        let mut fresh = open.iter().filter(|open| {
+            open.is_for(*call)
+                && !open.is_prompt
+                && !open.prompted
+                && open.released_at >= Some(earliest)
+        });
+        if request.runtime_decides {
+            return Ok(*is_inner && fresh.any(|open| open.id == call.id.map(String::from)));
+        }
+        for open in fresh {
+            let released = self.follow(agent, &open.action).await?;
+            // The rule that allowed it knew nothing of its leaving the sandbox.
+            let asks_for_more = policy::is_unsandboxed(&request.kind, &request.args)
+                && released.decided_by.is_none()
+                && !released.flags.contains(&Flag::Unsandboxed);
+            if !asks_for_more && self.0.store.answer_prompt(&open.action).await? {
                 return Ok(true);
             }
         }
         Ok(false)
-    }
-
-    async fn released_like(&self, agent: &str, call: Call) -> Result<Vec<OpenCall>> {
-        let mut open = calls::like(self.0.store.readers(), agent, call).await?;
-        open.retain(|open| open.released_at.is_some());
-        Ok(open)
     }
 
     /// `id` is the action as first staged, here and below.
@@ -87,6 +110,9 @@ impl Gate {
                         Departure::Elsewhere => "the runtime no longer waits for it",
                         Departure::Withdrawn { reason } => reason,
                     }),
+                (State::Discarded | State::Expired | State::Refused, _) => {
+                    return self.0.store.close_unless_prompt(id).await.map(|()| action);
+                }
                 _ => return self.0.store.close_call(id).await.map(|()| action),
             };
             match self.0.store.advance(&action.id, step).await {
@@ -95,29 +121,5 @@ impl Gate {
                 _ => {}
             }
         }
-    }
-
-    /// Completes the record of a released call, or clears a prompt that the terminal answered.
-    pub(crate) async fn ran(&self, agent: &str, ran: Ran) -> Result<Receipt> {
-        let Ran { call, outcome, result } = ran;
-        let (open, id) = (calls::like(self.0.store.readers(), agent, call).await?, call.id);
-        let id = id.map(String::from);
-        let released = |id: &Option<String>| {
-            open.iter().rfind(|open| open.released_at.is_some() && open.id == *id)
-        };
-        let Some(own) = released(&id).or_else(|| released(&None)) else {
-            for prompt in open.iter().filter(|open| open.is_prompt) {
-                let was_waiting = self.follow(agent, &prompt.action).await?.state == State::Staged;
-                self.depart(agent, &prompt.action, Departure::Elsewhere).await?;
-                if was_waiting {
-                    break;
-                }
-            }
-            return Ok(Receipt::default());
-        };
-        let latest = self.follow(agent, &own.action).await?;
-        let reported = self.report(agent, &latest.id, ReportRequest { outcome, result }).await;
-        self.0.store.close_call(&own.action).await?;
-        Ok(Receipt { reply: Some(self.reply(reported?).await?), is_prompt: own.is_prompt })
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use axum::Json;
 use axum::extract::State;
 use countersign_core::Reply;
-use countersign_core::call::{Ask, Departure, Heard, Ran, Receipt, Release};
+use countersign_core::call::{Ask, Awaited, Call, Departure, Heard, Ran, Receipt, Release};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
@@ -21,6 +21,7 @@ pub fn routes() -> OpenApiRouter<Front> {
         .routes(routes!(attend))
         .routes(routes!(release))
         .routes(routes!(depart))
+        .routes(routes!(awaited))
         .routes(routes!(ran))
 }
 
@@ -107,7 +108,22 @@ async fn depart(
     gate.reply(gate.depart(&agent, &id, why).await?).await.map(Json)
 }
 
-/// Says that a call has run, whether or not it was staged.
+/// Asks whether the gate wants a call's report.
+#[utoipa::path(
+    post,
+    path = "/v1/calls/awaited",
+    request_body = Call,
+    responses((status = 200, description = "The gate's proof, if it does", body = Awaited))
+)]
+async fn awaited(
+    State(front): State<Front>,
+    Agent(agent): Agent,
+    Body(call): Body<Call>,
+) -> Result<Json<Awaited>> {
+    front.gate.awaited(&agent, call).await.map(Json)
+}
+
+/// Says that a call has run.
 #[utoipa::path(
     post,
     path = "/v1/calls/ran",

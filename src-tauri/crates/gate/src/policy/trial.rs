@@ -37,7 +37,7 @@ impl Trial {
     ) -> Self {
         let needs = policy.needs(&action.kind);
         let cause = action.ruling.as_ref().map(|ruling| ruling.cause);
-        let case = Case {
+        let mut case = Case {
             subject: case::derive(request, proposal, before, needs.line_counts),
             agent: action.agent.clone(),
             session: action.session.clone(),
@@ -46,8 +46,20 @@ impl Trial {
             restraint: restraint(&action.agent, action.replaces.is_some(), &action.flags, cause),
             now: system::now(),
         };
+        // A relative name is one in the agent's only workspace.
+        for name in case.subject.links.values_mut().flatten() {
+            if let Ok(scope) = gate.scope(&action.agent)
+                && let [only] = scope.workspaces()
+            {
+                *name = case::tidy(&only.join(&*name).to_string_lossy());
+            }
+        }
         let passes = Arc::clone(&gate.0.policy.passes);
         Self { policy, passes, action: action.id.clone(), case, needs, decision: None }
+    }
+
+    pub fn case(&self) -> &Case {
+        &self.case
     }
 
     pub fn into_case(self) -> Case {
@@ -98,14 +110,19 @@ impl Trial {
             return Ok(None);
         }
         let job = async move |tx: &mut Tx| -> Result<Option<Self>> {
-            self.recount(tx).await?;
-            if self.decision.as_ref().is_some_and(|it| it.ruling.effect != Effect::Pass) {
-                return Ok(Some(self));
-            }
-            self.passes.note(&self.policy, &self.case);
-            Ok(None)
+            Ok((!self.passes_in(tx).await?).then_some(self))
         };
         store.write(|tx| Box::pin(job(tx))).await
+    }
+
+    /// Whether the count in `tx` makes it a `pass`, which is then counted as having gone ahead.
+    pub async fn passes_in(&mut self, tx: &mut Tx) -> Result<bool> {
+        self.recount(tx).await?;
+        let passes = self.decision.as_ref().is_some_and(|it| it.ruling.effect == Effect::Pass);
+        if passes {
+            self.passes.note(&self.policy, &self.case);
+        }
+        Ok(passes)
     }
 
     async fn recount(&mut self, tx: &mut Tx) -> Result<()> {
@@ -177,6 +194,7 @@ pub fn restraint(
         (flags.contains(&Flag::ChangedTool), Cause::ChangedTool),
         (flags.contains(&Flag::AlreadyHandled), Cause::AlreadyHandled),
         (cause == Some(Cause::Unresolved), Cause::Unresolved),
+        (cause == Some(Cause::OwnFiles), Cause::OwnFiles),
         (cause == Some(Cause::NeedsAnswer), Cause::NeedsAnswer),
     ]
     .into_iter()

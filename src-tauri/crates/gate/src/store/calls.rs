@@ -11,19 +11,33 @@ use crate::Result;
 pub struct OpenCall {
     pub action: String,
     pub agent: String,
+    /// Of the call as it was released, which an edit changes.
+    pub digest: String,
     pub id: Option<String>,
     pub is_prompt: bool,
     pub released_at: Option<i64>,
     pub prompted: bool,
 }
 
+impl OpenCall {
+    /// Whether it has the call's tool and input.
+    pub fn is_for(&self, call: Call) -> bool {
+        self.digest == call.digest.to_string()
+    }
+}
+
+/// What a prompt keeps as its key, so that it is found by its first digest after an edit too.
+pub fn prompt_key(call: Call) -> String {
+    format!("prompt {}", call.digest)
+}
+
 /// Those with the call's id or its digest, oldest first.
 pub async fn like(readers: &SqlitePool, agent: &str, call: Call) -> Result<Vec<OpenCall>> {
     let select = sqlx::query_as(
-        "SELECT * FROM calls WHERE (digest = $2 OR id = $3) AND agent = $1 ORDER BY rowid",
+        "SELECT * FROM calls WHERE (digest = $2 OR id = $3 OR key = $4) AND agent = $1 ORDER BY rowid",
     );
     let select = select.bind(agent).bind(call.digest.to_string()).bind(call.id.map(String::from));
-    Ok(select.fetch_all(readers).await?)
+    Ok(select.bind(prompt_key(call)).fetch_all(readers).await?)
 }
 
 pub async fn unreleased(readers: &SqlitePool) -> Result<Vec<OpenCall>> {
@@ -67,6 +81,15 @@ impl Store {
         let update = update.bind(action.to_owned());
         let job = async move |tx: &mut Tx| Ok(tx.row(update).await?.is_some());
         self.write(|tx| Box::pin(job(tx))).await
+    }
+
+    /// A prompt stays open, since its terminal may have been answered "Yes" first.
+    pub async fn close_unless_prompt(&self, action: &str) -> Result<()> {
+        let select = sqlx::query("SELECT 1 FROM calls WHERE action = $1 AND is_prompt");
+        match select.bind(action.to_owned()).fetch_optional(self.readers()).await? {
+            Some(_) => Ok(()),
+            None => self.close_call(action).await,
+        }
     }
 
     /// Some models use a call's id again, so from here on that id is a new call's.

@@ -168,7 +168,7 @@ impl Tx {
         let result = step.result.as_ref().map(Json::to_string);
         action.decided_by = match (&offer, step.event) {
             (Some(offer), _) => offer.operator().map(str::to_owned),
-            (None, Event::Withdraw) => None,
+            (None, Event::Withdraw | Event::RunElsewhere) => None,
             (None, _) => action.decided_by,
         };
         action.state = state;

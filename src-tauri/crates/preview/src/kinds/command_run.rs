@@ -21,6 +21,9 @@ struct Args {
     #[serde(default)]
     cwd_assumed: bool,
     shell: Option<Shell>,
+    /// Policy and the flags read it.
+    #[serde(rename = "unsandboxed")]
+    _unsandboxed: Option<bool>,
 }
 
 pub struct CommandRun {
@@ -49,7 +52,7 @@ pub fn parse(args: &Json) -> Result<Request, RequestError> {
     if args.any_text(&|text| text.contains('\0')) {
         return Err(RequestError::Args("a command cannot hold a NUL character".into()));
     }
-    let Args { argv, script, cwd, timeout_seconds, cwd_assumed, shell } = args.decode()?;
+    let Args { argv, script, cwd, timeout_seconds, cwd_assumed, shell, .. } = args.decode()?;
     let time_limit = match timeout_seconds.unwrap_or(DEFAULT_SECONDS) {
         seconds @ 1..=MAX_SECONDS => Duration::from_secs(seconds),
         _ => return Err(RequestError::Args(format!("timeout_seconds must be 1 to {MAX_SECONDS}"))),

@@ -1,5 +1,6 @@
 //! `file.patch`: a unified or git diff of any number of files below one folder.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -20,6 +21,11 @@ struct Args {
     /// For the diff of a text that is not UTF-8.
     patch_base64: Option<String>,
     paths: Option<Vec<String>>,
+    /// Only policy and the flags read these.
+    #[serde(rename = "links")]
+    _links: Option<BTreeMap<String, String>>,
+    #[serde(rename = "unsandboxed")]
+    _unsandboxed: Option<bool>,
 }
 
 struct FilePatch {
@@ -28,7 +34,7 @@ struct FilePatch {
 }
 
 pub fn parse(args: &Json) -> Result<Request, RequestError> {
-    let Args { root, patch, patch_base64, paths } = args.decode()?;
+    let Args { root, patch, patch_base64, paths, .. } = args.decode()?;
     if root.is_empty() {
         return Err(RequestError::Args("root: expected a folder, such as `.`".into()));
     }

@@ -1,5 +1,6 @@
 //! `file.write`: a file's whole new content.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use countersign_core::canonical::FileTarget;
@@ -15,6 +16,9 @@ struct Args {
     path: String,
     content: Option<String>,
     content_base64: Option<String>,
+    /// Only policy reads it.
+    #[serde(rename = "links")]
+    _links: Option<BTreeMap<String, String>>,
 }
 
 struct FileWrite {
@@ -27,7 +31,7 @@ pub fn parse(args: &Json) -> Result<Request, RequestError> {
 }
 
 pub fn request(args: &Json) -> Result<Arc<dyn FileRequest>, RequestError> {
-    let Args { path, content, content_base64 } = args.decode()?;
+    let Args { path, content, content_base64, .. } = args.decode()?;
     let bytes = payload::read("content", content, content_base64)?;
     Ok(Arc::new(FileWrite { path, bytes: bytes.into() }))
 }

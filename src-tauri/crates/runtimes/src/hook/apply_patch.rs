@@ -32,13 +32,37 @@ pub fn read(cwd: &str, patch: &str) -> Files {
     for line in &lines {
         let named = |header| line.trim().strip_prefix(header);
         if let Some(name) = named(DELETE) {
-            files.at(files.locate_entry(name));
+            files.open_entry(name);
         } else if let Some(name) = [ADD, UPDATE, MOVE].into_iter().find_map(named) {
             files.open(name);
         }
     }
     files.is_exact = apply(&lines, &mut files).is_some();
     files
+}
+
+/// The folder and the patch of a script that is just `[cd FOLDER &&] apply_patch <<'EOF' ... EOF`.
+pub fn in_script(script: &str) -> Option<(&str, &str)> {
+    let (line, rest) = script.trim().split_once('\n')?;
+    let (folder, line) = match line.split_once("&&") {
+        Some((cd, line)) => (literal(cd.strip_prefix("cd ")?.trim())?, line),
+        None => (".", line),
+    };
+    let (program, marker) = line.split_once("<<")?;
+    let (end, (patch, last)) = (literal(marker.trim())?, rest.rsplit_once('\n')?);
+    let is_expanded = end == marker.trim() && patch.contains(['$', '`', '\\']);
+    let is_whole = last == end && patch.lines().all(|line| line != end);
+    let is_patch = matches!(program.trim(), "apply_patch" | "applypatch");
+    (is_patch && is_whole && !is_expanded).then_some((folder, patch))
+}
+
+/// A word of a shell without its quotes, if it can mean only itself.
+fn literal(word: &str) -> Option<&str> {
+    let quoted = ['\'', '"'].into_iter().find_map(|it| word.strip_prefix(it)?.strip_suffix(it));
+    let is_plain =
+        |it: char| it.is_alphanumeric() || "/._-".contains(it) || it == ' ' && quoted.is_some();
+    let text = quoted.unwrap_or(word);
+    (!text.is_empty() && !text.starts_with('-') && text.chars().all(is_plain)).then_some(text)
 }
 
 /// A patch that gives each file its whole new text.
@@ -66,7 +90,7 @@ fn apply(lines: &[&str], files: &mut Files) -> Option<()> {
             let line = |line: &&str| Some(format!("{}\n", line.strip_prefix('+')?));
             files.open(name).set(&rest.iter().map(line).collect::<Option<String>>()?);
         } else if let Some(name) = header.strip_prefix(DELETE) {
-            files.at(files.locate_entry(name)).after.take().filter(|_| rest.is_empty())?;
+            files.open_entry(name).after.take().filter(|_| rest.is_empty())?;
         } else {
             update(header.strip_prefix(UPDATE)?, rest, files, &mut budget)?;
         }

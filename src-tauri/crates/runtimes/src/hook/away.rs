@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use countersign_client::protected::Guard;
 use countersign_client::system;
 use countersign_core::api::StageRequest;
 use countersign_core::canonical::Target;
-use countersign_core::policy::{Case, Effect, Policy, PolicyCopy, Usage};
+use countersign_core::policy::{Case, Cause, Effect, Policy, PolicyCopy, Usage};
 use countersign_core::{Blobs, Performer, Proposal};
 use countersign_preview::{Request, case};
 use jiff::tz::TimeZone;
@@ -36,7 +37,7 @@ fn ruling(identity: &Identity, intent: &Intent, request: &StageRequest) -> Resul
     let copy =
         text.zip(identity.gate_key()).and_then(|(text, key)| PolicyCopy::verified(&text, key));
     let copy = copy.ok_or_else(|| no("there is no verified copy of its policy"))?;
-    let agent = copy.agents.iter().find(|agent| agent.token_sha256 == identity.token_sha256);
+    let agent = copy.agents.iter().find(|agent| agent.token_sha256 == identity.token_sha256());
     let agent = agent.filter(|agent| agent.may_stage(&request.kind));
     let agent = agent.ok_or_else(|| no("this agent may not make such a call"))?;
     let lies_in =
@@ -73,7 +74,7 @@ fn ruling(identity: &Identity, intent: &Intent, request: &StageRequest) -> Resul
     let proposal = Proposal { kind, args, performer: Performer::Agent, target };
     let policy = Policy::load(&copy.text, &TimeZone::system())
         .map_err(|_| no("this version cannot read its policy"))?;
-    let case = Case {
+    let mut case = Case {
         subject: case::derive(&parsed, &proposal, &before, policy.needs(&request.kind).line_counts),
         agent: agent.name.clone(),
         session: request.session.clone(),
@@ -82,6 +83,9 @@ fn ruling(identity: &Identity, intent: &Intent, request: &StageRequest) -> Resul
         restraint: None,
         now: system::now(),
     };
+    let bases = request.folder.iter().map(PathBuf::from).collect();
+    let guard = Guard { places: copy.protected.clone(), bases };
+    case.restraint = guard.is_reached_by(&case.subject).then_some(Cause::OwnFiles);
     // A rule that counts earlier actions throws here, and a rule that throws never passes.
     match policy.rule_on(&case, &Usage::default()) {
         ruling if ruling.effect == Effect::Pass => Ok(()),

@@ -36,17 +36,21 @@ pub struct Event {
 impl Event {
     /// The phase is given even for much that cannot be read, since it says how to fail.
     pub fn read(runtime: Runtime, source: impl Read) -> (Option<Phase>, Result<Self, Failure>) {
-        let mut bytes = Vec::new();
+        let (mut bytes, dialect) = (Vec::new(), dialect::of(runtime));
+        let phase_of = |whole: &Json| dialect.phase(text(whole, "hook_event_name").ok()?);
         let whole = match source.take(MAX_BODY_BYTES as u64 + 1).read_to_end(&mut bytes) {
             Ok(size) if size > MAX_BODY_BYTES => {
                 Err(Failure(format!("it is larger than {} MiB", MAX_BODY_BYTES >> 20)))
             }
-            Ok(_) => Json::parse(&bytes).map_err(Failure::from),
+            // Output may be cut in the middle of a character. A call itself is never mended.
+            Ok(_) => Json::parse(&bytes).or_else(|error| {
+                let whole = Json::parse(mended(&bytes).as_bytes()).ok();
+                whole.filter(|it| phase_of(it) == Some(Phase::After)).ok_or_else(|| error.into())
+            }),
             Err(error) => Err(error.into()),
         };
-        let dialect = dialect::of(runtime);
         let phase = match &whole {
-            Ok(whole) => text(whole, "hook_event_name").ok().and_then(|name| dialect.phase(name)),
+            Ok(whole) => phase_of(whole),
             Err(_) => first_name(&String::from_utf8_lossy(&bytes)).and_then(|it| dialect.phase(it)),
         };
         let event = whole.and_then(|whole| Self::new(runtime, phase, whole));
@@ -99,20 +103,44 @@ impl Event {
         input
     }
 
+    pub fn turn(&self) -> Option<Digest> {
+        self.rest.get("turn_id").or(self.rest.get("prompt_id")).map(|id| Digest::of(id.to_string()))
+    }
+
     pub fn call(&self) -> Call {
-        let mut input = self.dialect().same_in_every_event(self).clone();
+        let (tool, mut input) = self.dialect().same_in_every_event(self);
+        let id = self.dialect().outer_id(self).or(self.rest.get("tool_use_id"));
         input.sort_keys();
         let subagent = self.rest.get("agent_id").and_then(Json::as_str);
         let caller = format!("{:?} {subagent:?}", self.session);
         Call {
-            digest: Digest::of(format!("{caller} {:?} {input}", self.tool)),
-            id: self.rest.get("tool_use_id").map(|id| Digest::of(format!("{caller} {id}"))),
+            digest: Digest::of(format!("{caller} {tool:?} {input}")),
+            id: id.map(|id| Digest::of(format!("{caller} {id}"))),
         }
     }
 }
 
 fn text<'a>(object: &'a Json, key: &str) -> Result<&'a str, Failure> {
     object.get(key).and_then(Json::as_str).ok_or_else(|| Failure(format!("`{key}` must be text")))
+}
+
+/// With U+FFFD for bytes that are not UTF-8, and for each escaped half of a pair that stands alone.
+fn mended(json: &[u8]) -> String {
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let json = String::from_utf8_lossy(json);
+    let (mut mended, mut rest) = (String::new(), &*json);
+    while let Some(at) = rest.find('\\') {
+        mended += &rest[..at];
+        rest = &rest[at..];
+        let (length, is_lone) = match (unit(rest), rest.get(6..).and_then(unit)) {
+            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => (12, false),
+            (Some(0xd800..=0xdfff), _) => (6, true),
+            _ => (rest.ceil_char_boundary(2), false),
+        };
+        mended += if is_lone { "\u{fffd}" } else { &rest[..length] };
+        rest = &rest[length..];
+    }
+    mended + rest
 }
 
 /// Runtimes write it before the tool's input, so the first is theirs and not a model's.

@@ -1,12 +1,14 @@
 //! The files that a call touches: where each really is, what it holds, and what it would hold.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
-use std::{env, fs};
 
+use countersign_client::paths;
+use countersign_client::protected::expand_home;
 use countersign_core::canonical::{FileState, FileTarget};
 use countersign_core::{Digest, Json};
 use countersign_preview::case::tidy;
@@ -16,8 +18,6 @@ use super::object;
 
 /// For all the files of one call. Past it, a call is judged by its paths.
 const MAX_READ_BYTES: u64 = 16 << 20;
-/// Links that lead nowhere are followed this far. Each can lead through two more.
-const MAX_LINKS: u8 = 12;
 
 /// `None` is no file.
 pub type Content = Option<Arc<[u8]>>;
@@ -41,6 +41,8 @@ pub struct Files {
     cwd: PathBuf,
     /// By absolute path, with links resolved.
     pub by_path: BTreeMap<String, File>,
+    /// Each name that was opened through a link, with where it leads.
+    pub links: BTreeMap<String, String>,
     /// Whether each `after` is known. If not, the call is shown as it is written.
     pub is_exact: bool,
     pub as_written: String,
@@ -90,21 +92,41 @@ impl File {
 impl Files {
     pub fn new(cwd: &str, as_written: String) -> Self {
         let (cwd, by_path) = (cwd.into(), BTreeMap::new());
-        Self { cwd, by_path, is_exact: true, as_written, unspent_bytes: MAX_READ_BYTES }
+        Self {
+            cwd,
+            by_path,
+            links: BTreeMap::new(),
+            is_exact: true,
+            as_written,
+            unspent_bytes: MAX_READ_BYTES,
+        }
     }
 
     /// The file that writing to `name` would change.
     pub fn open(&mut self, name: &str) -> &mut File {
-        self.at(self.locate(name))
+        self.named(name, self.locate(name))
+    }
+
+    /// The file that removing `name` would remove.
+    pub fn open_entry(&mut self, name: &str) -> &mut File {
+        self.named(name, self.locate_entry(name))
+    }
+
+    fn named(&mut self, name: &str, path: String) -> &mut File {
+        let written = self.absolute(name).to_string_lossy().into_owned();
+        if written != path {
+            self.links.insert(written, path.clone());
+        }
+        self.at(path)
     }
 
     pub fn locate(&self, name: &str) -> String {
-        real(&self.absolute(name), MAX_LINKS).to_string_lossy().into_owned()
+        paths::real(&self.absolute(name)).to_string_lossy().into_owned()
     }
 
     /// What removing `name` would remove: a link, and not the file behind it.
     pub fn locate_entry(&self, name: &str) -> String {
-        in_real_folder(&self.absolute(name), MAX_LINKS).to_string_lossy().into_owned()
+        paths::real_entry(&self.absolute(name)).to_string_lossy().into_owned()
     }
 
     pub fn at(&mut self, path: String) -> &mut File {
@@ -117,8 +139,7 @@ impl Files {
 
     /// Every runtime takes `..` out by the names alone, before it meets any link.
     fn absolute(&self, name: &str) -> PathBuf {
-        let in_home = name.strip_prefix("~/").and_then(|rest| Some(env::home_dir()?.join(rest)));
-        tidy(&in_home.unwrap_or_else(|| self.cwd.join(name)).to_string_lossy()).into()
+        tidy(&self.cwd.join(expand_home(name)).to_string_lossy()).into()
     }
 
     pub fn were_found_as(&self, other: &Self) -> bool {
@@ -170,25 +191,6 @@ impl Files {
             name.replace(std::path::MAIN_SEPARATOR, "/")
         };
         (root.to_string_lossy().into_owned(), paths().map(name).collect())
-    }
-}
-
-/// Unlike `canonicalize`, this also places what does not exist yet, even behind a link.
-fn real(path: &Path, links_left: u8) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| {
-        let entry = in_real_folder(path, links_left);
-        match (entry.read_link(), entry.parent()) {
-            (Ok(next), Some(folder)) if links_left > 0 => real(&folder.join(next), links_left - 1),
-            _ => entry,
-        }
-    })
-}
-
-fn in_real_folder(path: &Path, links_left: u8) -> PathBuf {
-    let exists = |folder: &&Path| folder.symlink_metadata().is_ok();
-    match path.ancestors().skip(1).find(exists) {
-        Some(folder) => real(folder, links_left).join(path.strip_prefix(folder).unwrap_or(path)),
-        None => path.to_owned(),
     }
 }
 

@@ -13,7 +13,7 @@ use crate::Runtime;
 
 pub struct Identity {
     pub home: Home,
-    pub token_sha256: Digest,
+    token: String,
     /// `None` where the environment names the gate.
     link: Option<Link>,
 }
@@ -22,16 +22,24 @@ impl Identity {
     pub fn find(runtime: Runtime) -> Result<Self, Failure> {
         let home = Home::locate()?;
         Ok(match agent::variable("COUNTERSIGN_TOKEN") {
-            Some(token) => Self { home, token_sha256: Digest::of(token.trim()), link: None },
+            Some(token) => Self { home, token: token.trim().into(), link: None },
             None => {
                 let link = Link::load(&home, runtime.into())?;
-                Self { home, token_sha256: Digest::of(&link.token), link: Some(link) }
+                Self { home, token: link.token.clone(), link: Some(link) }
             }
         })
     }
 
     pub fn agent(&self) -> Result<Agent> {
         self.link.as_ref().map_or_else(|| Agent::find(None), |link| link.open(&self.home))
+    }
+
+    pub fn token_sha256(&self) -> Digest {
+        Digest::of(&self.token)
+    }
+
+    pub fn without_token(&self, text: &str) -> String {
+        text.replace(&self.token, "[secret]")
     }
 
     pub fn gated_servers(&self) -> &[String] {
@@ -55,6 +63,6 @@ impl Identity {
     }
 
     fn pin(&self) -> PathBuf {
-        self.home.path().join(format!("pin-{}", &self.token_sha256.to_string()[..16]))
+        self.home.path().join(format!("pin-{}", &self.token_sha256().to_string()[..16]))
     }
 }

@@ -1,12 +1,14 @@
 //! What a tool call would do, in no dialect, and the request that puts it to the gate.
 
 use countersign_core::api::StageRequest;
+use countersign_core::policy::UNSANDBOXED;
 use countersign_core::{Json, Performer, text};
 
 use super::event::{Event, Phase};
 use super::files::{self, Files};
 use super::object;
 
+const LINKS: &str = "links";
 const MAX_NOTE_CHARS: usize = 2000;
 const MAX_NAME_CHARS: usize = 200;
 
@@ -66,7 +68,13 @@ impl Intent {
     pub fn request(&self, event: &Event) -> StageRequest {
         let dialect = event.dialect();
         let project = Files::new(&event.cwd, String::new()).locate(&dialect.project(event));
-        let (kind, args) = self.action(event, &project);
+        let (kind, mut args) = self.action(event, &project);
+        if let Some(files) = self.files().filter(|files| !files.links.is_empty()) {
+            args.set(LINKS, Json::of(&files.links));
+        }
+        if matches!(self, Self::Command { .. } | Self::Edit(_)) && dialect.leaves_sandbox(event) {
+            args.set(UNSANDBOXED, Json::Bool(true));
+        }
         StageRequest {
             session: Some(text::clip(&event.session, MAX_NAME_CHARS)),
             folder: Some(project),
@@ -110,7 +118,12 @@ impl Intent {
 
     /// What to ask in the place of `request` if its files cannot be previewed.
     pub fn by_paths(&self, request: &StageRequest) -> Option<StageRequest> {
-        let args = self.files()?.unread(request.folder.as_ref()?);
+        let mut args = self.files()?.unread(request.folder.as_ref()?);
+        for key in [LINKS, UNSANDBOXED] {
+            if let Some(value) = request.args.get(key) {
+                args.set(key, value.clone());
+            }
+        }
         (args != request.args).then(|| StageRequest {
             kind: "file.patch".into(),
             args,

@@ -41,16 +41,26 @@ pub async fn review(
     waiting: &OnceLock<Waiting>,
 ) -> Result<Answer, Failure> {
     let (identity, dialect) = (Identity::find(event.runtime)?, event.dialect());
-    if identity.gated_servers().iter().any(|server| dialect.calls_server(&event, server))
-        || event.phase == Phase::Prompt && dialect.needs_terminal(&event)
+    let is_prompt = event.phase == Phase::Prompt;
+    if let Some(server) =
+        identity.gated_servers().iter().find(|it| dialect.calls_server(&event, it))
     {
+        // The gate asks about such a call itself, so the prompt would be a second question.
+        let is_spared = is_prompt && dialect.leads_to_gate(server);
+        return Ok(if is_spared { Answer::Allow(None) } else { Answer::Pass });
+    }
+    if is_prompt && dialect.needs_terminal(&event) {
         return Ok(Answer::Pass);
     }
     let event = Arc::new(event);
     let intent = look(&event).await?;
     let ttl_seconds = Some(deadline.as_secs().saturating_sub(EXPIRY_LEAD_SECONDS).max(1));
-    let mut ask =
-        Ask { call: event.call(), request: StageRequest { ttl_seconds, ..intent.request(&event) } };
+    let mut ask = Ask {
+        call: event.call(),
+        request: StageRequest { ttl_seconds, ..intent.request(&event) },
+        turn: event.turn(),
+        is_inner: dialect.outer_id(&event).is_some(),
+    };
 
     let (agent, heard) = match put(&identity, &intent, &mut ask).await {
         Ok(answered) => answered,

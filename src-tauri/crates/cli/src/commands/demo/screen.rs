@@ -98,6 +98,7 @@ fn warning(flag: Flag) -> &'static str {
         Flag::Overlap => "Another waiting action touches the same target.",
         Flag::HiddenCharacters => "It holds hidden or look-alike characters.",
         Flag::Unconfined => "It runs with all the rights of your account.",
+        Flag::Unsandboxed => "It runs outside the sandbox of its agent.",
         Flag::ChangedTool => "Its tool is new or has changed.",
         Flag::LongCommand => "The command is longer than its first line.",
         Flag::Sensitive => "It touches credentials, or a file that is later run.",

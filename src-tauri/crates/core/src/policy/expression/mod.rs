@@ -66,6 +66,10 @@ struct Var {
 }
 
 impl Reads {
+    pub fn argument(&self, name: &str) -> bool {
+        self.sources.iter().any(|source| matches!(source, Source::Args(path) if *path == [name]))
+    }
+
     pub fn part(&self) -> bool {
         self.command || self.file
     }

@@ -617,7 +617,7 @@ rules:
     actions: ["tool.*", "mcp.*"]
     when: >-
       !(has(facts.read_only) && facts.read_only)
-      && !kind.matches(vars.reading_tool) && args.exists(name,
+      && !kind.matches(vars.reading_tool) && type(args) == map && args.exists(name,
         name.matches('(?i-u)(path|file|filename|dir|directory)s?$|^(source|src|dest[a-z]*|dst|target)$')
         && (type(args[name]) == list ? args[name] : [args[name]]).exists(path,
           type(path) == string && (path.matches(vars.credentials) || path.matches(vars.start_up)
@@ -642,7 +642,7 @@ rules:
     effect: require_approval
     actions: ["tool.*", "mcp.*"]
     when: >-
-      ['sql', 'query', 'statement'].exists(name,
+      type(args) == map && ['sql', 'query', 'statement'].exists(name,
         name in args && type(args[name]) == string && args[name].matches(vars.destructive_sql))
     reason: This drops, deletes or overwrites data in a database.
     examples:

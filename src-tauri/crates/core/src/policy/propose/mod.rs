@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::replay::Span;
-use super::{Case, Decision, Effect, Grant, Policy, Subject, Usage};
+use super::{Case, Decision, Effect, Grant, Policy, Subject, UNSANDBOXED, Usage};
 use crate::Json;
 use crate::shell::Script;
 
@@ -50,7 +50,7 @@ pub enum NoGrant {
 /// | A tool | Every argument | |
 pub fn condition(subject: &Subject) -> Result<String, NoGrant> {
     let Subject { kind, args, facts, files, script, .. } = subject;
-    let when = match (kind.as_str(), script, &files[..]) {
+    let mut when = match (kind.as_str(), script, &files[..]) {
         (_, Some(script), _) => command(args, script)?,
         ("email.send", ..) => equal(facts, "facts", &["recipients"])?,
         ("http.request", ..) => equal(args, "args", &["endpoint", "method", "path"])?,
@@ -61,6 +61,9 @@ pub fn condition(subject: &Subject) -> Result<String, NoGrant> {
             format!("file.path in [{}]", Vec::from_iter(paths).join(", "))
         }
     };
+    if subject.is_unsandboxed() {
+        when += &format!(" && has(args.{UNSANDBOXED})");
+    }
     if when.chars().nth(MAX_CHARS).is_some() { Err(NoGrant::TooLong) } else { Ok(when) }
 }
 

@@ -31,6 +31,7 @@ fn case(kind: &str, args: Value) -> Case {
         items: Json::Array(Vec::new()),
         facts: Json::of(&json!({})),
         files: Vec::new(),
+        links: Default::default(),
         script: None,
     };
     Case {
@@ -159,5 +160,19 @@ proptest! {
         let neighbour = format!("{}; rm x", line(&text));
         let others = [script(&line(&other), "/p"), script(&neighbour, "/p")];
         assert_covers_only(&script(&line(&text), "/p"), &others);
+    }
+}
+
+#[test]
+fn a_grant_covers_leaving_the_sandbox_only_if_it_was_made_for_that() {
+    let policy =
+        Policy::load("default_effect: require_approval", &jiff::tz::TimeZone::UTC).unwrap();
+    let (inside, usage) = (script("make", "/p"), Usage::default());
+    let mut outside = inside.clone();
+    outside.subject.args.set(UNSANDBOXED, Json::Bool(true));
+    for (made_for, effect) in [(&inside, Effect::RequireApproval), (&outside, Effect::Allow)] {
+        let made = grant(&policy, (made_for, &usage), Span::Always, "a".into(), String::new());
+        let granted = policy.with_grants(&[made.unwrap()]).unwrap();
+        assert_eq!(granted.rule_on(&outside, &usage).effect, effect);
     }
 }

@@ -1,10 +1,13 @@
 //! Claude Code.
 
+use std::path::PathBuf;
+use std::{env, fs};
+
 use countersign_client::agent::variable;
 use countersign_core::Json;
 use countersign_core::lifecycle::Verdict;
 
-use super::{Dialect, replaced, specific, whole_text};
+use super::{Dialect, is_bridge, replaced, specific, whole_text};
 use crate::hook::event::{Event, Phase};
 use crate::hook::files::Files;
 use crate::hook::intent::Intent;
@@ -52,15 +55,23 @@ impl Dialect for Claude {
     }
 
     fn note(&self, event: &Event) -> Option<String> {
-        let description = event.argument("command").and(event.argument("description")).ok();
-        let unconfined =
-            event.is_set("dangerouslyDisableSandbox").then_some("Outside the sandbox.");
-        let parts = unconfined.into_iter().chain(description).map(str::to_owned);
-        parts.reduce(|first, second| first + " " + &second)
+        event.argument("command").and(event.argument("description")).ok().map(str::to_owned)
+    }
+
+    fn leaves_sandbox(&self, event: &Event) -> bool {
+        event.is_set("dangerouslyDisableSandbox")
     }
 
     fn calls_server(&self, event: &Event, server: &str) -> bool {
-        event.rest.get("mcp_server").and_then(|it| it.get("name")?.as_str()) == Some(server)
+        let said = |key| event.rest.get("mcp_server")?.get(key)?.as_str();
+        (said("name"), said("source")) == (Some(server), Some("user"))
+    }
+
+    fn leads_to_gate(&self, server: &str) -> bool {
+        let folder = variable("CLAUDE_CONFIG_DIR").map(PathBuf::from).or_else(env::home_dir);
+        let bytes = folder.and_then(|folder| fs::read(folder.join(".claude.json")).ok());
+        let settings = bytes.and_then(|bytes| Json::parse(&bytes).ok());
+        settings.as_ref().and_then(|it| it.get("mcpServers")?.get(server)).is_some_and(is_bridge)
     }
 
     fn needs_terminal(&self, event: &Event) -> bool {
@@ -118,6 +129,10 @@ impl Dialect for Claude {
             Some(FAILED) => Verdict::Failed,
             _ => Verdict::Applied,
         }
+    }
+
+    fn exit_code(&self, event: &Event) -> Option<i64> {
+        event.rest.get("error")?.as_str()?.lines().next()?.strip_prefix("Exit code ")?.parse().ok()
     }
 }
 

@@ -7,7 +7,7 @@ use countersign_core::Json;
 use countersign_core::lifecycle::Verdict;
 use percent_encoding::percent_decode_str;
 
-use super::{Dialect, replaced, specific, whole_text};
+use super::{Dialect, is_bridge, replaced, specific, whole_text};
 use crate::hook::event::{Event, Phase};
 use crate::hook::files::{Files, with_crlf};
 use crate::hook::intent::Intent;
@@ -65,7 +65,8 @@ impl Dialect for Gemini {
     }
 
     fn calls_server(&self, event: &Event, server: &str) -> bool {
-        event.rest.get("mcp_context").and_then(|it| it.get("server_name")?.as_str()) == Some(server)
+        let is_named = |it: &Json| it.get("server_name").and_then(Json::as_str) == Some(server);
+        event.rest.get("mcp_context").is_some_and(|it| is_named(it) && is_bridge(it))
     }
 
     fn input_for(&self, event: &Event, wanted: &Files) -> Option<Json> {
@@ -104,6 +105,17 @@ impl Dialect for Gemini {
             None | Some(Json::Null) => Verdict::Applied,
             Some(_) => Verdict::Failed,
         }
+    }
+
+    /// It stands below the command's output, in the text for the model.
+    fn exit_code(&self, event: &Event) -> Option<i64> {
+        let response =
+            event.rest.get("tool_response").filter(|_| event.tool == "run_shell_command");
+        let below =
+            ["</untrusted_context", "Process Group PGID: ", "Background PIDs: ", "Signal: "];
+        let mut lines = response?.get("llmContent")?.as_str()?.lines();
+        let line = lines.rfind(|line| !below.iter().any(|start| line.starts_with(start)))?;
+        line.strip_prefix("Exit Code: ")?.parse().ok()
     }
 }
 

@@ -4,6 +4,9 @@ mod claude;
 mod codex;
 mod gemini;
 
+use std::path::Path;
+use std::{env, fs};
+
 use countersign_core::Json;
 use countersign_core::lifecycle::Verdict;
 
@@ -25,12 +28,27 @@ pub trait Dialect: Sync {
     /// What the model says that the call is for.
     fn note(&self, event: &Event) -> Option<String>;
 
-    /// The part of the input that all the events of one call agree on.
-    fn same_in_every_event<'a>(&self, event: &'a Event) -> &'a Json {
-        &event.input
+    fn leaves_sandbox(&self, _event: &Event) -> bool {
+        false
     }
 
+    /// The tool and as much of its input as all the events of one call agree on.
+    fn same_in_every_event(&self, event: &Event) -> (String, Json) {
+        (event.tool.clone(), event.input.clone())
+    }
+
+    /// The id of the call that this event is only the inner step of.
+    fn outer_id<'a>(&self, _event: &'a Event) -> Option<&'a Json> {
+        None
+    }
+
+    /// Whether it calls the user's own server of this name, and not a project's.
     fn calls_server(&self, event: &Event, server: &str) -> bool;
+
+    /// Whether the user's own server of this name is seen to be `countersign mcp`.
+    fn leads_to_gate(&self, _server: &str) -> bool {
+        false
+    }
 
     /// Whether only the terminal can answer this prompt.
     fn needs_terminal(&self, _event: &Event) -> bool {
@@ -49,6 +67,11 @@ pub trait Dialect: Sync {
     fn say(&self, phase: Phase, answer: Answer) -> Json;
 
     fn outcome(&self, event: &Event) -> Verdict;
+
+    /// Of a command that failed, where the report tells it.
+    fn exit_code(&self, _event: &Event) -> Option<i64> {
+        None
+    }
 }
 
 pub fn of(runtime: Runtime) -> &'static dyn Dialect {
@@ -57,6 +80,15 @@ pub fn of(runtime: Runtime) -> &'static dyn Dialect {
         Runtime::Codex => &codex::Codex,
         Runtime::Gemini => &gemini::Gemini,
     }
+}
+
+/// Whether an MCP server with this `command` and these `args` is the bridge to the gate.
+fn is_bridge(server: &Json) -> bool {
+    let program = server.get("command").and_then(Json::as_str).map(Path::new);
+    let program = program.filter(|it| it.is_absolute()).and_then(|it| it.canonicalize().ok());
+    program
+        .is_some_and(|it| env::current_exe().and_then(fs::canonicalize).is_ok_and(|own| own == it))
+        && matches!(server.get("args"), Some(Json::Array(args)) if args.first() == Some(&"mcp".into()))
 }
 
 /// An answer in the wrapping that all three use.
