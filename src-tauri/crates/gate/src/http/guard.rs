@@ -1,13 +1,12 @@
 //! Keeps web pages out. A page can send requests to loopback, and by rebinding its own name to
 //! 127.0.0.1 it can read the answers; its browser gives both away in `Origin` and `Host`.
 
-use std::net::IpAddr;
-
 use axum::extract::Request;
 use axum::http::uri::Authority;
 use axum::http::{HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::Response;
+use countersign_client::transport::is_loopback_host;
 
 use crate::{Code, Result};
 
@@ -27,9 +26,5 @@ pub async fn local_callers_only(request: Request, next: Next) -> Result<Response
 }
 
 fn names_loopback(host: &HeaderValue) -> bool {
-    Authority::try_from(host.as_bytes()).is_ok_and(|authority| {
-        let host = authority.host();
-        host.eq_ignore_ascii_case("localhost")
-            || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
-    })
+    Authority::try_from(host.as_bytes()).is_ok_and(|authority| is_loopback_host(authority.host()))
 }
