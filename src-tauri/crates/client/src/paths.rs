@@ -1,36 +1,56 @@
 //! Where a path really leads.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-/// Links that lead nowhere are followed this far. Each can lead through two more.
-const MAX_LINKS: u8 = 12;
+/// As many as Linux follows.
+const MAX_LINKS: u8 = 40;
 
 /// Unlike `canonicalize`, this also places what does not exist yet, even behind a link.
 pub fn real(path: &Path) -> PathBuf {
-    follow(path, MAX_LINKS)
+    real_from(Path::new(""), path)
+}
+
+/// As [`real`], starting at a folder that is free of links.
+pub fn real_from(base: &Path, path: &Path) -> PathBuf {
+    follow(base, path, MAX_LINKS)
 }
 
 /// As [`real`], but a link at the end stays a link.
 pub fn real_entry(path: &Path) -> PathBuf {
-    in_real_folder(path, MAX_LINKS)
-}
-
-fn follow(path: &Path, links_left: u8) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| {
-        let entry = in_real_folder(path, links_left);
-        match (entry.read_link(), entry.parent()) {
-            (Ok(next), Some(folder)) if links_left > 0 => {
-                follow(&folder.join(next), links_left - 1)
-            }
-            _ => entry,
-        }
-    })
-}
-
-fn in_real_folder(path: &Path, links_left: u8) -> PathBuf {
-    let exists = |folder: &&Path| folder.symlink_metadata().is_ok();
-    match path.ancestors().skip(1).find(exists) {
-        Some(folder) => follow(folder, links_left).join(path.strip_prefix(folder).unwrap_or(path)),
-        None => path.to_owned(),
+    match path.parent().zip(path.file_name()) {
+        Some((folder, name)) => real(folder).join(name),
+        None => real(path),
     }
+}
+
+fn follow(base: &Path, path: &Path, links: u8) -> PathBuf {
+    let (mut real, mut rest) = (base.to_owned(), path.components());
+    let missing = loop {
+        let left = rest.as_path();
+        let Some(component) = rest.next() else { break left };
+        let next = joined(real.clone(), component.as_ref());
+        match next.symlink_metadata() {
+            Ok(found) if !found.is_symlink() => real = next,
+            Ok(_) if links > 0 => {
+                let target = next.read_link().unwrap_or_default();
+                return follow(&real, &target.join(rest), links - 1);
+            }
+            _ => break left,
+        }
+    };
+    // Gives the disk's own letter case where case is ignored.
+    let spelt = (real != base).then(|| real.canonicalize().ok()).flatten();
+    joined(spelt.unwrap_or(real), missing)
+}
+
+/// Takes out `.` and `..` without a look at the disk.
+pub(crate) fn joined(mut base: PathBuf, path: &Path) -> PathBuf {
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => drop(base.pop()),
+            other => base.push(other),
+        }
+    }
+    base
 }

@@ -12,8 +12,6 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::paths;
 
-/// As many as Linux follows.
-const MAX_LINKS: u8 = 40;
 /// Far above `PATH_MAX`. A longer text is a document, which would be slow to compose.
 const MAX_PATH_BYTES: usize = 32 * 1024;
 
@@ -65,8 +63,8 @@ impl Guard {
         // The system follows a link before the `..` after it, and many programs do not.
         let climbs = path.components().any(|it| it == Component::ParentDir);
         bases.iter().any(|base| {
-            is_fit(follow(base, &path, MAX_LINKS))
-                || climbs && is_fit(follow(&root[0], &joined(base.clone(), &path), MAX_LINKS))
+            is_fit(paths::real_from(base, &path))
+                || climbs && is_fit(paths::real(&paths::joined(base.clone(), &path)))
         })
     }
 }
@@ -83,39 +81,6 @@ fn from_url(text: &str) -> Option<PathBuf> {
     let path = rest.strip_prefix("//").map_or(rest, |it| it.trim_start_matches(|it| it != '/'));
     let path = percent_decode_str(path.split(['?', '#']).next()?).decode_utf8_lossy();
     Some(if cfg!(windows) { path.trim_start_matches('/') } else { &path }.into())
-}
-
-/// Unlike `canonicalize`, it goes past a name that does not exist yet, also at the end of a link.
-fn follow(base: &Path, path: &Path, links: u8) -> PathBuf {
-    let (mut real, mut rest) = (base.to_owned(), path.components());
-    let missing = loop {
-        let left = rest.as_path();
-        let Some(component) = rest.next() else { break left };
-        let next = joined(real.clone(), component.as_ref());
-        match next.symlink_metadata() {
-            Ok(found) if !found.is_symlink() => real = next,
-            Ok(_) if links > 0 => {
-                let target = next.read_link().unwrap_or_default();
-                return follow(&real, &target.join(rest), links - 1);
-            }
-            _ => break left,
-        }
-    };
-    // Gives the disk's own letter case where case is ignored.
-    let spelt = (real != base).then(|| real.canonicalize().ok()).flatten();
-    joined(spelt.unwrap_or(real), missing)
-}
-
-/// Takes out `.` and `..` without a look at the disk.
-fn joined(mut base: PathBuf, path: &Path) -> PathBuf {
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir => drop(base.pop()),
-            other => base.push(other),
-        }
-    }
-    base
 }
 
 /// Some tools and disks take a name in another Unicode form for the same one.

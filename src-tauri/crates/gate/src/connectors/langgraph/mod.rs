@@ -4,6 +4,8 @@ mod http;
 mod run;
 mod schemas;
 
+use std::collections::HashSet;
+
 use countersign_core::{Json, text};
 use futures_util::future::BoxFuture;
 use secrecy::SecretString;
@@ -14,8 +16,8 @@ use tokio::sync::watch;
 
 use self::http::{Api, Failure};
 use super::{Choice, Listed, Look, Question, Runtime};
-use crate::Result;
 use crate::effects::Outcome;
+use crate::{Code, Result};
 
 const PAGE: usize = 100;
 const MAX_ERROR_CHARS: usize = 300;
@@ -68,6 +70,7 @@ impl Server {
         let mut listed = Vec::new();
         // An interrupt is still pending after a run that failed to answer it.
         for status in ["interrupted", "error"] {
+            let mut seen = HashSet::new();
             for offset in (0..).step_by(PAGE) {
                 let search = json!({
                     "status": status, "limit": PAGE, "offset": offset,
@@ -75,6 +78,11 @@ impl Server {
                 });
                 let page: Vec<Found> = self.0.search(&["threads", "search"], &search).await?;
                 let is_last = page.len() < PAGE;
+                if !is_last && page.iter().all(|it| seen.contains(&it.thread_id)) {
+                    let cause = "the server gives the same page of threads at every offset";
+                    return Err(Code::TargetUnreachable.because(cause));
+                }
+                seen.extend(page.iter().map(|it| it.thread_id.clone()));
                 listed.extend(page.into_iter().map(|it| Listed {
                     thread: it.thread_id,
                     version: format!("{status} {}", it.updated_at),
