@@ -93,7 +93,8 @@ struct Hearing<'a> {
 impl<'a> Hearing<'a> {
     fn new(policy: &'a Policy, case: &Case) -> Self {
         let mut rules = Vec::with_capacity(policy.book.rules.len());
-        rules.extend(policy.rules_for(&case.subject.kind).map(|rule| (rule, Notes::default())));
+        let relevant = policy.rules_for(&case.subject.kind).filter(|rule| rule.has_a_part_in(case));
+        rules.extend(relevant.map(|rule| (rule, Notes::default())));
         let grants = policy.granted.iter().filter(|granted| granted.applies_to(case));
         let is_unsandboxed = case.subject.is_unsandboxed();
         let grants = grants.filter(|it| !is_unsandboxed || it.when.reads.argument(UNSANDBOXED));

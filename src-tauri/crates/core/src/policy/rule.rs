@@ -57,6 +57,12 @@ impl Rule {
         self.globs.iter().any(|glob| glob.covers(kind))
     }
 
+    /// A rule about commands is not even considered for a mail, nor stored with it.
+    pub fn has_a_part_in(&self, Case { subject, .. }: &Case) -> bool {
+        let reads = &self.when.reads;
+        (!reads.command || subject.script.is_some()) && (!reads.file || !subject.files.is_empty())
+    }
+
     /// Whether it can spare the operator a question.
     pub fn is_lenient(&self) -> bool {
         self.info.effect < Effect::RequireApproval

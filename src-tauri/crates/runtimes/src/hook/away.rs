@@ -72,7 +72,7 @@ fn ruling(identity: &Identity, intent: &Intent, request: &StageRequest) -> Resul
     };
     let (kind, args) = (request.kind.clone(), request.args.clone());
     let proposal = Proposal { kind, args, performer: Performer::Agent, target };
-    let policy = Policy::load(&copy.text, &TimeZone::system())
+    let policy = Policy::load_again(&copy.text, &TimeZone::system())
         .map_err(|_| no("this version cannot read its policy"))?;
     let mut case = Case {
         subject: case::derive(&parsed, &proposal, &before, policy.needs(&request.kind).line_counts),

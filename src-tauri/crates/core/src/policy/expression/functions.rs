@@ -2,18 +2,17 @@
 //!
 //! Their names start with `@`, so that only the compiler can call them.
 
-use std::any::Any;
 use std::cmp::Ordering;
 use std::sync::{Arc, LazyLock};
 
 use cel::common::ast::operators as op;
-use cel::common::types::{CelBool, CelInt, CelString, DYN_TYPE, Type};
-use cel::common::value::{CowVal, StaticVal, Val};
+use cel::common::types::{CelBool, CelInt, CelString, DYN_TYPE};
+use cel::common::value::{CowVal, Val};
 use cel::{DeclarationError, Env, ExecutionError, RuntimeOptions, extensions};
-use regex::Regex;
 use rust_decimal::Decimal;
 
 use super::number::{self, Digits};
+use super::pattern::Pattern;
 
 /// Loop steps in one evaluation. It stops a loop inside a loop over an agent's long list.
 const MAX_STEPS: u64 = 1_000_000;
@@ -121,32 +120,10 @@ fn calculate<'v>(
 
 fn matches<'b, 'v>(args: Vec<CowVal<'b, 'v>>) -> Result<CowVal<'b, 'v>, ExecutionError> {
     match (args[0].downcast_ref::<CelString>(), args[1].downcast_ref::<Pattern>()) {
-        (Some(text), Some(Pattern(regex))) => Ok(truth(regex.is_match(text.inner()))),
+        (Some(text), Some(pattern)) => match pattern.regex() {
+            Ok(regex) => Ok(truth(regex.is_match(text.inner()))),
+            Err(cause) => Err(ExecutionError::function_error("matches", cause)),
+        },
         _ => Err(mismatch("match", &*args[0], &*args[1])),
     }
 }
-
-static PATTERN: Type = Type::new_unspecified_type("a pattern");
-
-#[derive(Clone, Debug)]
-pub struct Pattern(pub Arc<Regex>);
-
-impl Val for Pattern {
-    fn get_type(&self) -> &Type {
-        &PATTERN
-    }
-
-    fn cel_type() -> &'static Type {
-        &PATTERN
-    }
-
-    fn clone_as_boxed<'v>(&self) -> Box<dyn Val + 'v> {
-        Box::new(self.clone())
-    }
-
-    fn as_any(&self) -> Option<&dyn Any> {
-        Some(self)
-    }
-}
-
-impl StaticVal for Pattern {}

@@ -11,6 +11,7 @@ mod guard;
 mod literals;
 mod names;
 mod number;
+mod pattern;
 mod source;
 mod symbols;
 mod syntax;

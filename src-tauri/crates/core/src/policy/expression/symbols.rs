@@ -6,13 +6,10 @@ use std::sync::Arc;
 use cel::IdedExpr;
 use cel::common::ast::Expr;
 use cel::common::value::Val;
-use regex::RegexBuilder;
 
-use super::functions::Pattern;
+use super::pattern::Pattern;
 use super::source::Source;
 use crate::policy::Window;
-
-const MAX_PATTERN_BYTES: usize = 2 << 20;
 
 /// Spelt so that no rule can write one.
 #[derive(Clone, Copy)]
@@ -74,9 +71,15 @@ pub struct Symbols {
     by_label: HashMap<Arc<str>, usize>,
     vars: HashMap<String, usize>,
     patterns: HashMap<String, Pattern>,
+    defers_patterns: bool,
 }
 
 impl Symbols {
+    /// Each pattern is compiled at its first use. One that is not valid then throws.
+    pub fn deferring_patterns() -> Self {
+        Self { defers_patterns: true, ..Self::default() }
+    }
+
     pub fn windows(&self) -> impl Iterator<Item = &Window> {
         self.inputs.iter().filter_map(|input| match &input.origin {
             Origin::Read(Source::Recent(window)) => Some(window),
@@ -115,13 +118,10 @@ impl Symbols {
         if let Some(known) = self.patterns.get(text) {
             return Ok(known.clone());
         }
-        let built = RegexBuilder::new(text).size_limit(MAX_PATTERN_BYTES).build();
-        let pattern = Pattern(Arc::new(built.map_err(|error| {
-            // The lines before the last draw the pattern with a caret under it.
-            let drawn = error.to_string();
-            let cause = drawn.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            format!("the pattern `{}` is not valid: {cause}", crate::text::clip(text, 120))
-        })?));
+        let pattern = Pattern::new(text);
+        if !self.defers_patterns {
+            pattern.regex().map_err(str::to_owned)?;
+        }
         self.patterns.insert(text.to_owned(), pattern.clone());
         Ok(pattern)
     }

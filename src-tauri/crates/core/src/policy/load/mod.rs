@@ -28,6 +28,16 @@ const KEYS: [&str; 8] =
 impl Policy {
     /// `system_zone` is for a policy that names no timezone.
     pub fn load(text: &str, system_zone: &TimeZone) -> Result<Self, Mistakes> {
+        Self::read(text, system_zone, Symbols::default())
+    }
+
+    /// For one ruling under a text that a gate has loaded before. Compiling patterns is most of a
+    /// load, and a ruling needs few of them.
+    pub fn load_again(text: &str, system_zone: &TimeZone) -> Result<Self, Mistakes> {
+        Self::read(text, system_zone, Symbols::deferring_patterns())
+    }
+
+    fn read(text: &str, system_zone: &TimeZone, mut symbols: Symbols) -> Result<Self, Mistakes> {
         let only = |mistake| Mistakes(vec![mistake]);
         if text.len() > MAX_POLICY_BYTES {
             return Err(only(Mistake::new(1, "a policy is at most 1 MiB long")));
@@ -45,7 +55,6 @@ impl Policy {
         let mut presets = Vec::new();
         head.read(&mut reader, &fields, &mut presets);
         let vars = Json::Object(Box::new(head.vars));
-        let mut symbols = Symbols::default();
         let own = own_rules(&mut reader, &fields, &vars, &mut symbols);
         let (mut rules, examples): (Vec<_>, Vec<_>) = own.into_iter().unzip();
         let examples: Vec<_> =

@@ -208,3 +208,10 @@ fn a_test_of_a_large_patch_is_not_repeated_for_each_file() {
         assert_eq!(ruled(&policy, &request), "allow rule it");
     }
 }
+
+#[test]
+fn a_rule_about_commands_is_not_considered_for_files() {
+    let policy = load(&rule("deny", "command.program == 'rm'"));
+    assert_eq!(decide(&policy, script("ls")).considered.len(), 1);
+    assert!(decide(&policy, patch(&["/a"])).considered.is_empty());
+}

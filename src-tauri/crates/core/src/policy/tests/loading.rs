@@ -217,3 +217,14 @@ fn what_is_past_a_limit_is_refused_without_overflowing_the_stack() {
     let widest = load(&rule("deny", &format!("{}true", "agent == 'a' || ".repeat(500))));
     assert_eq!(ruled(&widest, script("ls")), "deny rule it");
 }
+
+#[test]
+fn a_policy_loaded_again_rules_alike_and_a_bad_pattern_then_throws() {
+    let text = "extends: default";
+    let again = Policy::load_again(text, &TimeZone::UTC).unwrap();
+    for request in [script("git status"), script("echo x >> ~/.bashrc"), patch(&["/a/.env"])] {
+        assert_eq!(decide(&again, &request).ruling, decide(&load(text), &request).ruling);
+    }
+    let unchecked = Policy::load_again(&rule("pass", "kind.matches('(')"), &TimeZone::UTC).unwrap();
+    assert_eq!(ruled(&unchecked, script("ls")), "deny error it");
+}
