@@ -14,7 +14,7 @@ use crate::policy::Trial;
 use crate::scope::Scope;
 use crate::staging::{Draft, Key};
 use crate::store::actions::NewAction;
-use crate::store::repeats::{self, Admission, Arrival, Identity};
+use crate::store::repeats::{self, Admission, Arrival, Handled, Identity};
 use crate::store::{Actor, Offer, Spent, Step, Tx};
 use crate::{Gate, Result, blocking};
 
@@ -203,14 +203,15 @@ async fn store(
     allowance: Option<Allowance>,
     actor: Actor,
 ) -> Result<Admitted> {
-    let already_handled = match tx.admit(&arrival).await? {
+    let handled = match tx.admit(&arrival).await? {
         Admission::Repeat { id } => return Ok(Admitted::Stored(tx.action(&id).await?.into())),
-        Admission::New { already_handled } => already_handled,
+        Admission::New { handled } => handled,
     };
     let (mut new, mut trial) = inspected?;
-    // A call with an id of its own is no resend, so what a rule allows may be done again.
+    // A call with an id of its own is no resend, so what a rule allows may be done again. After
+    // any other ending it may well be a model's retry.
     let is_allowed_call = allowance.is_some() && matches!(arrival.identity, Identity::Call(_));
-    if already_handled && !is_allowed_call {
+    if handled.is_some_and(|handled| handled == Handled::Otherwise || !is_allowed_call) {
         new.action.flags.push(Flag::AlreadyHandled);
         trial.restrain(Cause::AlreadyHandled);
     }

@@ -73,6 +73,14 @@ rules:
     for _ in 0..2 {
         action_in(State::Applied, &client.call("create_directory", folder.clone()).await);
     }
+    // After an unknown outcome, the same call may be a retry of something that took effect.
+    serve
+        .alter_database(
+            "UPDATE actions SET state = 'unknown' WHERE seq = (SELECT min(seq) FROM actions)",
+        )
+        .await;
+    action_in(State::Staged, &client.call("create_directory", folder.clone()).await);
+
     let refused = client.call("move_file", moving).await;
     assert!(refused["isError"] == true && said(&refused).contains("Nothing moves"), "{refused}");
     // A rule that throws holds even a read. This tool keeps its output schema, from which only an error is excused.

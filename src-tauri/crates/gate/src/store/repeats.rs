@@ -34,7 +34,16 @@ pub enum Identity {
 
 pub enum Admission {
     Repeat { id: String },
-    New { already_handled: bool },
+    New { handled: Option<Handled> },
+}
+
+/// What lately became of the request's twins.
+#[derive(PartialEq)]
+pub enum Handled {
+    /// Each was applied as it was asked.
+    Applied,
+    /// One was edited or partly applied, or its outcome is unknown.
+    Otherwise,
 }
 
 pub async fn admit(
@@ -48,14 +57,14 @@ pub async fn admit(
         Identity::Fingerprint => (None, None, Some(arrival.fingerprint.to_string())),
         Identity::Nothing => (None, None, None),
     };
-    type Found = (Option<String>, Option<String>, Option<String>, bool, u32);
+    type Found = (Option<String>, Option<String>, Option<String>, Option<bool>, u32);
     // A refresh leaves a twin with the same fingerprint, which speaks for itself; an edit does not.
-    let (keyed, keyed_request, twin, already_handled, waiting): Found = sqlx::query_as(
+    let (keyed, keyed_request, twin, all_applied, waiting): Found = sqlx::query_as(
         "SELECT keyed.action, keyed.request,
             (SELECT id FROM actions INDEXED BY actions_by_fingerprint
              WHERE fingerprint = $3 AND agent = $1
                 AND (state = 'applying' OR state = 'staged' AND expires_at > $4)),
-            EXISTS (SELECT 1 FROM actions AS old INDEXED BY actions_by_fingerprint
+            (SELECT min(state = 'applied') FROM actions AS old INDEXED BY actions_by_fingerprint
                 WHERE fingerprint = $3 AND agent = $1 AND (state = 'unknown' OR updated_at > $5
                     AND (state IN ('applied', 'partial')
                         OR (SELECT fingerprint FROM actions WHERE id = old.replaced_by) <> $3))),
@@ -79,7 +88,9 @@ pub async fn admit(
              or withdraw some",
             arrival.agent
         ))),
-        None => Ok(Admission::New { already_handled }),
+        None => Ok(Admission::New {
+            handled: all_applied.map(|all| if all { Handled::Applied } else { Handled::Otherwise }),
+        }),
     }
 }
 
