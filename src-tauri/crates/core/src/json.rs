@@ -15,8 +15,9 @@ pub const MAX_DEPTH: usize = 64;
 /// A value takes far more memory parsed than written, so the size of the text is no bound.
 pub const MAX_VALUES: usize = 1_000_000;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Json {
+    #[default]
     Null,
     Bool(bool),
     Number(String),

@@ -5,6 +5,7 @@
 pub mod action;
 pub mod api;
 pub mod audit;
+pub mod backend;
 pub mod call;
 pub mod callback;
 pub mod canonical;

@@ -1,0 +1,1 @@
+//! The business system's side of the backend protocol.

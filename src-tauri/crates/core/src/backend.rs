@@ -1,0 +1,103 @@
+//! The protocol by which a business system plugs in. Every figure on a card is the backend's own.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Canonical, Json};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Operations {
+    pub operations: Vec<Operation>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Operation {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub access: Access,
+    pub description: String,
+    pub input_schema: Json,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    Read,
+    Write,
+}
+
+/// The body of `/read` and `/describe`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Call {
+    pub operation: String,
+    pub input: Json,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Reading {
+    /// Ids, prices and counts, which go to the agent as they are.
+    pub facts: Json,
+    /// Prose that a third party wrote, as text or in any JSON.
+    pub untrusted: Json,
+    pub ids: Vec<String>,
+    /// Those whose whole record is here.
+    pub full_ids: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Description {
+    pub summary: String,
+    pub items: Vec<Item>,
+    /// Covers the touched fields and no others.
+    pub version: Json,
+    #[serde(default)]
+    pub facts: Json,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    pub target: String,
+    pub field: String,
+    #[serde(default)]
+    pub before: Json,
+    #[serde(default)]
+    pub after: Json,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub currency: Option<String>,
+    /// The change itself creates the target.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub new: bool,
+    /// A JSON pointer to what must leave the input for this item to be dropped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub row: Option<String>,
+    /// A JSON pointer to the value in the input that becomes `after`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+}
+
+/// The body of `/apply`.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Application {
+    pub canonical: Canonical,
+    pub mark: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Applied {
+    pub state: AppliedState,
+    /// For `partial`, a list with `{target, field, ok, message?}` for each item.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub results: Option<Json>,
+    /// Why it failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AppliedState {
+    Applied,
+    Partial,
+    /// Nothing changed.
+    Failed,
+}
