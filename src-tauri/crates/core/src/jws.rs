@@ -22,6 +22,14 @@ pub fn sign(typ: &str, claims: &impl Serialize, key: &SigningKey) -> String {
         .expect("the claims serialise and the key suits EdDSA")
 }
 
+pub fn unverified<C: DeserializeOwned>(typ: &'static str, token: &str) -> Result<C, JwsError> {
+    jsonwebtoken::dangerous::insecure_decode::<C>(token)
+        .ok()
+        .filter(|token| token.header.typ.as_deref() == Some(typ))
+        .map(|token| token.claims)
+        .ok_or(JwsError::Malformed(typ))
+}
+
 /// Checks the type and the signature of the named issuer. Audience and time are the caller's.
 pub fn verify<C: DeserializeOwned>(
     typ: &'static str,
@@ -33,12 +41,7 @@ pub fn verify<C: DeserializeOwned>(
         iss: String,
     }
 
-    let unverified = jsonwebtoken::dangerous::insecure_decode::<Issuer>(token)
-        .ok()
-        .filter(|token| token.header.typ.as_deref() == Some(typ))
-        .ok_or(JwsError::Malformed(typ))?;
-    let key = key_of(&unverified.claims.iss).ok_or(JwsError::Unsigned)?;
-
+    let key = key_of(&unverified::<Issuer>(typ, token)?.iss).ok_or(JwsError::Unsigned)?;
     let mut validation = Validation::new(Algorithm::EdDSA);
     validation.validate_exp = false;
     validation.validate_aud = false;

@@ -101,6 +101,11 @@ pub fn sign(claims: &Claims, key: &SigningKey) -> String {
     jws::sign(TYP, claims, key)
 }
 
+/// What a mark says, whoever signed it: for a backend that knows its caller by other means.
+pub fn unverified_claims(token: &str) -> Result<Claims, MarkError> {
+    Ok(jws::unverified(TYP, token)?)
+}
+
 /// `at` is when the mark was offered to the gate.
 pub fn verify(
     token: &str,
