@@ -19,6 +19,7 @@ pub struct Approved {
     pub hash: Digest,
     /// The operator's name, or the gate's id if a rule allowed it.
     pub approver: String,
+    pub mark: String,
 }
 
 #[derive(Deserialize)]
@@ -61,6 +62,7 @@ impl Approved {
             key: key.to_owned(),
             hash,
             approver: claims.iss,
+            mark: application.mark.clone(),
         })
     }
 }
