@@ -88,7 +88,7 @@ impl Consequence {
             Request::Files(files) => Self::Files { count: files.paths().len() },
             Request::Command(_) => Self::Command,
             Request::Email(email) => Self::Mail { count: email.recipients().count() },
-            Request::Http(_) => Self::Request,
+            Request::Http(_) | Request::Backend { .. } => Self::Request,
             Request::Mcp(call) if proposal.performer == Performer::Gate => {
                 Self::Mcp { server: call.server.clone(), tool: call.tool.clone() }
             }

@@ -54,6 +54,40 @@ pub struct Description {
     pub facts: Json,
 }
 
+/// A [`Description`] as the canonical bytes hold it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Described {
+    /// Where the backend was.
+    #[serde(default)]
+    pub url: String,
+    pub summary: String,
+    pub items: Vec<Item>,
+    pub version: Json,
+    /// An object.
+    pub facts: Json,
+    pub limits: Vec<Limit>,
+}
+
+/// How near a change comes to one guardrail. The figures are decimals.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Limit {
+    /// The setting, such as `max_price_move_pct`.
+    pub name: String,
+    /// `None` for a limit on the whole change.
+    pub target: Option<String>,
+    pub value: String,
+    pub limit: String,
+}
+
+impl Described {
+    /// The reverse, if the backend offers one.
+    pub fn undo(&self) -> Option<Call> {
+        self.facts.get("undo")?.decode().ok()
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Item {
     pub target: String,

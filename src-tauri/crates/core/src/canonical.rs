@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::action::Performer;
+use crate::backend::Described;
 use crate::digest::Digest;
 use crate::interrupt::Interrupt;
 use crate::json::Json;
@@ -35,6 +36,7 @@ pub enum Target {
         url: String,
     },
     Tool(Box<ToolTarget>),
+    Backend(Described),
 }
 
 /// A tool of an MCP server that the gate hosts.
@@ -100,6 +102,13 @@ impl Proposal {
             Some(Target::Files(files)) => files,
             Some(Target::Tool(tool)) => &tool.files,
             _ => &[],
+        }
+    }
+
+    pub fn described(&self) -> Option<&Described> {
+        match &self.target {
+            Some(Target::Backend(described)) => Some(described),
+            _ => None,
         }
     }
 

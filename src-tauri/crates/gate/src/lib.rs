@@ -32,8 +32,8 @@ pub use gate::{Gate, Options};
 pub use inbox::Changes;
 pub use scope::OWN_AGENT;
 pub use settings::{
-    AgentSettings, ConnectorSettings, EndpointSettings, MailSettings, McpServerSettings,
-    OperatorSettings, Secret, Security, Setting, Settings, Source,
+    AgentSettings, BackendSettings, ConnectorSettings, EndpointSettings, MailSettings,
+    McpServerSettings, OperatorSettings, Secret, Security, Setting, Settings, Source,
 };
 pub use store::{Group, Order, Query};
 

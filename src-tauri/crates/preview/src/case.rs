@@ -51,6 +51,12 @@ pub fn derive(
                 }
             }
         }
+        Request::Backend { .. } => {
+            if let Some(described) = proposal.described() {
+                (subject.items, subject.facts) =
+                    (Json::of(&described.items), described.facts.clone());
+            }
+        }
         Request::Accept(_) | Request::Tool(_) => {}
     }
     subject

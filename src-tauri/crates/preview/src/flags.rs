@@ -103,6 +103,10 @@ fn hides_when_decoded(request: &Request, proposal: &Proposal, before: &Blobs) ->
             let written = request.body.as_ref().and_then(Json::as_str).unwrap_or_default();
             Json::parse(written.as_bytes()).is_ok_and(|body| body.any_text(&text::has_hidden))
         }
+        Request::Backend { .. } => proposal.described().is_some_and(|described| {
+            let hides = |value: &Json| value.any_text(&text::has_hidden);
+            described.items.iter().any(|item| text::has_hidden(&item.target) || hides(&item.after))
+        }),
         Request::Command(_) | Request::Mcp(_) | Request::Accept(_) | Request::Tool(_) => false,
     }
 }

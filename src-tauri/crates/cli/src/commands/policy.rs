@@ -145,6 +145,10 @@ fn as_at_a_gate(subject: Subject) -> Result<Subject, String> {
             Err(error) => Err(error.to_string()),
         };
     };
+    // Its items and facts are the backend's, so the file gives them.
+    if matches!(request, Request::Backend { .. }) {
+        return Ok(subject);
+    }
     let Subject { kind, args, performer, .. } = subject;
     let proposal = Proposal { kind, args, performer, target: None };
     Ok(case::derive(&request, &proposal, &Blobs::default(), false))

@@ -40,7 +40,7 @@ fn effect<'a>(request: &'a Request, proposal: &Proposal, scope: &Scope) -> Optio
         Request::Http(request) => Some(request.as_ref()),
         Request::Mcp(call) => Some(call),
         Request::Accept(acceptance) => Some(acceptance),
-        Request::Tool(_) => None,
+        Request::Backend { .. } | Request::Tool(_) => None,
     }
 }
 

@@ -1,5 +1,6 @@
 //! Who may stage, who may decide, and what effects may reach.
 
+mod backends;
 mod connectors;
 mod documents;
 mod file_watch;
@@ -13,6 +14,7 @@ use std::hash::Hash;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
+pub use backends::BackendSettings;
 pub use connectors::ConnectorSettings;
 use countersign_core::policy::Grant;
 use countersign_core::{Digest, PublicKey, text};
@@ -43,6 +45,8 @@ pub struct Settings {
     pub endpoints: Vec<EndpointSettings>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub connectors: Vec<ConnectorSettings>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub backends: Vec<BackendSettings>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mail: Option<MailSettings>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -181,6 +185,10 @@ impl Settings {
         }
         self.mail.iter().try_for_each(MailSettings::check)?;
         self.check_connectors()?;
+        self.backends.iter().try_for_each(BackendSettings::check)?;
+        if let Some(backend) = repeated(&self.backends, |backend| &backend.name) {
+            return Err(format!("two backends are named {}", backend.name));
+        }
         self.mcp_servers.iter_mut().try_for_each(|server| server.check(base))?;
         if let Some(server) = repeated(&self.mcp_servers, |server| &server.name) {
             return Err(format!("two MCP servers are named {}", server.name));
@@ -219,11 +227,16 @@ impl Settings {
         let bearers = self.endpoints.iter().filter_map(|endpoint| endpoint.bearer.as_ref());
         let bearers = bearers.chain(self.connectors.iter().filter_map(|it| it.api_key.as_ref()));
         let bearers = bearers.chain(self.mcp_servers.iter().flat_map(McpServerSettings::secrets));
+        let bearers = bearers.chain(self.backends.iter().filter_map(|it| it.bearer.as_ref()));
         bearers.chain(self.mail.as_ref().and_then(|mail| mail.password.as_ref()))
     }
 
     pub fn agent(&self, name: &str) -> Option<&AgentSettings> {
         self.agents.iter().find(|agent| agent.name == name)
+    }
+
+    pub fn backend(&self, name: &str) -> Option<&BackendSettings> {
+        self.backends.iter().find(|backend| backend.name == name)
     }
 
     pub fn mcp_server(&self, name: &str) -> Option<&McpServerSettings> {
@@ -297,6 +310,21 @@ mod tests {
     }
 
     #[test]
+    fn guardrails_are_on_unless_they_are_false_and_are_written_as_they_were_read() {
+        let price_move = |guardrails: &str| {
+            let yaml = format!("backends:\n- name: a\n  url: https://a.test\n  {guardrails}\n");
+            let settings = load(&yaml).unwrap();
+            assert_eq!(Settings::from_yaml(&settings.to_yaml()).unwrap(), settings);
+            settings.backends[0].guardrails.as_ref().map(|it| it.max_price_move_pct.0.to_string())
+        };
+        for usual in ["", "guardrails:", "guardrails: true", "guardrails: {max_items: 3}"] {
+            assert_eq!(price_move(usual).unwrap(), "20", "{usual}");
+        }
+        assert_eq!(price_move("guardrails: {max_price_move_pct: 12.1}").unwrap(), "12.1");
+        assert_eq!(price_move("guardrails: false"), None);
+    }
+
+    #[test]
     fn each_mistake_is_named() {
         for (yaml, expected) in [
             ("agents: []\nworkspace: [site]", "line 2"),
@@ -324,6 +352,21 @@ mod tests {
             (
                 "{agents: [{name: a, token_sha256: HASH}], connectors: [{name: a, type: langgraph, url: 'https://a.test'}]}",
                 "cannot both be named a",
+            ),
+            ("backends: [{name: file, url: 'https://a.test'}]", "the gate's own kinds"),
+            ("backends: [{name: My.Shop, url: 'https://a.test'}]", "small letters"),
+            ("backends: [{name: a, url: 'http://a.test'}]", "plain http"),
+            (
+                "backends:\n- name: a\n  url: https://a.test\n  guardrails:\n    max_item: 3",
+                "line 5",
+            ),
+            (
+                "backends: [{name: a, url: 'https://a.test', guardrails: {max_promotion_pct: 90.5}}]",
+                "at most 90",
+            ),
+            (
+                "backends: [{name: a, url: 'https://a.test', guardrails: {max_price_move_pct: -1}}]",
+                "not negative",
             ),
             ("workspaces: [stie]", "stie cannot be used"),
             ("agents: [{name: '', token_sha256: HASH}]", "visible characters"),

@@ -1,5 +1,6 @@
 //! Each kind's arguments, checked. A new kind is one file here and one line in [`Request::parse`].
 
+pub mod backend_call;
 pub mod command_run;
 pub mod email_send;
 mod file_delete;
@@ -27,7 +28,7 @@ use crate::plan::FileRequest;
 /// An edit of the desktop's settings file. Only the gate stages it.
 pub const SETTINGS: &str = "settings.adopt";
 const KINDS: &str = "file.write, file.delete, file.patch, command.run, email.send, http.request, \
-     mcp.<server>.<tool> and tool.<name>";
+     <backend>.<operation>, mcp.<server>.<tool> and tool.<name>";
 const MAX_TOOL_NAME_BYTES: usize = 200;
 
 pub enum Request {
@@ -37,6 +38,10 @@ pub enum Request {
     Http(Box<HttpRequest>),
     Mcp(McpCall),
     Accept(Acceptance),
+    Backend {
+        backend: String,
+        operation: String,
+    },
     /// A tool that only the agent's runtime knows, by name.
     Tool(String),
 }
@@ -74,7 +79,10 @@ impl Request {
             REPLY => reply,
             UNANSWERABLE => return Ok(Self::Tool(kind.to_owned())),
             mcp_call::ACCEPT => mcp_call::parse_acceptance,
-            _ => return mcp_call::parse(kind, args).unwrap_or_else(|| tool(kind)),
+            _ => {
+                let call = mcp_call::parse(kind, args).or_else(|| backend_call::parse(kind, args));
+                return call.unwrap_or_else(|| tool(kind));
+            }
         };
         match args {
             Json::Object(_) => request(args),
@@ -85,7 +93,7 @@ impl Request {
     pub fn default_performer(&self) -> Performer {
         match self {
             Self::Files(_) | Self::Email(_) | Self::Http(_) => Performer::Gate,
-            Self::Mcp(_) | Self::Accept(_) => Performer::Gate,
+            Self::Mcp(_) | Self::Accept(_) | Self::Backend { .. } => Performer::Gate,
             Self::Command(_) | Self::Tool(_) => Performer::Agent,
         }
     }
@@ -112,6 +120,10 @@ impl Request {
                 None => Headline::new(Verb::Call, &format!("{server}.{tool}")),
             },
             Self::Accept(acceptance) => acceptance.file.headline(proposal.files()),
+            Self::Backend { backend, operation } => {
+                let summary = proposal.described().map_or(operation, |it| &it.summary);
+                Headline::new(Verb::Change, &format!("{backend}: {summary}"))
+            }
             Self::Tool(name) => {
                 let verb = match proposal.kind.as_str() {
                     REPLY => Verb::Reply,
