@@ -23,6 +23,7 @@ pub mod reply;
 pub mod shell;
 pub mod text;
 pub mod time;
+pub mod untrusted;
 
 pub use action::{Action, Flag, Headline, Performer, Verb};
 pub use canonical::{Canonical, Proposal};
