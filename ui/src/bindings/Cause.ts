@@ -3,4 +3,4 @@
 /**
  * What settled the effect.
  */
-export type Cause = "rule" | "grant" | "default" | "error" | "opaque" | "over_amount" | "no_runtime" | "already_handled" | "unconfined" | "changed_tool" | "unresolved" | "needs_answer" | "unsandboxed" | "own_files" | "operators_own" | "paused";
+export type Cause = "rule" | "grant" | "default" | "error" | "opaque" | "over_amount" | "no_runtime" | "already_handled" | "unconfined" | "changed_tool" | "unresolved" | "needs_answer" | "unsandboxed" | "own_files" | "operators_own" | "paused" | "guardrail" | "provenance";

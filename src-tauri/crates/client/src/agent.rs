@@ -5,6 +5,7 @@ use std::time::Duration;
 use std::{env, fs, io};
 
 use countersign_core::api::{self, ActionPage, RedeemRequest, ReportRequest, StageRequest};
+use countersign_core::backend::{Offers, ReadReply, ReadRequest};
 use countersign_core::lifecycle::Verdict;
 use countersign_core::reply::Answer;
 use countersign_core::{Digest, Json, Reply, State, Time};
@@ -116,6 +117,17 @@ impl Agent {
     /// What policy would say of `request`. Nothing is staged.
     pub async fn explain(&self, request: &StageRequest) -> Result<api::Explanation> {
         self.connection.json(self.request(Method::POST, &["explain"]).json(request)).await
+    }
+
+    /// The backends and operations in this agent's scope.
+    pub async fn backends(&self) -> Result<Offers> {
+        self.connection.json(self.request(Method::GET, &["backends"])).await
+    }
+
+    /// Changes in the same session may then touch what it returned.
+    pub async fn read(&self, backend: &str, request: &ReadRequest) -> Result<ReadReply> {
+        let post = self.request(Method::POST, &["backends", backend, "read"]);
+        self.connection.json(post.json(request)).await
     }
 
     /// Waits up to `wait`, in whole seconds, for the action or its replacement to be decided and

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use reqwest::{Client, Url, redirect, retry};
+use reqwest::{Client, ClientBuilder, Url, redirect, retry};
 
 pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -18,6 +18,10 @@ pub fn parse_url(text: &str) -> Result<Url, &'static str> {
 }
 
 pub fn client(url: &Url) -> reqwest::Result<Client> {
+    builder(url).build()
+}
+
+pub fn builder(url: &Url) -> ClientBuilder {
     install_tls();
     let mut builder = Client::builder()
         .redirect(redirect::Policy::none())
@@ -30,7 +34,7 @@ pub fn client(url: &Url) -> reqwest::Result<Client> {
         // Reading the system's certificates would take longer than the rest of a command.
         builder = builder.tls_certs_only([]);
     }
-    builder.build()
+    builder
 }
 
 pub fn install_tls() {

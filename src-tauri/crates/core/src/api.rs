@@ -24,8 +24,8 @@ pub const MCP_SESSION_HEADER: &str = "Countersign-Session";
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct StageRequest {
-    /// A built-in kind, such as `file.write`, or `tool.NAME` for a tool of the agent's own.
-    #[schema(pattern = "^[a-z]+[.][!-~]+$", example = "tool.refund")]
+    /// A built-in kind, such as `file.write`, `BACKEND.OPERATION`, or `tool.NAME` for the agent's own tool.
+    #[schema(pattern = "^[a-z][a-z0-9_-]*[.][!-~]+$", example = "tool.refund")]
     pub kind: String,
     /// The kind's own fields, or a tool's arguments. Numbers keep their exact spelling.
     #[schema(value_type = Value)]

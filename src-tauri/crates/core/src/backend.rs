@@ -1,7 +1,10 @@
 //! The protocol by which a business system plugs in. Every figure on a card is the backend's own.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
+use crate::reply::Status;
+use crate::untrusted::Family;
 use crate::{Canonical, Json};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -9,20 +12,65 @@ pub struct Operations {
     pub operations: Vec<Operation>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Operation {
     pub name: String,
     #[serde(rename = "type")]
     pub access: Access,
     pub description: String,
+    #[schema(value_type = Value)]
     pub input_schema: Json,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Access {
     Read,
     Write,
+}
+
+/// The answer to an agent's `GET /v1/backends`.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Offers {
+    pub backends: Vec<Offer>,
+}
+
+/// What one backend offers an agent.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Offer {
+    pub name: String,
+    pub operations: Vec<Operation>,
+    /// Why its operations are not known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
+}
+
+/// An agent's read, through the gate.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ReadRequest {
+    pub operation: String,
+    #[serde(default = "no_input")]
+    #[schema(value_type = Object)]
+    pub input: Json,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(max_length = 255)]
+    pub session: Option<String>,
+}
+
+fn no_input() -> Json {
+    Json::Object(Box::default())
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct ReadReply {
+    pub status: Status,
+    #[schema(value_type = Value)]
+    pub facts: Json,
+    /// What third parties wrote, cleaned and fenced.
+    pub untrusted: String,
+    /// The detectors that it set off.
+    pub findings: Vec<Family>,
 }
 
 /// The body of `/read` and `/describe`.

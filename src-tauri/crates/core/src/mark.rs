@@ -95,6 +95,7 @@ pub struct VerifiedMark {
 pub struct Permit {
     action: String,
     canonical: Canonical,
+    token: String,
 }
 
 pub fn sign(claims: &Claims, key: &SigningKey) -> String {
@@ -151,7 +152,7 @@ impl VerifiedMark {
         } else if self.claims.hash != canonical.hash() {
             Err(MarkError::OtherHash)
         } else {
-            Ok(Permit { action: self.claims.sub, canonical })
+            Ok(Permit { action: self.claims.sub, canonical, token: self.token })
         }
     }
 }
@@ -159,6 +160,11 @@ impl VerifiedMark {
 impl Permit {
     pub fn action(&self) -> &str {
         &self.action
+    }
+
+    /// The mark, for a target that checks it too.
+    pub fn token(&self) -> &str {
+        &self.token
     }
 
     pub fn canonical(&self) -> &Canonical {

@@ -5,6 +5,7 @@ use utoipa::ToSchema;
 
 use crate::action::{Action, Performer};
 use crate::lifecycle::State;
+use crate::policy::Cause;
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Reply {
@@ -72,7 +73,11 @@ impl From<Action> for Reply {
         let (status, reason) = match action.state {
             Applied | Approved | Released => (Status::Ok, None),
             Staged => (Status::Blocked, Some("approval")),
-            Refused => (Status::Blocked, Some("policy")),
+            Refused => match cause(&action) {
+                Some(Cause::Guardrail) => (Status::Blocked, Some("guardrail")),
+                Some(Cause::Provenance) => (Status::Blocked, Some("provenance")),
+                _ => (Status::Blocked, Some("policy")),
+            },
             Applying | Discarded | Expired | Stale | Superseded | AnsweredElsewhere => {
                 (Status::Blocked, Some(name))
             }
@@ -80,6 +85,10 @@ impl From<Action> for Reply {
         };
         Self { status, reason: reason.map(str::to_owned), message: guidance(&action), action }
     }
+}
+
+fn cause(action: &Action) -> Option<Cause> {
+    action.ruling.as_ref().map(|ruling| ruling.cause)
 }
 
 fn guidance(action: &Action) -> String {
@@ -108,7 +117,13 @@ fn guidance(action: &Action) -> String {
             "Approved, but whether it took effect is unknown".into(),
             "Do not retry it. The operator can settle the outcome.",
         ),
-        State::Refused => ("Refused by the gate".into(), "Nothing ran. Do not retry it."),
+        State::Refused => match cause(action) {
+            Some(Cause::Guardrail) => {
+                ("Blocked by a guardrail".into(), "Nothing ran. Do not stage it again unchanged.")
+            }
+            Some(Cause::Provenance) => ("Blocked for lack of provenance".into(), "Nothing ran."),
+            _ => ("Refused by the gate".into(), "Nothing ran. Do not retry it."),
+        },
         State::Discarded => match operator {
             Some(name) => (
                 format!("The operator ({name}) discarded it"),

@@ -14,6 +14,7 @@ use countersign_core::{SigningKey, Time};
 use tokio::sync::{RwLock, watch};
 
 use crate::anchor::{Anchor, SavedHead};
+use crate::backends::Backends;
 use crate::calls::Presence;
 use crate::connectors::Connectors;
 use crate::policy::InForce;
@@ -48,6 +49,7 @@ pub(crate) struct Shared {
     pub settings: watch::Sender<Arc<Settings>>,
     pub policy: InForce,
     pub mcp: mcp::Host,
+    pub backends: Backends,
     /// Signs the mark of an action that a rule allows.
     pub signer: Signer,
     pub editing_settings: tokio::sync::Mutex<()>,
@@ -100,6 +102,7 @@ impl Gate {
             signer: Signer { name: id.clone(), key: key.clone() },
             policy,
             mcp: Default::default(),
+            backends: Backends::default(),
             info: GateInfo { id, public_key: key.public(), version },
             store: database.start(key.clone(), settings.subscribe()).await?,
             settings,

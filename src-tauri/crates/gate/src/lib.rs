@@ -5,6 +5,7 @@
 mod admission;
 mod anchor;
 pub mod audit;
+pub mod backends;
 mod callbacks;
 mod calls;
 mod connectors;
@@ -20,6 +21,7 @@ mod policy;
 mod release;
 mod replay;
 mod revision;
+mod schema;
 mod scope;
 mod settings;
 mod staging;

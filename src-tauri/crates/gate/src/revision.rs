@@ -1,17 +1,18 @@
 //! What an operator can stage: a refresh, an edit, a reply or an undo. Each is a new action to review.
 
 use countersign_core::api::StageRequest;
+use countersign_core::backend::Described;
 use countersign_core::interrupt::REPLY;
 use countersign_core::lifecycle::Event;
 use countersign_core::policy::{Cause, Effect};
-use countersign_core::{Action, Digest, Flag, Json, State};
-use countersign_preview::kinds::file_restore;
+use countersign_core::{Action, Canonical, Digest, Flag, Json, State};
+use countersign_preview::kinds::{backend_call, file_restore};
 use countersign_preview::{Request, plan};
 
 use crate::scope::OWN_AGENT;
 use crate::staging::Draft;
-use crate::store::{Actor, Step, Tx};
-use crate::{Code, Gate, Result, blocking};
+use crate::store::{Actor, Step, Tx, actions};
+use crate::{Code, Gate, Result, blocking, effects};
 
 impl Gate {
     /// Stages a stale action afresh against today's target.
@@ -70,21 +71,35 @@ impl Gate {
         self.replace(old, args, operator).await
     }
 
-    /// Stages the reverse of an applied file action, unless its files have changed since.
+    /// How its backend would describe a stored change today.
+    pub async fn describe_now(&self, id: &str) -> Result<Described> {
+        let stored = actions::stored(self.0.store.readers(), id).await?;
+        let read = blocking(move || effects::read(&Canonical::from_text(stored.canonical)));
+        let (Request::Backend(call), _) = read.await? else {
+            return Err(Code::WrongState.because("only a backend describes its changes"));
+        };
+        self.scope(OWN_AGENT)?.backend(&call.backend).await?.describe(self, &call.call()).await
+    }
+
+    /// Stages the reverse of an applied action: the one that its backend offers, or that of a change
+    /// to files which have not changed since.
     pub async fn undo(&self, id: &str, operator: &str) -> Result<Action> {
         let detail = self.detail(id).await?;
         let request = blocking(move || {
             let (action, proposal) = (&detail.action, detail.canonical.read()?);
-            let files = match Request::parse(&proposal.kind, &proposal.args)? {
-                Request::Files(files)
-                    if action.state == State::Applied && plan::is_undoable(&proposal) =>
-                {
-                    files
+            let is_undoable = action.state == State::Applied && plan::is_undoable(&proposal);
+            let reverse = proposal.described().and_then(Described::undo);
+            let files = match (Request::parse(&proposal.kind, &proposal.args)?, reverse) {
+                (Request::Files(files), _) if is_undoable => files,
+                (Request::Backend(call), Some(reverse)) if is_undoable => {
+                    let kind = backend_call::kind(&call.backend, &reverse.operation);
+                    return Ok(StageRequest::new(kind, reverse.input));
                 }
                 _ => {
-                    return Err(
-                        Code::WrongState.because("only an applied change to files can be undone")
-                    );
+                    return Err(Code::WrongState.because(
+                        "only an applied change to files, or one whose backend offers a reverse, \
+                         can be undone",
+                    ));
                 }
             };
             let changes = plan::plan(files.as_ref(), proposal.files(), &detail.before)?;
@@ -107,7 +122,8 @@ impl Gate {
             performer: Some(old.performer),
             ..StageRequest::new(old.kind, args)
         };
-        let (mut new, mut trial) = blocking(move || Draft::new(scope, request)?.inspect()).await?;
+        let (mut new, mut trial) =
+            blocking(move || Draft::new(scope, request)?.by_operator().inspect()).await?;
         trial.restrain(Cause::OperatorsOwn);
         new.action.replaces = Some(old.id.clone());
         new.action.edited_by = old.edited_by;
@@ -120,7 +136,8 @@ impl Gate {
             let judgement = trial.judge(tx).await?;
             let ruling = &judgement.decision.ruling;
             if ruling.effect == Effect::Deny {
-                return Err(Code::Denied.because(format!("policy refuses that: {}", ruling.reason)));
+                let who = if ruling.cause == Cause::Guardrail { "a guardrail" } else { "policy" };
+                return Err(Code::Denied.because(format!("{who} refuses that: {}", ruling.reason)));
             }
             tx.advance(&old.id, step).await?;
             tx.insert(new, &judgement, &actor).await

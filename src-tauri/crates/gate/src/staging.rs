@@ -10,6 +10,7 @@ use countersign_core::{Action, Digest, Json, Performer, Proposal, State};
 use countersign_preview::Request;
 use countersign_preview::flags::flags;
 
+use crate::backends::vetting;
 use crate::effects::{self, Inspection};
 use crate::policy::Trial;
 use crate::scope::Scope;
@@ -40,6 +41,7 @@ pub struct Draft {
     note: Option<String>,
     wait: Duration,
     runtime_decides: bool,
+    needs_provenance: bool,
 }
 
 impl Draft {
@@ -54,7 +56,7 @@ impl Draft {
             performer,
             runtime_decides,
         } = staged;
-        limit("session", session.as_deref(), MAX_LABEL_CHARS)?;
+        check_session(session.as_deref())?;
         limit("folder", folder.as_deref(), MAX_FOLDER_CHARS)?;
         limit("note", note.as_deref(), MAX_NOTE_CHARS)?;
         if ttl_seconds == Some(0) {
@@ -79,7 +81,13 @@ impl Draft {
             note,
             wait,
             runtime_decides,
+            needs_provenance: true,
         })
+    }
+
+    /// The operator needs to have read nothing.
+    pub fn by_operator(self) -> Self {
+        Self { needs_provenance: false, ..self }
     }
 
     pub fn arrival(&self, key: Option<Key>) -> Result<Arrival> {
@@ -113,11 +121,16 @@ impl Draft {
             note,
             wait,
             runtime_decides,
+            needs_provenance,
         } = self;
         let Inspection { target, before } = effects::inspect(&request, &proposal, &scope)?;
         proposal.target = target;
+        let mut refusal = vetting::guardrails(&request, &mut proposal, &scope);
+        if refusal.is_none() && needs_provenance {
+            refusal = vetting::provenance(&request, &proposal, &scope, session.as_deref())?;
+        }
         let canonical = proposal.seal();
-        let targets: Vec<_> = proposal.files().iter().map(|file| file.path.clone()).collect();
+        let targets = targets(&request, &proposal);
         let headline = request.headline(&proposal);
 
         let now = system::now();
@@ -148,7 +161,8 @@ impl Draft {
         };
         let mut trial =
             Trial::new(&scope.gate, scope.policy.clone(), &action, &request, &proposal, &before)
-                .with_runtime(runtime_decides);
+                .with_runtime(runtime_decides)
+                .with_refusal(refusal);
         if let (Request::Files(files), None) = (&request, &proposal.target)
             && files.paths().iter().any(|path| effects::is_misleading(path, &scope))
         {
@@ -163,6 +177,19 @@ impl Draft {
         }
         Ok((NewAction { action, canonical, before, fingerprint, targets }, trial.ahead()))
     }
+}
+
+/// What two waiting actions overlap in: a file, or a field of something at a backend.
+fn targets(request: &Request, proposal: &Proposal) -> Vec<String> {
+    let (Request::Backend(call), Some(described)) = (request, proposal.described()) else {
+        return proposal.files().iter().map(|file| file.path.clone()).collect();
+    };
+    let existing = described.items.iter().filter(|item| !item.new);
+    existing.map(|item| format!("{}:{:?}:{}", call.backend, item.target, item.field)).collect()
+}
+
+pub fn check_session(session: Option<&str>) -> Result<()> {
+    limit("session", session, MAX_LABEL_CHARS)
 }
 
 fn limit(name: &str, text: Option<&str>, max_chars: usize) -> Result<()> {

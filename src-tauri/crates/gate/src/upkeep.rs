@@ -34,12 +34,18 @@ impl Gate {
 
         let shared = Arc::downgrade(&self.0);
         tokio::spawn(async move {
-            let (mut last_head, mut last_purge) = (None, None);
+            let (mut last_head, mut last_purge, mut last_minute) = (None, None, None);
             while let Some(gate) = Gate::while_open(&shared) {
                 let head = gate.head();
                 let is_quiet = last_head.replace(head) == Some(head);
                 if is_quiet && let Err(error) = gate.index_while_at(head).await {
                     tracing::warn!("the search index was not updated: {error}");
+                }
+                let minute = system::now().seconds() / 60;
+                if last_minute.replace(minute) != Some(minute)
+                    && let Err(error) = gate.forget_reads(system::now()).await
+                {
+                    tracing::warn!("old reads were not forgotten: {error}");
                 }
                 // Once a day, and whenever the setting changes.
                 let due = (
@@ -69,6 +75,11 @@ impl Gate {
             Some(days) => self.0.store.purge(now.minus(DAY * days.get())).await,
             None => Ok(0),
         }
+    }
+
+    /// Removes the provenance that no longer counts at `now`.
+    pub async fn forget_reads(&self, now: Time) -> Result<()> {
+        self.0.store.forget_reads(now).await
     }
 
     async fn expire_overdue(&self) -> Result<()> {

@@ -121,6 +121,9 @@ pub fn patch_args(root: &str, names: &[String], files: &[FileChange]) -> Json {
 
 /// Whether the gate keeps what it needs to take the action back once it is applied.
 pub fn is_undoable(proposal: &Proposal) -> bool {
+    if let Some(described) = proposal.described() {
+        return described.undo().is_some();
+    }
     !proposal.files().is_empty()
         && proposal.tool().is_none()
         && !proposal.kind.starts_with("settings.")

@@ -83,6 +83,10 @@ pub enum Cause {
     OperatorsOwn,
     /// The operator has paused all applying.
     Paused,
+    /// It breaks a backend's guardrail, so policy was not asked.
+    Guardrail,
+    /// It touches what its session has not read, so policy was not asked.
+    Provenance,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, ToSchema)]

@@ -128,8 +128,12 @@ fn restraint_sentence(cause: Cause) -> &'static str {
         Cause::OwnFiles => "It reaches Countersign's own data or settings.",
         Cause::OperatorsOwn => "Edits, refreshes, undos and changes of settings always ask.",
         Cause::Paused => "Applying is paused, so nothing goes ahead by rule.",
-        Cause::Rule | Cause::Grant | Cause::Default | Cause::Error | Cause::OverAmount => {
-            "No rule may allow this."
-        }
+        Cause::Rule
+        | Cause::Grant
+        | Cause::Default
+        | Cause::Error
+        | Cause::OverAmount
+        | Cause::Guardrail
+        | Cause::Provenance => "No rule may allow this.",
     }
 }

@@ -1,5 +1,6 @@
 //! Everything that reads or changes a target. A new effect is one module and a line in [`effect`].
 
+mod backend;
 mod command;
 mod files;
 mod http;
@@ -14,6 +15,7 @@ mod settings;
 use std::panic::AssertUnwindSafe;
 
 pub use command::bare_command;
+use countersign_core::backend::Described;
 use countersign_core::canonical::{FileState, FileTarget, Target};
 use countersign_core::interrupt::Interrupt;
 use countersign_core::lifecycle::{Ending, Event};
@@ -25,6 +27,7 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 pub use redact::Redactor;
 
+use crate::backends::vetting;
 use crate::policy::Trial;
 use crate::scope::Scope;
 use crate::store::{Actor, Spent, Step};
@@ -40,7 +43,8 @@ fn effect<'a>(request: &'a Request, proposal: &Proposal, scope: &Scope) -> Optio
         Request::Http(request) => Some(request.as_ref()),
         Request::Mcp(call) => Some(call),
         Request::Accept(acceptance) => Some(acceptance),
-        Request::Backend { .. } | Request::Tool(_) => None,
+        Request::Backend(call) => Some(call),
+        Request::Tool(_) => None,
     }
 }
 
@@ -91,6 +95,8 @@ impl From<Target> for Inspection {
 
 enum Comparison {
     Same(Blobs),
+    /// The same too, but its facts may have moved.
+    Described(Box<Described>),
     Moved(String),
 }
 
@@ -168,6 +174,19 @@ pub fn recheck(permit: Permit, action: &Action, scope: Result<Scope>) -> Result<
             let run = Run { permit, proposal, before, scope };
             Ok(Recheck::Ready(Box::new((Ready { request, run }, trial.ahead()))))
         }
+        Ok((Comparison::Described(described), scope)) => {
+            let mut today =
+                Proposal { target: Some(Target::Backend(*described)), ..proposal.clone() };
+            let (refusal, before) =
+                (vetting::guardrails(&request, &mut today, &scope), Blobs::default());
+            let trial =
+                Trial::new(&scope.gate, scope.policy.clone(), action, &request, &today, &before);
+            let run = Run { permit, proposal, before, scope };
+            Ok(Recheck::Ready(Box::new((
+                Ready { request, run },
+                trial.with_refusal(refusal).ahead(),
+            ))))
+        }
         Ok((Comparison::Moved(reason), _)) => stop(Event::TargetMoved, reason),
         Err(error) if error.code == Code::OutOfScope => stop(Event::Refuse, error.to_string()),
         Err(error) => Err(error),
@@ -176,9 +195,10 @@ pub fn recheck(permit: Permit, action: &Action, scope: Result<Scope>) -> Result<
 
 /// A hint for the card. Only [`recheck`] decides.
 pub fn has_moved(canonical: &Canonical, scope: &Scope) -> bool {
-    let comparison =
-        read(canonical).and_then(|(request, proposal)| compare(&request, &proposal, scope));
-    matches!(comparison, Ok(Comparison::Moved(_)))
+    read(canonical).is_ok_and(|(request, proposal)| match &request {
+        Request::Backend(call) => backend::has_moved(call, &proposal, scope),
+        _ => matches!(compare(&request, &proposal, scope), Ok(Comparison::Moved(_))),
+    })
 }
 
 pub fn evidence(permit: Permit, before: Blobs, scope: Scope) -> Result<Option<Outcome>> {

@@ -25,7 +25,7 @@ pub struct Operator {
     pub token_expires: Time,
 }
 
-/// The action named in the path.
+/// The action, or the backend, named in the path.
 #[derive(IntoParams)]
 #[into_params(names("id"), parameter_in = Path)]
 pub struct Id(pub String);

@@ -1,6 +1,7 @@
 //! The HTTP front: the agent API always, the operator API only for `serve`.
 
 mod agent;
+mod backends;
 mod calls;
 mod errors;
 mod extract;

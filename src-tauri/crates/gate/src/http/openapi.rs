@@ -19,7 +19,7 @@ use utoipa::openapi::{Content, Object, Ref, Response, Type};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{Front, Routes, agent, calls, operator};
+use super::{Front, Routes, agent, backends, calls, operator};
 use crate::Code;
 
 #[derive(OpenApi)]
@@ -51,7 +51,11 @@ fn described(routes: Routes) -> OpenApiRouter<Front> {
     let token = Http::builder().description(Some("The agent's token."));
     let mut router = OpenApiRouter::with_openapi(Preamble::openapi())
         .merge(group("gate", open, None))
-        .merge(group("agent", agent::routes().merge(calls::routes()), Some(token.build())));
+        .merge(group(
+            "agent",
+            agent::routes().merge(calls::routes()).merge(backends::routes()),
+            Some(token.build()),
+        ));
     if routes == Routes::AgentAndOperator {
         let token = Http::builder().bearer_format("JWT").description(Some(
             "Signed with EdDSA by the operator's key, with the `typ` header `operator+jwt` and the \

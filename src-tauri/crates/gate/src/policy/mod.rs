@@ -26,7 +26,8 @@ impl Gate {
 
     pub(crate) async fn decide_dry(&self, agent: &str, request: StageRequest) -> Result<Decision> {
         self.reload_policy().await;
-        self.dry_run(self.scope(agent)?, request).await
+        let scope = self.scope(agent)?;
+        self.dry_run(move || Draft::new(scope, request)).await
     }
 
     /// What a draft would say of a request by `agent`, who need not exist.
@@ -39,11 +40,14 @@ impl Gate {
         let agent = AgentSettings::new(agent, "");
         let scope =
             Scope { agent, settings: self.settings(), policy, gate: self.clone(), interrupt: None };
-        self.dry_run(scope, request).await
+        self.dry_run(move || Draft::new(scope, request).map(Draft::by_operator)).await
     }
 
-    async fn dry_run(&self, scope: Scope, request: StageRequest) -> Result<Decision> {
-        let (_, mut trial) = blocking(move || Draft::new(scope, request)?.inspect()).await?;
+    async fn dry_run(
+        &self,
+        draft: impl FnOnce() -> Result<Draft> + Send + 'static,
+    ) -> Result<Decision> {
+        let (_, mut trial) = blocking(move || draft()?.inspect()).await?;
         trial.decide(self.0.store.readers()).await.cloned()
     }
 

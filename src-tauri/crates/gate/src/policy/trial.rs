@@ -21,6 +21,8 @@ pub struct Trial {
     action: String,
     case: Case,
     needs: Needs,
+    /// A refusal that stands whatever the rules say.
+    refusal: Option<Ruling>,
     /// Worked out ahead where it cannot depend on other actions, to keep rules off the writer.
     decision: Option<Decision>,
 }
@@ -55,7 +57,15 @@ impl Trial {
             }
         }
         let passes = Arc::clone(&gate.0.policy.passes);
-        Self { policy, passes, action: action.id.clone(), case, needs, decision: None }
+        Self {
+            policy,
+            passes,
+            action: action.id.clone(),
+            case,
+            needs,
+            refusal: None,
+            decision: None,
+        }
     }
 
     pub fn case(&self) -> &Case {
@@ -69,6 +79,11 @@ impl Trial {
     pub fn with_runtime(mut self, runtime_decides: bool) -> Self {
         self.case.runtime_decides &= runtime_decides;
         self
+    }
+
+    /// Call it before anything is decided.
+    pub fn with_refusal(self, refusal: Option<Ruling>) -> Self {
+        Self { refusal, ..self }
     }
 
     /// From here on no rule allows or passes it.
@@ -145,7 +160,7 @@ impl Trial {
             Effect::Pass | Effect::RequireApproval if by_rule => {
                 "no rule allows it any longer".into()
             }
-            _ => return Ok(Step { policy: Some(judgement.policy), ..step }),
+            _ => return Ok(Step { policy: Some(judgement.policy), cart: judgement.cart, ..step }),
         };
         let refusal = Step::new(Event::Refuse, Actor::Gate).because(reason);
         Ok(Step { judgement: Some(Box::new(judgement)), ..refusal })
@@ -166,7 +181,9 @@ impl Trial {
     }
 
     fn under(&self, usage: &Usage) -> Decision {
-        if self.case.agent != OWN_AGENT {
+        if let Some(ruling) = self.refusal.clone() {
+            return Decision { ruling, ttl: None, considered: Vec::new() };
+        } else if self.case.agent != OWN_AGENT {
             return self.policy.decide(&self.case, usage);
         }
         // A policy that could deny these could lock the operator out of mending it.

@@ -186,6 +186,9 @@ impl Settings {
         self.mail.iter().try_for_each(MailSettings::check)?;
         self.check_connectors()?;
         self.backends.iter().try_for_each(BackendSettings::check)?;
+        if let Some(backend) = self.backends.iter().find(|it| self.mcp_server(&it.name).is_some()) {
+            return Err(format!("a backend and an MCP server are both named {}", backend.name));
+        }
         if let Some(backend) = repeated(&self.backends, |backend| &backend.name) {
             return Err(format!("two backends are named {}", backend.name));
         }

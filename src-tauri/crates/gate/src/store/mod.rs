@@ -9,6 +9,7 @@ pub mod figures;
 pub mod interrupts;
 pub mod log;
 pub mod past;
+pub mod provenance;
 mod purge;
 mod query;
 mod recipients;

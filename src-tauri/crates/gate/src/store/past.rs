@@ -16,7 +16,7 @@ const PAGE_ACTIONS: u32 = 1000;
 /// Of payloads and earlier contents. One large action can take a page past it.
 const PAGE_BYTES: usize = 4 << 20;
 
-/// Policy has no say in the gate's own actions, so they are left out.
+/// Left out are the gate's own actions and what a backend's limits refused: policy has no say.
 const PAGE: &str = "SELECT seq, hash, agent, created_at, state, flags, cause, replaces IS NOT NULL,
         CASE WHEN state = 'discarded' AND decided_by IS NOT NULL
                 OR seq IN (SELECT value FROM json_each($1))
@@ -32,6 +32,7 @@ const PAGE: &str = "SELECT seq, hash, agent, created_at, state, flags, cause, re
     FROM actions NOT INDEXED
     WHERE seq > $3 AND NOT purged AND agent <> $7 AND kind IN (SELECT value FROM json_each($4))
         AND ($5 IS NULL OR fate IN (SELECT value FROM json_each($5)))
+        AND coalesce(cause, '') NOT IN ('guardrail', 'provenance')
     ORDER BY seq LIMIT $6";
 
 /// What was undone or edited, and whatever led by refreshes to that or to a discard.

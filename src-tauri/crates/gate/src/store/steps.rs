@@ -3,6 +3,7 @@
 use countersign_core::audit::Record;
 use countersign_core::lifecycle::{self, Event};
 use countersign_core::mark::{Claims, MarkError, VerifiedMark};
+use countersign_core::policy::Cart;
 use countersign_core::{Action, Digest, Json, PublicKey, State};
 
 use sqlx::Row;
@@ -21,6 +22,8 @@ pub struct Step {
     pub replaced_by: Option<String>,
     /// The policy that let it go ahead.
     pub policy: Option<Digest>,
+    /// The order as it stands when it goes ahead, which is what counts towards a cap.
+    pub cart: Option<Cart>,
     /// The ruling that refuses it, which replaces the one from staging.
     pub judgement: Option<Box<Judgement>>,
 }
@@ -34,6 +37,7 @@ impl Step {
             result: None,
             replaced_by: None,
             policy: None,
+            cart: None,
             judgement: None,
         }
     }
@@ -192,7 +196,8 @@ impl Tx {
              INSERT INTO spent_marks SELECT $12, $11 WHERE $11 IS NOT NULL;
              UPDATE actions SET changed_seq = $1, state = $4, updated_at = $5, decided_by = $6,
                  reason = $7, replaced_by = $8, result = coalesce($9, result),
-                 mark = coalesce($10, mark), marked_at = iif($10 IS NULL, marked_at, $5)
+                 mark = coalesce($10, mark), marked_at = iif($10 IS NULL, marked_at, $5),
+                 amount = coalesce($13, amount), currency = coalesce($14, currency)
              WHERE id = $3",
         )
         .bind(seq)
@@ -206,7 +211,9 @@ impl Tx {
         .bind(result)
         .bind(offer.as_ref().map(|offer| &offer.token))
         .bind(offer.as_ref().map(|offer| &offer.claims.jti))
-        .bind(offer.as_ref().map(|offer| &offer.claims.iss));
+        .bind(offer.as_ref().map(|offer| &offer.claims.iss))
+        .bind(step.cart.as_ref().map(|cart| cart.total.to_string()))
+        .bind(step.cart.map(|cart| cart.currency));
         self.write(update).await?;
         self.queue_callback(&action, &step.actor).await?;
         self.changed.push(action.id.clone());

@@ -1,6 +1,7 @@
 //! `<backend>.<operation>`: a change at a business system, whose arguments are the operation's input.
 
 use countersign_core::Json;
+use countersign_core::backend::Call;
 
 use super::{Request, RequestError};
 
@@ -9,13 +10,27 @@ const RESERVED: [&str; 9] =
     ["command", "countersign", "email", "file", "http", "interrupt", "mcp", "settings", "tool"];
 const MAX_NAME_BYTES: usize = 64;
 
+pub struct BackendCall {
+    pub backend: String,
+    pub operation: String,
+    pub input: Json,
+}
+
+impl BackendCall {
+    pub fn call(&self) -> Call {
+        Call { operation: self.operation.clone(), input: self.input.clone() }
+    }
+}
+
 /// `None` if it is another kind. Only the gate knows whether there is such a backend.
 pub fn parse(kind: &str, args: &Json) -> Option<Result<Request, RequestError>> {
     let (backend, operation) = names(kind)?;
     Some(match args {
-        Json::Object(_) => {
-            Ok(Request::Backend { backend: backend.into(), operation: operation.into() })
-        }
+        Json::Object(_) => Ok(Request::Backend(BackendCall {
+            backend: backend.into(),
+            operation: operation.into(),
+            input: args.clone(),
+        })),
         _ => Err(RequestError::Args("expected an object".into())),
     })
 }

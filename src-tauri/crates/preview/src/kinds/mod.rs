@@ -20,6 +20,7 @@ use countersign_core::interrupt::{REPLY, UNANSWERABLE};
 use countersign_core::json::JsonError;
 use countersign_core::{Headline, Json, Performer, Proposal, Verb, text};
 
+use self::backend_call::BackendCall;
 use self::email_send::Email;
 use self::http_request::HttpRequest;
 use self::mcp_call::{Acceptance, McpCall};
@@ -38,10 +39,7 @@ pub enum Request {
     Http(Box<HttpRequest>),
     Mcp(McpCall),
     Accept(Acceptance),
-    Backend {
-        backend: String,
-        operation: String,
-    },
+    Backend(BackendCall),
     /// A tool that only the agent's runtime knows, by name.
     Tool(String),
 }
@@ -120,7 +118,7 @@ impl Request {
                 None => Headline::new(Verb::Call, &format!("{server}.{tool}")),
             },
             Self::Accept(acceptance) => acceptance.file.headline(proposal.files()),
-            Self::Backend { backend, operation } => {
+            Self::Backend(BackendCall { backend, operation, .. }) => {
                 let summary = proposal.described().map_or(operation, |it| &it.summary);
                 Headline::new(Verb::Change, &format!("{backend}: {summary}"))
             }

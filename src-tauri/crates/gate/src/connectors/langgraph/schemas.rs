@@ -1,13 +1,12 @@
 //! The three shapes in which a graph asks for a review, and the answer that each one takes.
 
-use boon::{Compiler, Schemas, SchemeUrlLoader, ValidationError};
 use countersign_core::interrupt::Answer;
 use countersign_core::{Json, text};
 use countersign_preview::Request;
 use serde::Deserialize;
-use serde_json::Value;
 
 use crate::connectors::{Call, Choice, Question};
+use crate::schema::{Misfit, Schema};
 
 const UNKNOWN: &str = "It is in none of the shapes that Countersign can answer.";
 const MAX_BATCH: usize = 200;
@@ -215,33 +214,14 @@ pub fn check(question: &Question, position: usize, choice: &Choice) -> Result<()
     }
 }
 
-/// The validator reads rounded copies. What is sent stays exact.
 fn fits(schema: Option<&Json>, value: &Json) -> Result<(), String> {
-    const PLACE: &str = "urn:countersign:answer";
     let Some(schema) = schema else { return Ok(()) };
-    let copy = |json: &Json| json.decode::<Value>().map_err(|error| error.to_string());
     let unusable = |error| format!("the interrupt's schema cannot be used: {error}");
-    let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
-    // With no loader, a `$ref` reaches no file and no host.
-    compiler.use_loader(Box::new(SchemeUrlLoader::new()));
-    compiler.add_resource(PLACE, copy(schema)?).map_err(unusable)?;
-    let index = compiler.compile(PLACE, &mut schemas).map_err(unusable)?;
-    schemas.validate(&copy(value)?, index).map_err(|error| {
-        let misfit = deepest(&error);
-        let at = misfit.instance_location.to_string();
+    Schema::compile(schema).map_err(unusable)?.check(value).map_err(|Misfit { at, why }| {
         let field = at.strip_prefix("/edited_action/args").unwrap_or(&at).trim_start_matches('/');
         let place = if field.is_empty() { String::new() } else { format!(" at {field}") };
-        text::clip(
-            &format!("the interrupt does not take this{place}: {}", misfit.kind),
-            MAX_MISFIT_CHARS,
-        )
+        text::clip(&format!("the interrupt does not take this{place}: {why}"), MAX_MISFIT_CHARS)
     })
-}
-
-/// Of a union's branches, the one that was meant is the one that failed furthest in.
-fn deepest<'a, 's, 'v>(error: &'a ValidationError<'s, 'v>) -> &'a ValidationError<'s, 'v> {
-    let causes = error.causes.iter().map(deepest);
-    causes.max_by_key(|cause| cause.instance_location.tokens.len()).unwrap_or(error)
 }
 
 #[cfg(test)]

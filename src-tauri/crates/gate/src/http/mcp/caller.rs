@@ -18,7 +18,7 @@ use crate::mcp::Upstream;
 use crate::{Code, Error, Gate, Result};
 
 /// Between a server's name and its tool's or prompt's, when several servers are served.
-const SEPARATOR: &str = "__";
+pub const SEPARATOR: &str = "__";
 
 #[derive(Clone)]
 pub struct Caller {
@@ -28,7 +28,7 @@ pub struct Caller {
     pub hold: Duration,
     /// Its `Idempotency-Key`.
     pub key: Option<String>,
-    /// The server that the path names.
+    /// The server or backend that the path names.
     only: Option<String>,
 }
 
@@ -59,6 +59,7 @@ impl FromRequestParts<Front> for Caller {
             only.map_err(|rejection| Code::BadRequest.because(rejection))?.map(|path| path.0);
         if let Some(name) = &only
             && !front.gate.mcp_servers(&agent)?.contains(name)
+            && !front.gate.scope(&agent)?.backend_names().any(|backend| backend == name)
         {
             let name = text::clip(name, 80);
             return Err(
@@ -94,9 +95,13 @@ impl Caller {
         }
     }
 
+    pub fn is_served(&self, name: &str) -> bool {
+        self.only.as_ref().is_none_or(|only| only == name)
+    }
+
     pub fn server_names(&self) -> Vec<String> {
         let mut names = self.gate().mcp_servers(&self.agent).unwrap_or_default();
-        names.retain(|name| self.only.as_ref().is_none_or(|only| only == name));
+        names.retain(|name| self.is_served(name));
         names
     }
 

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use countersign_core::api::StageRequest;
+use countersign_core::backend::ReadRequest;
 use countersign_core::{Action, Json, Performer, State, text};
 use countersign_preview::kinds::mcp_call;
 use tokio::time::{Instant, interval};
@@ -11,7 +12,7 @@ use super::caller::Caller;
 use super::exact::Exchange;
 use super::progress::Progress;
 use super::tools::{self, Route};
-use super::{object, outcome, take};
+use super::{backends, object, outcome, take};
 use crate::mcp::Answer;
 use crate::{Code, Error, Result};
 
@@ -43,7 +44,10 @@ pub fn request(route: Route, mut args: Json) -> Result<StageRequest> {
             let note = note.map_err(|_| Code::BadRequest.because("`note` must be text"))?;
             StageRequest { note: note.flatten(), ..StageRequest::new(kind, args) }
         }
-        Route::Own(_) => return Err(Code::BadRequest.because("policy has no say in this tool")),
+        Route::StageWhole(kind) => StageRequest::new(kind, args),
+        Route::Own(_) | Route::Read { .. } => {
+            return Err(Code::BadRequest.because("policy has no say in this tool"));
+        }
         Route::Down(error) => return Err(error),
     };
     Ok(StageRequest { performer: Some(Performer::Gate), ..request })
@@ -74,6 +78,12 @@ impl Call<'_> {
         let session = self.session();
         match &tool.route {
             Route::Own(own) => return own.run(self, args).await.map(Ok),
+            Route::Read { backend, operation } => {
+                let request =
+                    ReadRequest { operation: operation.clone(), input: args.clone(), session };
+                let reading = caller.gate().read_backend(&caller.agent, backend, request);
+                return caller.unless_stopped(reading).await.map(backends::result).map(Ok);
+            }
             Route::Hosted { upstream, tool, read_only: true, .. } => {
                 let read = |relay| upstream.read(tool, args, session.clone(), relay);
                 if let Some(answer) =

@@ -3,6 +3,7 @@
 //! rmcp speaks the protocol, statelessly, so a client outlives a restart of the gate. Around it,
 //! [`sessions`] keeps what the older generation expects, and [`exact`] keeps JSON as it was written.
 
+mod backends;
 mod caller;
 mod calls;
 mod exact;

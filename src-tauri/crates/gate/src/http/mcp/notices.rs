@@ -81,8 +81,8 @@ impl Notices {
         let old = std::mem::replace(&mut self.known, new.clone());
         let (was, is) = (old.agent(&self.caller.agent)?, new.agent(&self.caller.agent)?);
         (was.token_sha256 == is.token_sha256).then(|| {
-            (was, &old.mcp_servers, &old.workspaces, &old.endpoints, &old.mail)
-                != (is, &new.mcp_servers, &new.workspaces, &new.endpoints, &new.mail)
+            (was, &old.mcp_servers, &old.workspaces, &old.endpoints, &old.mail, &old.backends)
+                != (is, &new.mcp_servers, &new.workspaces, &new.endpoints, &new.mail, &new.backends)
         })
     }
 

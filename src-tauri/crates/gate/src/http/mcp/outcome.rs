@@ -13,7 +13,7 @@ pub fn text(text: &str, is_error: bool) -> Json {
     object([("content", Json::Array(vec![block(text)])), ("isError", Json::Bool(is_error))])
 }
 
-fn block(text: &str) -> Json {
+pub fn block(text: &str) -> Json {
     object([("type", "text".into()), ("text", text.into())])
 }
 

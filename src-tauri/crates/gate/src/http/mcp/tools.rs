@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::caller::{Caller, Server};
 use super::own::{self, Own};
-use super::take;
+use super::{backends, take};
 use crate::Error;
 use crate::mcp::Upstream;
 
@@ -28,6 +28,12 @@ pub enum Route {
     Own(Own),
     /// The gate performs this kind, with the tool's arguments apart from `note`.
     Stage(String),
+    /// The same, with all of the arguments.
+    StageWhole(String),
+    Read {
+        backend: String,
+        operation: String,
+    },
     Hosted {
         server: String,
         upstream: Arc<Upstream>,
@@ -44,42 +50,30 @@ fn from_gate(caller: &Caller) -> Vec<Tool> {
 
 pub async fn all(caller: &Caller) -> Vec<Tool> {
     let mut tools = from_gate(caller);
-    let hosted = caller.servers(None).await.into_iter().flat_map(from_server);
-    tools.extend(hosted);
+    let (of_backends, servers) = tokio::join!(backends::tools(caller, None), caller.servers(None));
+    tools.extend(of_backends.into_iter().chain(servers.into_iter().flat_map(from_server)));
     let mut names = HashSet::new();
     tools.retain(|tool| names.insert(tool.name.clone()));
     tools
 }
 
-/// Starts only the server that the name leads to.
+/// Starts only the server or asks only the backend that the name leads to.
 pub async fn find(caller: &Caller, name: &str) -> Option<Tool> {
     let of_gate = from_gate(caller).into_iter().find(|tool| tool.name == name);
     if of_gate.is_some() || own::is_reserved(name) {
         return of_gate;
     }
-    let mut hosted = caller.servers(Some(name)).await.into_iter().flat_map(from_server);
-    hosted.find(|tool| tool.name == name || matches!(tool.route, Route::Down(_)))
+    let answers = |tool: &Tool| tool.name == name || matches!(tool.route, Route::Down(_));
+    match backends::tools(caller, Some(name)).await.into_iter().find(answers) {
+        None => caller.servers(Some(name)).await.into_iter().flat_map(from_server).find(answers),
+        of_backend => of_backend,
+    }
 }
 
 fn from_server(Server { name: server, prefix, upstream }: Server) -> Vec<Tool> {
     let upstream = match upstream {
         Ok(upstream) => Arc::new(upstream),
-        Err(error) => {
-            let definition = json!({
-                "description": format!(
-                    "The tools of {server} are missing for now: {error}. Tell the user, or call \
-                     this to try the server again."
-                ),
-                "inputSchema": { "type": "object" },
-                "annotations": { "readOnlyHint": true },
-            });
-            let name = format!("{prefix}{DOWN}");
-            return vec![Tool {
-                name,
-                definition: Json::of(&definition),
-                route: Route::Down(error),
-            }];
-        }
+        Err(error) => return vec![down(&server, &prefix, error)],
     };
     let tools = upstream.tools().into_iter().map(|tool| Tool {
         name: format!("{prefix}{}", tool.name),
@@ -92,6 +86,22 @@ fn from_server(Server { name: server, prefix, upstream }: Server) -> Vec<Tool> {
         },
     });
     tools.filter(|tool| !own::is_reserved(&tool.name)).collect()
+}
+
+pub fn down(source: &str, prefix: &str, error: Error) -> Tool {
+    let definition = json!({
+        "description": format!(
+            "The tools of {source} are missing for now: {error}. Tell the user, or call this to \
+             try the server again."
+        ),
+        "inputSchema": { "type": "object" },
+        "annotations": { "readOnlyHint": true },
+    });
+    Tool {
+        name: format!("{prefix}{DOWN}"),
+        definition: Json::of(&definition),
+        route: Route::Down(error),
+    }
 }
 
 impl Tool {
