@@ -1,6 +1,7 @@
 //! The demo: two scripted agents, ordinary API clients, deal with a shop's shipping bug. They work
 //! in a scratch project, and their mail and requests go to sinks in this process.
 
+pub mod acme;
 mod project;
 mod script;
 mod sinks;
