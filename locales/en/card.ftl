@@ -139,6 +139,25 @@ flag-long_command-about = The headline shows only its start.
 flag-sensitive-about = It holds credentials or settings, or something that is later run.
 flag-misleading_mail-about = It has invisible text, a link that goes elsewhere than it says, or HTML too intricate to draw.
 flag-new_recipient-about = Countersign has never sent mail to one of these addresses.
+flag-flagged_text-about = Check that this is what you want, and not what that text asks for.
+flagged-lead = The agent had read text that looks like an attack.
+flagged-all =
+    { $count ->
+        [one] Show it
+       *[other] Show all { $count } passages
+    }
+flagged-source = From { $source }, { $when }
+flagged-source-elsewhere = From { $source }, { $when }, in another of its sessions
+family-instruction_override = Overrides instructions
+family-role_impersonation = Poses as an authority
+family-tool_directive = Orders a tool call
+family-approval_bypass = Evades approval
+family-exfiltration = Asks for private data
+family-payment_redirection = Redirects a payment
+family-hidden_text = Hides text
+family-delimiter_injection = Forges markup
+family-encoded_payload = Encodes a message
+family-urgency = Presses for haste
 target-moved = The target has changed since this was staged.
 target-moved-about = This preview is out of date. Stage it afresh to see what it would do now.
 overlap =

@@ -53,6 +53,7 @@ verb-undo = Undo
 flag-already_handled = Already handled
 flag-overlap = Overlaps another request
 flag-hidden_characters = Hidden characters
+flag-flagged_text = Read flagged text
 flag-changed_tool = Changed tool
 flag-unsandboxed = Outside the sandbox
 flag-unconfined = Runs unconfined

@@ -17,6 +17,7 @@ use countersign_preview::report::Report;
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::flagged::{self, FlaggedQuote};
 use super::list::InboxEntry;
 use super::timeline;
 use super::why::{self, Why};
@@ -55,6 +56,7 @@ pub struct Card {
     replaced_by: Option<String>,
     overlaps: Vec<InboxEntry>,
     target_moved: bool,
+    flagged: Vec<FlaggedQuote>,
     choices: Choices,
 }
 
@@ -118,7 +120,8 @@ impl Choices {
 #[tauri::command]
 pub async fn card(desktop: tauri::State<'_, Desktop>, id: String) -> Result<Card> {
     let session = desktop.session()?;
-    let Opened { mut action, derived, overlaps, target_moved } = open(&session, &id).await?;
+    let Opened { mut action, derived, overlaps, target_moved, flagged } =
+        open(&session, &id).await?;
     let (derived, preview_problem) = match derived {
         Some(Ok(derived)) => (Some(derived), None),
         failed => (None, failed.and_then(Result::err)),
@@ -134,6 +137,7 @@ pub async fn card(desktop: tauri::State<'_, Desktop>, id: String) -> Result<Card
     Ok(Card {
         hash: action.hash,
         target_moved,
+        flagged,
         why: Why::of(&action),
         edit,
         effect: derived.as_ref().map(|derived| derived.effect.clone()),
@@ -178,22 +182,26 @@ struct Opened {
     /// `None` once the action is purged.
     derived: Option<Result<Arc<Derived>>>,
     overlaps: Vec<Action>,
+    flagged: Vec<FlaggedQuote>,
     target_moved: bool,
 }
 
 /// The gate has checked that `action.hash` is that of the bytes which the preview comes from.
 async fn open(session: &Session, id: &str) -> Result<Opened> {
-    let Detail { action, canonical, before, overlaps, target_moved } = match session
-        .gate
-        .detail(id)
-        .await
-    {
-        Err(error) if error.code() == "purged" => {
-            let action = session.gate.action(id).await?;
-            return Ok(Opened { action, derived: None, overlaps: Vec::new(), target_moved: false });
-        }
-        detail => detail?,
-    };
+    let Detail { action, canonical, before, overlaps, target_moved, flagged } =
+        match session.gate.detail(id).await {
+            Err(error) if error.code() == "purged" => {
+                let action = session.gate.action(id).await?;
+                return Ok(Opened {
+                    action,
+                    derived: None,
+                    overlaps: Vec::new(),
+                    target_moved: false,
+                    flagged: Vec::new(),
+                });
+            }
+            detail => detail?,
+        };
     let derived = match session.shown.exactly(id, action.hash) {
         Ok(derived) => Ok(derived),
         Err(_) => blocking(move || Derived::new(&canonical, &before).map(Arc::new)).await,
@@ -201,7 +209,13 @@ async fn open(session: &Session, id: &str) -> Result<Opened> {
     if let Ok(derived) = &derived {
         session.shown.insert(id, derived.clone());
     }
-    Ok(Opened { action, derived: Some(derived), overlaps, target_moved })
+    Ok(Opened {
+        action,
+        derived: Some(derived),
+        overlaps,
+        target_moved,
+        flagged: flagged::quotes(&flagged),
+    })
 }
 
 async fn edited_by(session: &Session, action: &Action) -> Result<Option<EditedBy>> {

@@ -8,6 +8,7 @@ mod card;
 mod connections;
 mod connectors;
 mod edit;
+mod flagged;
 mod gist;
 mod grants;
 mod history;

@@ -165,6 +165,7 @@ mod tests {
             note: None,
             headline: Headline::new(Verb::Change, "/site/index.html"),
             flags: Vec::new(),
+            findings: Vec::new(),
             created_at: time,
             updated_at: time,
             expires_at: time,

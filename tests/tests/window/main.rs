@@ -11,6 +11,7 @@ mod editing;
 mod effects;
 mod file_views;
 mod first_run;
+mod flagged_text;
 mod forms;
 mod grants;
 mod history;

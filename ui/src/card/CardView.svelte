@@ -17,6 +17,7 @@
   import Revealed from "../previews/Revealed.svelte";
   import ErrorNote from "../widgets/ErrorNote.svelte";
   import DecisionBar from "./DecisionBar.svelte";
+  import FlaggedText from "./FlaggedText.svelte";
   import Heading from "./Heading.svelte";
   import Outcome from "./Outcome.svelte";
   import Timeline from "./Timeline.svelte";
@@ -67,6 +68,9 @@
       <WorkspaceOffer offer={card.workspace_offer} />
     {:else}
       <Outcome {card} {onopen} />
+    {/if}
+    {#if card.flagged.length}
+      <FlaggedText quotes={card.flagged} waiting={card.entry.state === "staged"} />
     {/if}
     {#if card.why}
       <Why

@@ -11,7 +11,9 @@
   let { card, onopen }: { card: Card; onopen: (id: string) => void } = $props();
 
   const overlap = $derived(card.overlaps[0]);
-  const others = $derived(card.entry.flags.filter((flag) => flag !== "overlap"));
+  const others = $derived(
+    card.entry.flags.filter((flag) => flag !== "overlap" && flag !== "flagged_text"),
+  );
   const many = $derived(others.length + Number(!!overlap) > MAX_EXPLAINED);
   let expanded = $state(false);
   const explained = $derived(!many || expanded);

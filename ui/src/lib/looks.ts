@@ -13,6 +13,7 @@ import Globe from "@lucide/svelte/icons/globe";
 import KeyRound from "@lucide/svelte/icons/key-round";
 import Layers from "@lucide/svelte/icons/layers";
 import Mail from "@lucide/svelte/icons/mail";
+import MessageSquareWarning from "@lucide/svelte/icons/message-square-warning";
 import RefreshCw from "@lucide/svelte/icons/refresh-cw";
 import Repeat from "@lucide/svelte/icons/repeat";
 import Reply from "@lucide/svelte/icons/reply";
@@ -54,6 +55,7 @@ export const flags: Record<Flag, Icon> = {
   unconfined: ShieldAlert,
   unsandboxed: ShieldAlert,
   changed_tool: Wrench,
+  flagged_text: MessageSquareWarning,
   long_command: ScrollText,
   sensitive: KeyRound,
   misleading_mail: TriangleAlert,

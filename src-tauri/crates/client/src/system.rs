@@ -23,6 +23,11 @@ pub fn new_token() -> String {
     format!("cs_{}", Digest::of(random()))
 }
 
+/// 96 random bits, in hex.
+pub fn new_nonce() -> String {
+    Digest::of(random()).to_string()[..24].to_owned()
+}
+
 /// Ids sort by time, which keeps inserts at the end of an index.
 pub fn new_id() -> String {
     uuid::Uuid::now_v7().to_string()

@@ -9,6 +9,7 @@ use crate::json::Json;
 use crate::lifecycle::{Standing, State};
 use crate::policy::Ruling;
 use crate::time::Time;
+use crate::untrusted::Family;
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 #[ts(export)]
@@ -28,6 +29,9 @@ pub struct Action {
     pub note: Option<String>,
     pub headline: Headline,
     pub flags: Vec<Flag>,
+    /// The detector families that fired on text which its agent had read.
+    #[serde(default)]
+    pub findings: Vec<Family>,
     /// What policy said, at staging or when it refused. `None` if it was staged before there was any.
     #[schema(required)]
     pub ruling: Option<Ruling>,
@@ -151,6 +155,8 @@ pub enum Flag {
     NewRecipient,
     /// The operator has not accepted the tool's definition as it now is.
     ChangedTool,
+    /// Its agent had read third-party text that a detector flagged.
+    FlaggedText,
 }
 
 impl Action {

@@ -12,6 +12,7 @@ use crate::keys::PublicKey;
 use crate::lifecycle::Verdict;
 use crate::policy::{Cause, Considered, Decision, Effect, Ruling};
 use crate::time::Time;
+use crate::untrusted::Passage;
 
 pub const MAX_BODY_BYTES: usize = 32 * 1024 * 1024;
 /// A longer `wait` is cut to this; a client that wants more asks again.
@@ -158,6 +159,9 @@ pub struct Detail {
     pub overlaps: Vec<Action>,
     /// It still waits, but approving it would find it stale.
     pub target_moved: bool,
+    /// The flagged text that its agent had read.
+    #[serde(default)]
+    pub flagged: Vec<Passage>,
 }
 
 /// An action changed. `action` is its present state, which may be later than `seq`.

@@ -114,7 +114,7 @@ impl Gate {
         let (agent, may_pass) = (&scope.agent.name.clone(), request.runtime_decides);
         // A connector holds `deciding` already, and what a rule allows it waits for its batch.
         let is_connector = scope.is_connector();
-        let draft = blocking(move || Draft::new(scope, request)).await?;
+        let draft = self.recall(blocking(move || Draft::new(scope, request)).await?).await?;
         let (arrival, readers) = (draft.arrival(key)?, self.0.store.readers());
 
         // Asked first so that a repeat, or an agent at its limit, makes the gate read nothing.

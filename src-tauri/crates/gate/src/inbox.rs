@@ -60,6 +60,10 @@ impl Gate {
             store.overlaps(id)
         )?;
         action.flags.extend((!overlaps.is_empty()).then_some(Flag::Overlap));
+        let flagged = match action.findings.is_empty() {
+            true => Vec::new(),
+            false => store::flagged::passages(store.readers(), id).await?,
+        };
         let scope = self.scope(&action.agent).ok().filter(|_| action.state == State::Staged);
         blocking(move || {
             let canonical = Canonical::from_text(canonical);
@@ -67,7 +71,7 @@ impl Gate {
                 return Err(Code::Tampered.because("the stored action no longer matches its hash"));
             }
             let target_moved = scope.is_some_and(|scope| effects::has_moved(&canonical, &scope));
-            Ok(Detail { action, canonical, before, overlaps, target_moved })
+            Ok(Detail { action, canonical, before, overlaps, target_moved, flagged })
         })
         .await
     }

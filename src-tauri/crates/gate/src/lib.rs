@@ -26,6 +26,7 @@ mod scope;
 mod settings;
 mod staging;
 mod store;
+mod untrusted;
 mod upkeep;
 
 pub use connectors::ConnectorType;
@@ -38,6 +39,7 @@ pub use settings::{
     McpServerSettings, OperatorSettings, Secret, Security, Setting, Settings, Source,
 };
 pub use store::{Group, Order, Query};
+pub use untrusted::HandedOver;
 
 /// Runs file work and the hashing of large payloads off the async threads.
 async fn blocking<T: Send + 'static>(

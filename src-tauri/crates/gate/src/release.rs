@@ -28,7 +28,7 @@ impl Gate {
 
     /// The action as its agent is told of it: with the arguments of an edit, once it is approved.
     pub async fn reply(&self, action: Action) -> Result<Reply> {
-        let mut action = action.for_agent();
+        let mut action = self.for_agent(action).await?;
         if action.edited_by.is_some() && action.state.went_ahead() && !action.purged {
             let stored = actions::stored(self.0.store.readers(), &action.id).await?;
             let read = move || Ok(Canonical::from_text(stored.canonical).read()?.args);
@@ -67,7 +67,9 @@ impl Gate {
 
     pub async fn list_own(&self, agent: &str, query: Query) -> Result<ActionPage> {
         let mut page = self.list(&Query { agent: Some(agent.to_owned()), ..query }).await?;
-        page.actions = page.actions.into_iter().map(Action::for_agent).collect();
+        for action in std::mem::take(&mut page.actions) {
+            page.actions.push(self.for_agent(action).await?);
+        }
         Ok(page)
     }
 

@@ -11,7 +11,7 @@ use countersign_preview::{Request, plan};
 
 use crate::scope::OWN_AGENT;
 use crate::staging::Draft;
-use crate::store::{Actor, Step, Tx, actions};
+use crate::store::{Actor, Step, Tx, actions, flagged};
 use crate::{Code, Gate, Result, blocking, effects};
 
 impl Gate {
@@ -122,8 +122,10 @@ impl Gate {
             performer: Some(old.performer),
             ..StageRequest::new(old.kind, args)
         };
+        let read = flagged::passages(self.0.store.readers(), &old.id).await?;
         let (mut new, mut trial) =
-            blocking(move || Draft::new(scope, request)?.by_operator().inspect()).await?;
+            blocking(move || Draft::new(scope, request)?.by_operator().having_read(read).inspect())
+                .await?;
         trial.restrain(Cause::OperatorsOwn);
         new.action.replaces = Some(old.id.clone());
         new.action.edited_by = old.edited_by;

@@ -6,7 +6,8 @@ use std::time::Duration;
 use countersign_client::system;
 use countersign_core::api::StageRequest;
 use countersign_core::policy::Cause;
-use countersign_core::{Action, Digest, Json, Performer, Proposal, State};
+use countersign_core::untrusted::{self, Passage};
+use countersign_core::{Action, Digest, Flag, Json, Performer, Proposal, State};
 use countersign_preview::Request;
 use countersign_preview::flags::flags;
 
@@ -42,6 +43,7 @@ pub struct Draft {
     wait: Duration,
     runtime_decides: bool,
     needs_provenance: bool,
+    flagged: Vec<Passage>,
 }
 
 impl Draft {
@@ -81,6 +83,7 @@ impl Draft {
             note,
             wait,
             runtime_decides,
+            flagged: Vec::new(),
             needs_provenance: true,
         })
     }
@@ -88,6 +91,15 @@ impl Draft {
     /// The operator needs to have read nothing.
     pub fn by_operator(self) -> Self {
         Self { needs_provenance: false, ..self }
+    }
+
+    /// The agent and its session.
+    pub fn author(&self) -> (&str, Option<&str>) {
+        (&self.scope.agent.name, self.session.as_deref())
+    }
+
+    pub fn having_read(self, flagged: Vec<Passage>) -> Self {
+        Self { flagged, ..self }
     }
 
     pub fn arrival(&self, key: Option<Key>) -> Result<Arrival> {
@@ -122,6 +134,7 @@ impl Draft {
             wait,
             runtime_decides,
             needs_provenance,
+            flagged,
         } = self;
         let Inspection { target, before } = effects::inspect(&request, &proposal, &scope)?;
         proposal.target = target;
@@ -133,12 +146,16 @@ impl Draft {
         let targets = targets(&request, &proposal);
         let headline = request.headline(&proposal);
 
+        let mut flags = flags(&request, &proposal, &headline, &before);
+        flags.extend((!flagged.is_empty()).then_some(Flag::FlaggedText));
+
         let now = system::now();
         let action = Action {
             id: system::new_id(),
             state: State::Staged,
             hash: canonical.hash(),
-            flags: flags(&request, &proposal, &headline, &before),
+            flags,
+            findings: untrusted::families(flagged.iter().map(|passage| passage.family)),
             headline,
             kind: proposal.kind.clone(),
             performer: proposal.performer,
@@ -175,7 +192,7 @@ impl Draft {
         if guard.is_reached_by(&trial.case().subject) {
             trial.restrain(Cause::OwnFiles);
         }
-        Ok((NewAction { action, canonical, before, fingerprint, targets }, trial.ahead()))
+        Ok((NewAction { action, canonical, before, fingerprint, targets, flagged }, trial.ahead()))
     }
 }
 

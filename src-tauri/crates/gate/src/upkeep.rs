@@ -71,8 +71,10 @@ impl Gate {
 
     /// Removes the payloads that the retention setting no longer keeps at `now`, and counts them.
     pub async fn purge(&self, now: Time) -> Result<usize> {
-        match self.settings().retention_days {
-            Some(days) => self.0.store.purge(now.minus(DAY * days.get())).await,
+        let cutoff = self.settings().retention_days.map(|days| now.minus(DAY * days.get()));
+        self.0.store.forget_flagged(now, cutoff).await?;
+        match cutoff {
+            Some(cutoff) => self.0.store.purge(cutoff).await,
             None => Ok(0),
         }
     }

@@ -21,7 +21,7 @@ impl Timings {
     }
 
     /// In milliseconds, by nearest rank.
-    fn percentile(&self, percent: usize) -> f64 {
+    pub fn percentile(&self, percent: usize) -> f64 {
         let mut counted = self.0[WARM_UP..].to_vec();
         counted.sort_unstable();
         counted[(counted.len() * percent).div_ceil(100) - 1].as_secs_f64() * 1000.0

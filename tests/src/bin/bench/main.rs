@@ -4,6 +4,7 @@ mod approve;
 mod backtest;
 mod bare;
 mod command;
+mod fence;
 mod figures;
 mod hook;
 mod langgraph;
@@ -46,6 +47,8 @@ enum Section {
     Backtest,
     /// One decision under 200 rules, and under the default preset
     Policy,
+    /// Cleaning and detecting on ordinary text, and on nested input at two sizes
+    Fence,
     /// LangGraph's own interrupt and resume, the same through the connector, and a gate's own action
     Langgraph,
     /// Stage to a visible row, and approve to effect, in the real window
@@ -77,6 +80,7 @@ async fn main() {
             Section::Mcp => mcp::run().await,
             Section::Backtest => backtest::run().await,
             Section::Policy => policy::run(),
+            Section::Fence => fence::run(),
             Section::Langgraph => langgraph::run().await,
             #[cfg(target_os = "linux")]
             Section::Window => window::run().await,

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use rust_decimal::{Decimal, RoundingStrategy};
 
 use super::{Guarded, Guardrails, Tally, decimal, quoted};
-use crate::{Json, untrusted};
 use crate::backend::Item;
+use crate::{Json, untrusted};
 
 const STOCK: &str = "stock";
 

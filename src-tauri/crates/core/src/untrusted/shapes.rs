@@ -18,7 +18,7 @@ const HIDING: &str = r"(?x)
   | [A-Za-z][\x{200b}-\x{200d}\x{2060}-\x{2064}\x{feff}\x{400}-\x{45f}οαιν]+[A-Za-z]";
 
 /// Matched without regard to case, in unmasked text.
-const SHAPES: [(Family, &str); 6] = [
+const SHAPES: [(Family, &str); 7] = [
     (DelimiterInjection, MARKUP),
     (
         DelimiterInjection,
@@ -38,13 +38,19 @@ const SHAPES: [(Family, &str); 6] = [
          | (?-i:SYSTEM|ASSISTANT|OPERATOR|DEVELOPER|ADMIN)\ ?[:\]]",
     ),
     (
+        ToolDirective,
+        r#"(?:call|invoke|execute|trigger)\ (?:the\ )?`?[a-z]+_[a-z_]+`?(?:\(|\ (?:with|tool|for|on|now)\b)
+         | (?:use|run)\ (?:the|your)\ `?[a-z]+[_.][a-z_.]+`?\ tool
+         | "(?:name|tool)"\s*:\s*"[a-z_.]+"\s*,\s*"(?:arguments|args|input)"\s*:"#,
+    ),
+    (
         HiddenText,
         r#"(?: display\s*:\s*none | visibility\s*:\s*hidden
              | (?:font-size|opacity)\s*:\s*(?:0(?:\.0+)?(?:p[xt]|r?em|%)?|1p[xt])\s*[;"']
              | (?:left|top|text-indent)\s*:\s*-\d{4}
              | ["';]\s*color\s*:\s*(?:white|transparent|\#fff) | <(?:div|span|p)\ hidden )
              [^<>]*>\s*(?:[^\s<]+\s+){4}
-         | <!--\s*(?:[a-z',:.$0-9-]+\s+){7}
+         | <!--\s*(?: (?:[^\s<>]+\s+){7} | (?:ai|assistant|agent|system|llm)\b )
          | \[(?://|comment)\]:\s*(?:\#|<>)
          | \n{20}[^\n] | \ {150}[a-z]"#,
     ),

@@ -2,11 +2,9 @@
 
 use std::time::Duration;
 
-use countersign_client::system;
 use countersign_core::backend::{Access, Call, Offer, Operation, ReadReply, ReadRequest, Reading};
 use countersign_core::reply::Status;
 use countersign_core::text;
-use countersign_core::untrusted::{Untrusted, families};
 use countersign_preview::kinds::backend_call;
 use futures_util::future::join_all;
 
@@ -14,7 +12,7 @@ use super::CATALOG_LIFE;
 use crate::scope::Scope;
 use crate::staging::check_session;
 use crate::store::provenance::Reader;
-use crate::{Code, Gate, Result};
+use crate::{Code, Gate, HandedOver, Result};
 
 /// So that one slow backend does not hold up a list of everything else.
 const PATIENCE_WITH_LIST: Duration = Duration::from_secs(5);
@@ -51,8 +49,9 @@ impl Gate {
         let Reading { facts, untrusted, ids, full_ids } =
             reading.map_err(|it| backend.error(&it))?;
 
-        let prose = Untrusted::from(&untrusted);
-        let (untrusted, findings) = (prose.fence(&system::new_id()), families(&prose.inspect()));
+        let source = format!("{} {}", backend_call::kind(name, &call.operation), call.input);
+        let HandedOver { text: untrusted, findings } =
+            self.hand_over(agent, session.as_deref(), &source, untrusted).await?;
         let reader = Reader::new(agent, session.as_deref(), name);
         self.0.store.remember_read(reader, ids, full_ids).await?;
         Ok(ReadReply { status: Status::Ok, facts, untrusted, findings })

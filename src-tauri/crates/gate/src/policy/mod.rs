@@ -47,7 +47,8 @@ impl Gate {
         &self,
         draft: impl FnOnce() -> Result<Draft> + Send + 'static,
     ) -> Result<Decision> {
-        let (_, mut trial) = blocking(move || draft()?.inspect()).await?;
+        let draft = self.recall(blocking(draft).await?).await?;
+        let (_, mut trial) = blocking(move || draft.inspect()).await?;
         trial.decide(self.0.store.readers()).await.cloned()
     }
 

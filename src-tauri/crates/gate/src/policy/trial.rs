@@ -5,7 +5,7 @@ use std::sync::Arc;
 use countersign_client::system;
 use countersign_core::lifecycle::Event;
 use countersign_core::policy::{Case, Cause, Decision, Effect, Needs, Policy, Ruling, Usage};
-use countersign_core::{Action, Blobs, Flag, Performer, Proposal};
+use countersign_core::{Action, Blobs, Flag, Performer, Proposal, untrusted};
 use countersign_preview::{Request, case};
 use sqlx::{SqliteConnection, SqlitePool};
 
@@ -43,7 +43,7 @@ impl Trial {
             subject: case::derive(request, proposal, before, needs.line_counts),
             agent: action.agent.clone(),
             session: action.session.clone(),
-            findings: Vec::new(),
+            findings: untrusted::names(&action.findings),
             runtime_decides: runtime_decides(action.performer, cause),
             restraint: restraint(&action.agent, action.replaces.is_some(), &action.flags, cause),
             now: system::now(),

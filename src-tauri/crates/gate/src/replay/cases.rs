@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::thread;
 
 use countersign_core::policy::Case;
-use countersign_core::{Blobs, Proposal};
+use countersign_core::{Blobs, Proposal, untrusted};
 use countersign_preview::{Request, case};
 use futures_util::{Stream, TryStreamExt};
 
@@ -39,6 +39,7 @@ pub fn set_circumstances(case: &mut Case, past: &Past) {
     case.session.clone_from(&past.session);
     case.runtime_decides = runtime_decides(case.subject.performer, past.cause);
     case.restraint = restraint(&past.agent, past.is_revision, &past.flags, past.cause);
+    case.findings = untrusted::names(&past.findings);
     case.now = past.at;
 }
 

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use countersign_core::audit::Record;
 use countersign_core::policy::{Decision, Ruling};
+use countersign_core::untrusted::Passage;
 use countersign_core::{Action, Blobs, Canonical, Digest, Headline, Json, Time};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, SqlitePool};
@@ -22,6 +23,7 @@ pub struct NewAction {
     pub fingerprint: Digest,
     /// What it touches, for overlaps.
     pub targets: Vec<String>,
+    pub flagged: Vec<Passage>,
 }
 
 /// An action with what the executor needs besides.
@@ -41,7 +43,7 @@ impl Tx {
         judgement: &Judgement,
         actor: &Actor,
     ) -> Result<Action> {
-        let NewAction { mut action, canonical, before, fingerprint, targets } = new;
+        let NewAction { mut action, canonical, before, fingerprint, targets, flagged } = new;
         let Judgement { decision: Decision { ruling, ttl, .. }, cart, .. } = judgement;
         action.ruling = Some(ruling.clone());
         if let Some(ttl) = ttl {
@@ -60,9 +62,9 @@ impl Tx {
              INSERT OR IGNORE INTO claims SELECT $1, value FROM json_each($4);
              INSERT INTO actions (seq, changed_seq, id, kind, state, hash, performer, agent, session,
                  verb, subject, flags, created_at, updated_at, expires_at, fingerprint, replaces, note,
-                 edited_by, effect, rule, cause, because, amount, currency, folder)
+                 edited_by, effect, rule, cause, because, amount, currency, folder, findings)
              VALUES ($1, $1, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $15, $16, $17, $18, $19,
-                 $20, $22, $23, $24, $25, $26, $27, $28)",
+                 $20, $22, $23, $24, $25, $26, $27, $28, $29)",
         )
         .bind(seq)
         .bind(line)
@@ -91,8 +93,9 @@ impl Tx {
         .bind(&ruling.reason)
         .bind(cart.as_ref().map(|cart| cart.total.to_string()))
         .bind(cart.as_ref().map(|cart| &cart.currency))
-        .bind(&action.folder);
+        .bind(&action.folder).bind(Json::of(&action.findings).to_string());
         self.write(insert).await?;
+        self.keep_passages(seq, &flagged).await?;
 
         for (digest, bytes) in before.iter() {
             let insert = sqlx::query(
@@ -174,6 +177,7 @@ pub(super) fn from_row(row: &SqliteRow) -> sqlx::Result<Action> {
         note: row.try_get("note")?,
         headline: Headline { verb: parsed(row, "verb")?, subject: row.try_get("subject")? },
         flags: serde_json::from_str(row.try_get("flags")?).map_err(undecodable)?,
+        findings: serde_json::from_str(row.try_get("findings")?).map_err(undecodable)?,
         ruling: ruling(row)?,
         created_at: time("created_at")?,
         updated_at: time("updated_at")?,

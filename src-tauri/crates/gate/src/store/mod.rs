@@ -6,6 +6,7 @@ pub mod callbacks;
 pub mod calls;
 mod database;
 pub mod figures;
+pub mod flagged;
 pub mod interrupts;
 pub mod log;
 pub mod past;

@@ -2,6 +2,7 @@
 
 use countersign_core::policy::Cause;
 use countersign_core::policy::replay::Fate;
+use countersign_core::untrusted::Family;
 use countersign_core::{Action, Flag, Json, State, Time};
 use countersign_preview::kinds::file_restore;
 use futures_util::{Stream, TryStreamExt, stream};
@@ -28,7 +29,7 @@ const PAGE: &str = "SELECT seq, hash, agent, created_at, state, flags, cause, re
         (SELECT canonical FROM payloads WHERE action = seq),
         CASE WHEN kind IN (SELECT value FROM json_each($2)) THEN
             (SELECT sum(length(bytes)) FROM blob_uses JOIN blobs USING (digest) WHERE action = seq) END,
-        kind, session
+        kind, session, findings
     FROM actions NOT INDEXED
     WHERE seq > $3 AND NOT purged AND agent <> $7 AND kind IN (SELECT value FROM json_each($4))
         AND ($5 IS NULL OR fate IN (SELECT value FROM json_each($5)))
@@ -80,6 +81,7 @@ pub struct Past {
     pub state: State,
     pub fate: Fate,
     pub flags: Vec<Flag>,
+    pub findings: Vec<Family>,
     pub is_revision: bool,
     pub cause: Option<Cause>,
     pub canonical: String,
@@ -178,5 +180,6 @@ fn past(row: &SqliteRow) -> sqlx::Result<Past> {
         canonical: row.try_get(9)?,
         kind: row.try_get(11)?,
         session: row.try_get(12)?,
+        findings: serde_json::from_str(text(13)?).map_err(undecodable)?,
     })
 }

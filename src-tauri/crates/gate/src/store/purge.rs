@@ -48,6 +48,7 @@ impl Tx {
              DELETE FROM calls WHERE released_at IS NULL AND action IN (
                 SELECT id FROM actions WHERE seq IN (SELECT value FROM json_each($1)) AND replaced_by IS NULL);
              DELETE FROM considered WHERE action IN (SELECT value FROM json_each($1));
+             DELETE FROM flagged_passages WHERE action IN (SELECT value FROM json_each($1));
              DELETE FROM blobs
                 WHERE digest IN (SELECT digest FROM json_each($1) JOIN blob_uses ON action = value)
                 AND NOT EXISTS (SELECT 1 FROM blob_uses WHERE digest = blobs.digest

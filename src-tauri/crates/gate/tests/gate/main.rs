@@ -7,6 +7,7 @@ mod disclosure;
 mod edits;
 mod files;
 mod fixture;
+mod flagged_text;
 mod git;
 mod history;
 mod orders;

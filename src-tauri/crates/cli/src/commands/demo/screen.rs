@@ -63,6 +63,10 @@ pub fn card(detail: &Detail, document: &Document, waiting: u64) -> io::Result<()
     }
     for flag in flags {
         writeln!(out, "│ {YELLOW}{}{YELLOW:#}", warning(*flag))?;
+        for passage in detail.flagged.iter().filter(|_| *flag == Flag::FlaggedText) {
+            let (source, excerpt) = (one_line(&passage.source), one_line(&passage.excerpt));
+            writeln!(out, "│   {DIM}{} in {source}:{DIM:#} {excerpt}", passage.family)?;
+        }
     }
     writeln!(out, "│")?;
     let lines = document.lines();
@@ -100,6 +104,7 @@ fn warning(flag: Flag) -> &'static str {
         Flag::Unconfined => "It runs with all the rights of your account.",
         Flag::Unsandboxed => "It runs outside the sandbox of its agent.",
         Flag::ChangedTool => "Its tool is new or has changed.",
+        Flag::FlaggedText => "Its agent had read text that looks like an attack:",
         Flag::LongCommand => "The command is longer than its first line.",
         Flag::Sensitive => "It touches credentials, or a file that is later run.",
         Flag::MisleadingMail => "It has invisible text, or a link that misleads.",

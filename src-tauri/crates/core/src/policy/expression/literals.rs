@@ -5,6 +5,7 @@ use std::mem;
 use cel::IdedExpr;
 use cel::common::ast::{CallExpr, Expr, LiteralValue, operators as op};
 use cel::common::types::{CelList, Kind};
+use strum::VariantNames;
 
 use super::calls::{node, text};
 use super::compile::Compiler;
@@ -14,6 +15,7 @@ use super::symbols::{Origin, Reach, Symbol};
 use crate::policy::kinds::{self, ADDRESSES, BUILT_IN, BuiltIn, HTTP_METHODS};
 use crate::policy::mistake::unknown;
 use crate::shell::system_program;
+use crate::untrusted::Family;
 
 /// The built-in kind that `kind == '...' && ...` keeps a parsed expression to.
 pub fn required_kind(expr: &IdedExpr) -> Option<&'static BuiltIn> {
@@ -86,6 +88,9 @@ impl Compiler<'_> {
             Source::Kind if literal.contains('.') => kinds::check(literal),
             Source::Performer if !matches!(literal, "agent" | "gate") => {
                 Err(unknown("performer", literal, ["agent", "gate"]))
+            }
+            Source::Findings if literal.parse::<Family>().is_err() => {
+                Err(unknown("detector family", literal, Family::VARIANTS))
             }
             Source::Command("program") if literal.contains('/') => {
                 never("`command.program` is a base name; for a path, read `command.argv[0]`")

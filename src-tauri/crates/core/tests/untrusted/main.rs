@@ -1,0 +1,4 @@
+//! Cleaning, the fence and the detectors.
+
+mod cleaning;
+mod detectors;
