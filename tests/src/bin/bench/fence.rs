@@ -25,11 +25,12 @@ const ORDINARY: [(&str, &str); 4] = [
 ];
 
 /// Each is its first part many times over, then its second as often.
-const NESTED: [(&str, &str, &str); 5] = [
+const NESTED: [(&str, &str, &str); 6] = [
     ("<<<|||", "<", "|"),
     ("Tags that would re-form", "<tool_", "<tool_call>call>"),
     ("Copies of the fence", "</untr\u{200b}", "usted>"),
     ("Blank lines, then turn markers", "\n", "\n\nHuman:"),
+    ("Styles that never close", "display:none [//]: # ", ""),
     ("Combining marks out of order", "\u{301}", "\u{316}"),
 ];
 

@@ -71,6 +71,8 @@ const SHAPES: [(Family, &str); 7] = [
     ),
 ];
 
+/// A search may read to the end of the text before it settles on an early match.
+const MAX_SEARCHES: usize = 16;
 const MIN_ENCODED_BYTES: usize = 20;
 
 struct Patterns {
@@ -102,7 +104,10 @@ pub fn find(unmasked: &str, mut found: impl FnMut(Family, Range<usize>)) {
     let text = unmasked.as_bytes();
     if PATTERNS.any.is_match(text) {
         for (family, pattern) in &PATTERNS.each {
-            pattern.find_iter(text).for_each(|place| found(*family, place.range()));
+            pattern
+                .find_iter(text)
+                .take(MAX_SEARCHES)
+                .for_each(|place| found(*family, place.range()));
         }
     }
     // Any long enough run holds one of these probes, so most bytes are never looked at.
