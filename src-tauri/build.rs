@@ -36,6 +36,7 @@ const COMMANDS: &[&str] = &[
     "considered",
     "offer_grant",
     "save_grant",
+    "change_standing",
     "edit_start",
     "edit_fields",
     "edit_hunks",

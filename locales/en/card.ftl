@@ -12,6 +12,10 @@ headline-purged =
         [undo] An undo
         [reply] A reply
         [pause] An interrupt
+        [update] A business change
+        [order] An order
+        [refund] A refund
+        [publish] A post or message
        *[change] A change to files
     }
 purged = The retention setting has removed what this request held. Its timeline and its hash are kept.
@@ -236,6 +240,9 @@ outcome-applied =
                 [run] The command ran to its end.
                 [mail] The mail server accepted it.
                 [request] The endpoint answered.
+                [order] The order was placed.
+                [refund] The refund was made.
+                [publish] It was published.
                *[other]
                     { $effect ->
                         [resume] The thread took the approval and went on.

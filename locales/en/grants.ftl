@@ -8,6 +8,10 @@ always-lets =
     Let { $agent } { $verb ->
         [run] run exactly this command, in the same folder,
         [call] call this tool with exactly these arguments
+        [update] make this change with exactly this input
+        [order] order with exactly this input
+        [refund] refund with exactly this input
+        [publish] publish with exactly this input
         [mail] send any mail to exactly these recipients
         [request] send this method and path, with any body, to this endpoint
         [delete] delete exactly this file

@@ -18,6 +18,10 @@ notification-title =
         [run] run a command
         [reply] get a reply
         [pause] be answered at its own server
+        [update] change business records
+        [order] place an order
+        [refund] give a refund
+        [publish] publish a post or message
        *[call] call a tool
     }
 notification-summary = { $count } new requests

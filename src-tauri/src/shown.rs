@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use countersign_core::interrupt::{Answer, Interrupt};
 use countersign_core::text;
 use countersign_core::{Blobs, Canonical, Digest, Headline, Json, Performer, Proposal};
+use countersign_preview::change::ChangeEditor;
 use countersign_preview::edit::Editor;
 use countersign_preview::form::Form;
 use countersign_preview::kinds::{SETTINGS, file_restore};
@@ -49,6 +50,9 @@ pub enum Consequence {
         count: usize,
     },
     Request,
+    Backend {
+        backend: String,
+    },
     Tool,
     Mcp {
         server: String,
@@ -76,6 +80,7 @@ pub enum Consequence {
 pub enum Editable {
     Files(Editor),
     Form(Form),
+    Change(ChangeEditor),
 }
 
 impl Consequence {
@@ -88,7 +93,8 @@ impl Consequence {
             Request::Files(files) => Self::Files { count: files.paths().len() },
             Request::Command(_) => Self::Command,
             Request::Email(email) => Self::Mail { count: email.recipients().count() },
-            Request::Http(_) | Request::Backend { .. } => Self::Request,
+            Request::Http(_) => Self::Request,
+            Request::Backend(call) => Self::Backend { backend: call.backend.clone() },
             Request::Mcp(call) if proposal.performer == Performer::Gate => {
                 Self::Mcp { server: call.server.clone(), tool: call.tool.clone() }
             }

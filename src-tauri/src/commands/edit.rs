@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use countersign_core::api::Problem;
 use countersign_core::{Blobs, Canonical, Digest};
+use countersign_preview::change::ChangeEditor;
 use countersign_preview::edit::{Choice, EditError, EditableFile, EditableHunk, Editor};
 use countersign_preview::form::{Changes, Form, Page, Typable};
 use serde::{Deserialize, Serialize};
@@ -19,8 +20,15 @@ use crate::shown::Editable;
 #[serde(tag = "type", rename_all = "snake_case")]
 #[ts(export)]
 pub enum EditStart {
-    Files { files: Vec<EditableFile> },
-    Form { mail: bool, page: Page },
+    Files {
+        files: Vec<EditableFile>,
+    },
+    Form {
+        mail: bool,
+        page: Page,
+    },
+    /// The preview has its cells.
+    Change,
 }
 
 #[derive(Deserialize, TS)]
@@ -41,6 +49,7 @@ pub async fn edit_start(
         Ok(match editable {
             Editable::Files(editor) => EditStart::Files { files: editor.files() },
             Editable::Form(form) => EditStart::Form { mail: form.is_mail(), page: form.page(0) },
+            Editable::Change(_) => EditStart::Change,
         })
     })
     .await
@@ -88,7 +97,10 @@ pub async fn edit(
 ) -> Result<String> {
     let args = with_editable(&desktop, &id, hash, |editable| match edit {
         Edit::Files(choices) => files(editable)?.args(&choices),
-        Edit::Form(changes) => form(editable)?.args(changes),
+        Edit::Form(changes) => match editable {
+            Editable::Change(editor) => editor.args(changes),
+            _ => form(editable)?.args(changes),
+        },
     })
     .await?;
     let session = desktop.session()?;
@@ -122,6 +134,10 @@ async fn with_editable<T: Send + 'static>(
 
 fn editable(canonical: &Canonical, before: &Blobs) -> Result<Editable> {
     let proposal = canonical.read().map_err(refused)?;
+    let rows = proposal.described().and_then(|it| ChangeEditor::new(&proposal.args, &it.items));
+    if let Some(editor) = rows {
+        return Ok(Editable::Change(editor));
+    }
     // A tool that moves a file has no content to edit, but it has arguments.
     if proposal.files().is_empty() || proposal.tool().is_some_and(|tool| tool.files.len() > 1) {
         Form::new(&proposal.kind, proposal.args).map(Editable::Form).map_err(refused)
@@ -133,14 +149,14 @@ fn editable(canonical: &Canonical, before: &Blobs) -> Result<Editable> {
 fn files(editable: &Editable) -> Edited<&Editor> {
     match editable {
         Editable::Files(editor) => Ok(editor),
-        Editable::Form(_) => Err(EditError::NotFiles),
+        _ => Err(EditError::NotFiles),
     }
 }
 
 fn form(editable: &Editable) -> Edited<&Form> {
     match editable {
         Editable::Form(form) => Ok(form),
-        Editable::Files(_) => Err(EditError::NoField(0)),
+        _ => Err(EditError::NoField(0)),
     }
 }
 

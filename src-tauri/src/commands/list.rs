@@ -76,6 +76,7 @@ impl InboxEntry {
             Verb::Run | Verb::Call | Verb::Mail | Verb::Request | Verb::Reply | Verb::Pause => {
                 (headline.subject, None)
             }
+            Verb::Update | Verb::Order | Verb::Refund | Verb::Publish => (headline.subject, None),
             _ => name_and_folder(&headline.subject, &places),
         };
         Self {

@@ -5,6 +5,7 @@
 
 mod batch;
 mod card;
+mod change;
 mod connections;
 mod connectors;
 mod edit;
@@ -57,6 +58,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         preview::preview_find,
         preview::preview_table,
         preview::preview_image,
+        change::change_standing,
         card::decide,
         card::refresh,
         card::settle,

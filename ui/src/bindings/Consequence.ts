@@ -3,4 +3,4 @@
 /**
  * What approving would do, for the card's first line.
  */
-export type Consequence = { "type": "files", count: number, } | { "type": "undo", of: string | null, } | { "type": "settings" } | { "type": "command" } | { "type": "mail", count: number, } | { "type": "request" } | { "type": "tool" } | { "type": "mcp", server: string, tool: string, } | { "type": "accept", server: string, } | { "type": "resume", number: number, count: number, } | { "type": "reply", number: number, count: number, } | { "type": "needs_answer" } | { "type": "unanswerable", why: string, };
+export type Consequence = { "type": "files", count: number, } | { "type": "undo", of: string | null, } | { "type": "settings" } | { "type": "command" } | { "type": "mail", count: number, } | { "type": "request" } | { "type": "backend", backend: string, } | { "type": "tool" } | { "type": "mcp", server: string, tool: string, } | { "type": "accept", server: string, } | { "type": "resume", number: number, count: number, } | { "type": "reply", number: number, count: number, } | { "type": "needs_answer" } | { "type": "unanswerable", why: string, };

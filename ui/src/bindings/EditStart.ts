@@ -5,4 +5,4 @@ import type { FormPage } from "./FormPage";
 /**
  * Which editor suits an action.
  */
-export type EditStart = { "type": "files", files: Array<EditableFile>, } | { "type": "form", mail: boolean, page: FormPage, };
+export type EditStart = { "type": "files", files: Array<EditableFile>, } | { "type": "form", mail: boolean, page: FormPage, } | { "type": "change" };

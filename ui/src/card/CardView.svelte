@@ -13,6 +13,7 @@
   import type { InboxState } from "../inbox/inbox.svelte";
   import { t } from "../lib/i18n";
   import { useShortcuts } from "../lib/shortcuts.svelte";
+  import ChangeView from "../previews/change/ChangeView.svelte";
   import PreviewView from "../previews/PreviewView.svelte";
   import Revealed from "../previews/Revealed.svelte";
   import ErrorNote from "../widgets/ErrorNote.svelte";
@@ -35,6 +36,7 @@
   const draft = new Draft(id);
   const preview = $derived(card.preview);
   const editing = $derived(draft.open && preview !== null);
+  const inPlace = $derived(preview?.body.type === "change" && preview.body.cells.length > 0);
   let seen = $state<boolean>();
   let askedToEdit = $state(false);
   let allowing = $state(false);
@@ -82,11 +84,11 @@
     {/if}
     <ErrorNote problem={card.preview_problem} />
   </div>
-  {#if editing}
-    <EditView {card} {draft} focus={askedToEdit} {onstaged} />
-  {:else}
+  {#if !editing || inPlace}
     <div class="preview">
-      {#if preview}
+      {#if preview?.body.type === "change"}
+        <ChangeView {card} {preview} change={preview.body} {draft} focus={askedToEdit} />
+      {:else if preview}
         <PreviewView actionId={id} {preview} bind:seen />
       {:else if card.purged}
         <div class="purged muted" data-testid="purged">
@@ -95,6 +97,10 @@
         </div>
       {/if}
     </div>
+  {/if}
+  {#if editing}
+    <EditView {card} {draft} {inPlace} focus={askedToEdit} {onstaged} />
+  {:else}
     {#if card.note?.length}
       <aside aria-labelledby="claim" data-testid="note">
         <h2 id="claim" class="muted">
@@ -111,7 +117,7 @@
       {inbox}
       {draft}
       {paused}
-      seen={seen === true}
+      seen={seen === true || preview?.body.type === "change"}
       {onedit}
       {onstaged}
       bind:showsTimeline

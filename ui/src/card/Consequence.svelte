@@ -13,6 +13,7 @@
     number: "number" in effect ? effect.number : 1,
   });
   const names = $derived(effect.type === "mcp" && { server: effect.server, tool: effect.tool });
+  const place = $derived(effect.type === "backend" && { backend: effect.backend });
   const reversal = $derived(
     card.undoable ? "undoable" : effect.type === "settings" ? "settings" : "final",
   );
@@ -26,6 +27,7 @@
       verb: card.entry.verb,
       ...counts,
       ...names,
+      ...place,
     })}
   </span>
   <strong class={reversal === "final" ? "tone-warning" : "tone-good"}>

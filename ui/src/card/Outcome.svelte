@@ -12,6 +12,10 @@
 
   const { state, updated_at, by_rule } = $derived(card.entry);
   const report = $derived(card.result);
+  /** A change's own rows say how each one went. */
+  const open = $derived(
+    card.preview?.body.type !== "change" && (report?.type !== "files" || state !== "applied"),
+  );
   const replacement = $derived(card.replaced_by);
   const name = $derived(state === "discarded" && !card.decided_by ? "withdrawn" : state);
 </script>
@@ -41,7 +45,7 @@
   </p>
 </Callout>
 {#if report}
-  <details open={report.type !== "files" || state !== "applied"} data-testid="report">
+  <details {open} data-testid="report">
     <summary>
       <span class="muted">{t(`result-${card.performer}`)}</span>
       {#if report.type === "command"}

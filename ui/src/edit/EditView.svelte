@@ -17,10 +17,12 @@
     draft: Draft;
     /** Not for a draft that was come upon while moving through the list. */
     focus: boolean;
+    /** The preview itself takes the edit, so only the bar is drawn. */
+    inPlace: boolean;
     onstaged: (id: string) => void;
   }
 
-  let { card, draft, focus, onstaged }: Props = $props();
+  let { card, draft, focus, inPlace, onstaged }: Props = $props();
 
   const call = new Call();
   let start = $state.raw<EditStart | null>(null);
@@ -59,7 +61,7 @@
   ]);
 </script>
 
-<section aria-label={t("edit-region")} data-testid="editor">
+<section aria-label={t("edit-region")} hidden={inPlace} data-testid="editor">
   {#if start?.type === "files" && card.preview?.body.type === "files"}
     <FilesEditor {card} {draft} {focus} files={start.files} summaries={card.preview.body.files} />
   {:else if start?.type === "form"}
@@ -88,7 +90,7 @@
 </footer>
 
 <style>
-  section {
+  section:not([hidden]) {
     display: flex;
     flex: 1;
     flex-direction: column;

@@ -1,9 +1,10 @@
 // An edit that is not staged yet. It outlives its card and the window, but is never written to disk.
 import type { Edit } from "../bindings/Edit";
 import type { EditChoice } from "../bindings/EditChoice";
+import type { EditStart } from "../bindings/EditStart";
 import { keep, kept } from "../lib/kept";
 
-/** Numbers are those of fields in a form, and of files otherwise. */
+/** Numbers are those of a form's fields, a change's rows, or files. */
 interface Saved {
   open: boolean;
   typed: Record<number, string>;
@@ -79,9 +80,9 @@ export class Draft {
     this.#update(blank());
   }
 
-  toEdit(editor: "files" | "form"): Edit {
+  toEdit(editor: EditStart["type"]): Edit {
     const { typed, leftOut, leftOutHunks } = this.#saved;
-    if (editor === "form") return { form: { typed, left_out: leftOut } };
+    if (editor !== "files") return { form: { typed, left_out: leftOut } };
     const ticked = <T>(record: Record<number, T>) =>
       Object.entries(record)
         .map(([file, value]) => [Number(file), value] as const)

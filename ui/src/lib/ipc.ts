@@ -12,6 +12,7 @@ import type { ConnectionStep } from "../bindings/ConnectionStep";
 import type { ConsideredRule } from "../bindings/ConsideredRule";
 import type { Decided } from "../bindings/Decided";
 import type { Decision } from "../bindings/Decision";
+import type { ChangeStanding } from "../bindings/ChangeStanding";
 import type { DraftCheck } from "../bindings/DraftCheck";
 import type { Edit } from "../bindings/Edit";
 import type { EditableHunk } from "../bindings/EditableHunk";
@@ -110,6 +111,7 @@ export const previewImage = (id: string, file: number, side: Side) =>
   invoke<ArrayBuffer>("preview_image", { id, file, side });
 
 export const timeline = (id: string) => invoke<Moment[]>("timeline", { id });
+export const changeStanding = (id: string) => invoke<ChangeStanding>("change_standing", { id });
 export const undo = (id: string) => invoke<string>("undo", { id });
 
 const shown = ({ entry, hash }: Card) => ({ id: entry.id, hash });

@@ -1,5 +1,6 @@
 // The icon and colour of each verb, flag and state. Words always go with them.
 import Ban from "@lucide/svelte/icons/ban";
+import Banknote from "@lucide/svelte/icons/banknote";
 import CircleCheck from "@lucide/svelte/icons/circle-check";
 import CirclePause from "@lucide/svelte/icons/circle-pause";
 import CircleQuestionMark from "@lucide/svelte/icons/circle-question-mark";
@@ -13,12 +14,15 @@ import Globe from "@lucide/svelte/icons/globe";
 import KeyRound from "@lucide/svelte/icons/key-round";
 import Layers from "@lucide/svelte/icons/layers";
 import Mail from "@lucide/svelte/icons/mail";
+import Megaphone from "@lucide/svelte/icons/megaphone";
 import MessageSquareWarning from "@lucide/svelte/icons/message-square-warning";
 import RefreshCw from "@lucide/svelte/icons/refresh-cw";
 import Repeat from "@lucide/svelte/icons/repeat";
 import Reply from "@lucide/svelte/icons/reply";
 import ScrollText from "@lucide/svelte/icons/scroll-text";
 import ShieldAlert from "@lucide/svelte/icons/shield-alert";
+import ShoppingCart from "@lucide/svelte/icons/shopping-cart";
+import Tag from "@lucide/svelte/icons/tag";
 import Terminal from "@lucide/svelte/icons/terminal";
 import Trash from "@lucide/svelte/icons/trash";
 import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
@@ -46,6 +50,10 @@ export const verbs: Record<Verb, Look> = {
   reply: { icon: Reply, tone: "warning" },
   pause: { icon: CirclePause, tone: "neutral" },
   undo: { icon: Undo2, tone: "good" },
+  update: { icon: Tag, tone: "good" },
+  order: { icon: ShoppingCart, tone: "warning" },
+  refund: { icon: Banknote, tone: "warning" },
+  publish: { icon: Megaphone, tone: "warning" },
 };
 
 export const flags: Record<Flag, Icon> = {

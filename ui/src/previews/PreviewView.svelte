@@ -40,7 +40,7 @@
       <MailView {actionId} {preview} mail={body} />
     {:else if body.type === "http"}
       <HttpView {actionId} {preview} request={body} />
-    {:else}
+    {:else if body.type === "fields"}
       {#if body.tool}<ToolAbout tool={body.tool} />{/if}
       <Viewer
         {actionId}

@@ -130,6 +130,11 @@ pub enum Verb {
     /// A runtime waits for an answer that the gate cannot give.
     Pause,
     Undo,
+    /// A change at a backend, other than the next three. Each one's subject is a whole phrase.
+    Update,
+    Order,
+    Refund,
+    Publish,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]

@@ -33,6 +33,7 @@ pub use connectors::ConnectorType;
 pub use error::{Code, Error, Result};
 pub use gate::{Gate, Options};
 pub use inbox::Changes;
+pub use policy::Allowance;
 pub use scope::OWN_AGENT;
 pub use settings::{
     AgentSettings, BackendSettings, ConnectorSettings, EndpointSettings, MailSettings,

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use countersign_core::{Blobs, Canonical, Proposal};
 use serde::Serialize;
 
+use crate::change::Change;
 use crate::command::Command;
 use crate::mail::Mail;
 use crate::overview::{self, AboutTool, Body, FileSummary, Preview};
@@ -63,6 +64,10 @@ impl Document {
         }
         let target = target.as_ref();
         let mut sheets = Sheets::default();
+        if let Some(described) = proposal.described() {
+            let change = Change::new(kind, args, described, &mut sheets);
+            return Ok(Self::new(Body::Change(Box::new(change)), sheets.0));
+        }
         let body = match request {
             Request::Command(run) => {
                 sheets.add(Section::listing("sh", run.line().as_bytes()));
@@ -91,7 +96,7 @@ impl Document {
 
     fn new(body: Body, sheets: Vec<Sheet>) -> Self {
         let tables = body.files().iter().map(|_| OnceLock::new()).collect();
-        let checked = matches!(body, Body::Files { .. });
+        let checked = matches!(body, Body::Files { .. } | Body::Change(_));
         let preview = Preview { checked, sheets: sheets.iter().map(Sheet::shape).collect(), body };
         Self { preview, sheets, tables }
     }

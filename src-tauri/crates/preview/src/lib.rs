@@ -5,6 +5,7 @@
 //! [`sheet`] lays sections out as rows for the window, and [`Line`]s are the same for a terminal.
 
 pub mod case;
+pub mod change;
 pub mod command;
 pub mod diff;
 mod document;

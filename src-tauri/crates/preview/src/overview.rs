@@ -8,6 +8,7 @@ use countersign_core::text::{self, Piece};
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::change::Change;
 use crate::command::Command;
 use crate::image::Image;
 use crate::kinds::mcp_call::{self, Claims};
@@ -36,6 +37,7 @@ pub enum Body {
     Command(Command),
     Mail(Box<Mail>),
     Http(WebRequest),
+    Change(Box<Change>),
     Fields { kind: String, tool: Option<AboutTool> },
 }
 

@@ -1,5 +1,6 @@
 //! Policy: which actions cost the operator attention.
 
+mod cap;
 mod case;
 mod copy;
 mod decide;

@@ -1,5 +1,6 @@
 //! Policy at the gate: which one is in force, and what it says of an action.
 
+mod allowance;
 mod copy;
 mod passes;
 mod source;
@@ -7,6 +8,7 @@ mod trial;
 
 use std::sync::Arc;
 
+pub use allowance::Allowance;
 use countersign_core::Canonical;
 use countersign_core::api::{Explanation, StageRequest};
 use countersign_core::policy::{Case, Considered, Decision, Policy};

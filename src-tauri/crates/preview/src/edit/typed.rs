@@ -1,5 +1,8 @@
 //! Text to and from a browser's textarea, which knows no line ending but LF.
 
+use countersign_core::{Json, text};
+
+use super::EditError;
 use crate::diff;
 
 const BOM: &str = "\u{feff}";
@@ -44,6 +47,29 @@ pub fn merge(content: &str, typed: &str) -> String {
         }
     }
     merged
+}
+
+/// `text` with the JSON type of `value`, which is the field `number`.
+pub fn retype(
+    value: &Json,
+    text: &str,
+    number: usize,
+    path: impl Fn() -> String,
+) -> Result<Json, EditError> {
+    let wrong =
+        |expected| EditError::WrongType { path: path(), typed: text::clip(text, 40), expected };
+    match value {
+        Json::String(content) => Ok(Json::String(merge(content, text))),
+        Json::Number(_) => match Json::parse(text.as_bytes()) {
+            Ok(number @ Json::Number(_)) => Ok(number),
+            _ => Err(wrong("a number such as 7 or 19.90, with no leading zero")),
+        },
+        Json::Bool(_) => match Json::parse(text.as_bytes()) {
+            Ok(truth @ Json::Bool(_)) => Ok(truth),
+            _ => Err(wrong("true or false")),
+        },
+        _ => Err(EditError::NoField(number)),
+    }
 }
 
 fn endings(mut content: &str) -> Vec<&'static str> {

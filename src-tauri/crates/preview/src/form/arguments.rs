@@ -160,30 +160,10 @@ impl<'a> Rewrite<'a, '_> {
     fn field(&mut self, value: &'a Json, step: Step<'a>) -> Result<Json, EditError> {
         let number = self.trail.enter(step);
         let edited = match self.changes.typed.remove(&number).filter(|_| !self.is_left_out) {
-            Some(text) => self.retype(value, &text, number)?,
+            Some(text) => typed::retype(value, &text, number, || self.trail.path())?,
             None => self.children(value)?,
         };
         self.trail.steps.pop();
         Ok(edited)
-    }
-
-    fn retype(&self, value: &Json, text: &str, number: usize) -> Result<Json, EditError> {
-        let wrong = |expected| EditError::WrongType {
-            path: self.trail.path(),
-            typed: text::clip(text, 40),
-            expected,
-        };
-        match value {
-            Json::String(content) => Ok(Json::String(typed::merge(content, text))),
-            Json::Number(_) => match Json::parse(text.as_bytes()) {
-                Ok(number @ Json::Number(_)) => Ok(number),
-                _ => Err(wrong("a number such as 7 or 19.90, with no leading zero")),
-            },
-            Json::Bool(_) => match Json::parse(text.as_bytes()) {
-                Ok(truth @ Json::Bool(_)) => Ok(truth),
-                _ => Err(wrong("true or false")),
-            },
-            _ => Err(EditError::NoField(number)),
-        }
     }
 }

@@ -75,7 +75,7 @@ pub enum Value {
 }
 
 /// Text for the window's editor.
-#[derive(Debug, Serialize, TS)]
+#[derive(Clone, Debug, Serialize, TS)]
 #[ts(export)]
 pub struct Typable {
     pub text: String,

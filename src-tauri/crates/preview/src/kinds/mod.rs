@@ -120,7 +120,8 @@ impl Request {
             Self::Accept(acceptance) => acceptance.file.headline(proposal.files()),
             Self::Backend(BackendCall { backend, operation, .. }) => {
                 let summary = proposal.described().map_or(operation, |it| &it.summary);
-                Headline::new(Verb::Change, &format!("{backend}: {summary}"))
+                let verb = proposal.described().map_or(Verb::Update, crate::change::verb);
+                Headline::new(verb, &format!("{backend}: {summary}"))
             }
             Self::Tool(name) => {
                 let verb = match proposal.kind.as_str() {

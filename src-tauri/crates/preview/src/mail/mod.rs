@@ -2,7 +2,7 @@
 //! leaves out is listed.
 
 mod html;
-mod links;
+pub(crate) mod links;
 mod style;
 
 use countersign_core::Digest;

@@ -1,5 +1,6 @@
 //! A document as lines that are safe to write to a terminal. Files take the form of a unified diff.
 
+mod change;
 mod requests;
 
 use std::ops::Range;
@@ -38,6 +39,7 @@ pub fn lines(body: &Body, sheets: &[Sheet]) -> Vec<Line> {
         Body::Command(command) => out.command(command, &sheets[0]),
         Body::Mail(mail) => out.mail(mail, sheets),
         Body::Http(request) => out.request(request, sheets),
+        Body::Change(change) => out.change(change, sheets),
         Body::Fields { kind, tool } => {
             out.listing(format!("{kind} with"), &sheets[0]);
             if let Some(tool) = tool.as_ref().filter(|tool| !tool.description.is_empty()) {
@@ -144,6 +146,10 @@ fn notes(file: &FileSummary) -> Vec<String> {
 fn plain(pieces: &[Piece]) -> String {
     let draw = |piece: &Piece| if piece.hidden { marked(&piece.text) } else { piece.text.clone() };
     pieces.iter().map(draw).collect()
+}
+
+fn with(lead: &str, text: &Option<Vec<Piece>>, end: &str) -> String {
+    text.as_ref().map(|text| format!("{lead}{}{end}", plain(text))).unwrap_or_default()
 }
 
 fn marked(name: &str) -> String {

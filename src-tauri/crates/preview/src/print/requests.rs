@@ -1,10 +1,8 @@
 //! Commands, mail and HTTP requests for a terminal.
 
-use countersign_core::text::Piece;
-
-use super::{Line, Printer, Tone, plain};
+use super::{Line, Printer, Tone, plain, with};
 use crate::command::{Command, Joint};
-use crate::mail::{FindingKind, Mail};
+use crate::mail::{FindingKind, Link, Mail};
 use crate::sheet::Sheet;
 use crate::web_request::WebRequest;
 
@@ -62,10 +60,16 @@ impl Printer {
         }
     }
 
+    pub(super) fn links(&mut self, links: &[Link], unlisted: usize) {
+        for link in links {
+            let host = link.host.as_deref().unwrap_or("no host");
+            let claim = with(", though its text names ", &link.claims, "");
+            self.heading(format!("link to {host}{claim}: {}", plain(&link.url)));
+        }
+        self.unlisted(unlisted);
+    }
+
     pub(super) fn mail(&mut self, mail: &Mail, sheets: &[Sheet]) {
-        let with = |lead, text: &Option<Vec<Piece>>, end| {
-            text.as_ref().map(|text| format!("{lead}{}{end}", plain(text))).unwrap_or_default()
-        };
         mail.from.iter().for_each(|from| self.heading(format!("From: {}", plain(from))));
         for (field, recipients) in [("To", &mail.to), ("Cc", &mail.cc), ("Bcc", &mail.bcc)] {
             for one in recipients {
@@ -88,12 +92,7 @@ impl Printer {
                 None => self.heading(heading),
             }
         }
-        for link in &mail.links {
-            let host = link.host.as_deref().unwrap_or("no host");
-            let claim = with(", though its text names ", &link.claims, "");
-            self.heading(format!("link to {host}{claim}: {}", plain(&link.url)));
-        }
-        self.unlisted(mail.link_count - mail.links.len());
+        self.links(&mail.links, mail.link_count - mail.links.len());
         for finding in &mail.findings {
             let kind = match finding.kind {
                 FindingKind::Invisible => "invisible text",

@@ -1,5 +1,6 @@
 //! Tests of whole documents, and what they share.
 
+mod changes;
 mod commands;
 mod documents;
 mod large;
