@@ -2,6 +2,7 @@
 //!
 //! Everything here panics with the cause rather than returning an error, as a test would.
 
+pub mod backends;
 #[cfg(target_os = "linux")]
 pub mod desktop;
 pub mod langgraph;
