@@ -43,6 +43,18 @@ impl From<&Secret> for SecretPlace {
     }
 }
 
+impl SecretInput {
+    /// For a test that saves nothing: the secret that it names, or the one that was typed.
+    pub fn on_trial(self, saved: Option<Secret>) -> Result<(Option<Secret>, Option<SecretString>)> {
+        Ok(match self {
+            Self::None => (None, None),
+            Self::Typed { value } => (None, Some(value.into())),
+            Self::Env { name } => (Some(variable(name.trim())?), None),
+            Self::Unchanged => (Some(kept(saved)?), None),
+        })
+    }
+}
+
 /// Saves the entry that `edit` writes. `unchanged` finds the secret that it already has for the
 /// same destination, if there is one.
 pub async fn save_entry(
@@ -119,6 +131,7 @@ fn destinations(settings: &Settings) -> HashMap<&str, HashSet<&str>> {
     let mail = settings.mail.iter().map(|mail| (&mail.password, &mail.url));
     let endpoints = settings.endpoints.iter().map(|endpoint| (&endpoint.bearer, &endpoint.url));
     let endpoints = endpoints.chain(settings.connectors.iter().map(|it| (&it.api_key, &it.url)));
+    let endpoints = endpoints.chain(settings.backends.iter().map(|it| (&it.bearer, &it.url)));
     let mut urls = HashMap::<_, HashSet<_>>::new();
     for (secret, url) in mail.chain(endpoints) {
         if let Some(Secret::Keyring(name)) = secret {

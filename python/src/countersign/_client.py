@@ -68,6 +68,17 @@ class Gate:
         """What policy would say. Nothing is staged."""
         return await self._send(dict, "POST", ["explain"], body={"kind": kind, "args": args})
 
+    async def backends(self) -> list[dict[str, Any]]:
+        """Each backend in this agent's scope, with its `name` and `operations`."""
+        return await self._send(lambda body: list(body["backends"]), "GET", ["backends"])
+
+    async def read(
+        self, backend: str, operation: str, input: object = None, *, session: str | None = None
+    ) -> dict[str, Any]:
+        """Its `facts`, and fenced prose as `untrusted`. Stage changes in the same `session`."""
+        body = {"operation": operation, "input": input or {}, "session": session}
+        return await self._send(dict, "POST", ["backends", backend, "read"], body=body)
+
     async def wait(self, id: str, seconds: float = LONGEST_WAIT_SECONDS) -> Reply:
         """The action, or the edit that replaced it, once it is decided or `seconds` have passed.
 

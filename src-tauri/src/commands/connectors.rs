@@ -45,14 +45,7 @@ pub async fn test_connector(
     key: SecretInput,
 ) -> Result<usize> {
     let gate = &desktop.session()?.gate;
-    let (named, typed) = match key {
-        SecretInput::None => (None, None),
-        SecretInput::Typed { value } => (None, Some(value.into())),
-        SecretInput::Env { name } => (Some(secrets::variable(name.trim())?), None),
-        SecretInput::Unchanged => {
-            (Some(secrets::kept(saved_key(&gate.settings(), replaces.as_deref(), &url))?), None)
-        }
-    };
+    let (named, typed) = key.on_trial(saved_key(&gate.settings(), replaces.as_deref(), &url))?;
     Ok(gate.test_connector(&entered(&name, &url, named), typed).await?)
 }
 

@@ -3,6 +3,7 @@
 //! To add a command: write it in one of these files, name it here, in `build.rs` and in
 //! `capabilities/main.json`, and give it a typed line in `ui/src/lib/ipc.ts`.
 
+mod backends;
 mod batch;
 mod card;
 mod change;
@@ -93,6 +94,10 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         services::send_test_mail,
         services::save_endpoint,
         services::remove_endpoint,
+        backends::save_backend,
+        backends::save_limits,
+        backends::remove_backend,
+        backends::test_backend,
         connectors::save_connector,
         connectors::remove_connector,
         connectors::test_connector,

@@ -1,6 +1,6 @@
 //! The mail server and the endpoints, as the window's forms hold them.
 
-use countersign_gate::{ConnectorSettings, EndpointSettings, MailSettings, Security};
+use countersign_gate::{BackendSettings, ConnectorSettings, EndpointSettings, MailSettings, Security};
 use serde::{Deserialize, Serialize};
 use tauri::State;
 use ts_rs::TS;
@@ -64,6 +64,10 @@ impl MailView {
 }
 
 impl EndpointView {
+    pub fn of_backend(BackendSettings { name, url, bearer, .. }: &BackendSettings) -> Self {
+        Self { name: name.clone(), url: url.clone(), bearer: bearer.as_ref().map(Into::into) }
+    }
+
     pub fn of_connector(ConnectorSettings { name, url, api_key, .. }: &ConnectorSettings) -> Self {
         Self { name: name.clone(), url: url.clone(), bearer: api_key.as_ref().map(Into::into) }
     }

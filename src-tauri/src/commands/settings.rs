@@ -15,6 +15,7 @@ use tauri_plugin_dialog::DialogExt;
 use ts_rs::TS;
 
 use super::mcp::McpServerView;
+use super::backends::BackendView;
 use super::services::{EndpointView, MailView};
 use crate::desktop::Desktop;
 use crate::preferences::Preferences;
@@ -39,6 +40,7 @@ pub struct SettingsView {
     mcp_servers: Vec<McpServerView>,
     mail: Option<MailView>,
     endpoints: Vec<EndpointView>,
+    backends: Vec<BackendView>,
     connectors: Vec<EndpointView>,
     retention_days: Option<u32>,
     quiet_hours: Option<QuietHours>,
@@ -78,6 +80,7 @@ pub async fn settings(app: AppHandle, desktop: State<'_, Desktop>) -> Result<Set
             mcp_servers,
             mail: settings.mail.as_ref().and_then(MailView::new),
             endpoints: settings.endpoints.iter().map(EndpointView::new).collect(),
+            backends: settings.backends.iter().map(BackendView::new).collect(),
             connectors: settings.connectors.iter().map(EndpointView::of_connector).collect(),
             retention_days: settings.retention_days.map(NonZeroU32::get),
             quiet_hours: app.state::<Preferences>().get().quiet_hours,

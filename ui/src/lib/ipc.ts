@@ -21,6 +21,7 @@ import type { FormPage } from "../bindings/FormPage";
 import type { GrantOffer } from "../bindings/GrantOffer";
 import type { InboxPage } from "../bindings/InboxPage";
 import type { Launch } from "../bindings/Launch";
+import type { LimitsForm } from "../bindings/LimitsForm";
 import type { ListView } from "../bindings/ListView";
 import type { MailForm } from "../bindings/MailForm";
 import type { McpAddress } from "../bindings/McpAddress";
@@ -159,6 +160,13 @@ export const saveEndpoint = (
   bearer: SecretInput,
 ) => invoke<null>("save_endpoint", { replaces, name, url, bearer });
 export const removeEndpoint = (name: string) => invoke<null>("remove_endpoint", { name });
+
+export const saveBackend = (replaces: string | null, name: string, url: string, bearer: SecretInput) =>
+  invoke<null>("save_backend", { replaces, name, url, bearer });
+export const testBackend = (replaces: string | null, name: string, url: string, bearer: SecretInput) =>
+  invoke<null>("test_backend", { replaces, name, url, bearer });
+export const saveLimits = (name: string, form: LimitsForm) => invoke<null>("save_limits", { name, form });
+export const removeBackend = (name: string) => invoke<null>("remove_backend", { name });
 
 export const saveConnector = (
   replaces: string | null,

@@ -10,6 +10,7 @@
   import Power from "@lucide/svelte/icons/power";
   import Server from "@lucide/svelte/icons/server";
   import SettingsIcon from "@lucide/svelte/icons/settings";
+  import Store from "@lucide/svelte/icons/store";
   import Workflow from "@lucide/svelte/icons/workflow";
   import type { SettingsView } from "../bindings/SettingsView";
   import type { Setup } from "../bindings/Setup";
@@ -20,6 +21,7 @@
   import ErrorNote from "../widgets/ErrorNote.svelte";
   import Screen from "../widgets/Screen.svelte";
   import Agents from "./settings/Agents.svelte";
+  import Backends from "./settings/Backends.svelte";
   import Connections from "./settings/Connections.svelte";
   import Connectors from "./settings/Connectors.svelte";
   import Endpoints from "./settings/Endpoints.svelte";
@@ -37,6 +39,7 @@
     { name: "mcp", icon: Server, view: McpServers },
     { name: "mail", icon: MailIcon, view: Mail },
     { name: "endpoints", icon: Globe, view: Endpoints },
+    { name: "backends", icon: Store, view: Backends },
     { name: "connectors", icon: Workflow, view: Connectors },
     { name: "notifications", icon: Bell, view: Notifications },
     { name: "retention", icon: Archive, view: Retention },

@@ -3,6 +3,7 @@
 mod commands;
 mod input;
 mod output;
+mod report;
 mod signals;
 
 use std::io;

@@ -17,9 +17,14 @@ pub fn tell(message: &str) {
 /// Prints the gate's reply and gives its exit code.
 pub fn reply(answer: countersign_client::Result<Reply>) -> anyhow::Result<ExitCode> {
     let reply = answer.map_err(problem)?;
-    let mut out = io::stdout();
-    writeln!(out, "{}", if out.is_terminal() { pretty_json(&reply) } else { json(&reply) })?;
+    print(&reply)?;
     Ok(reply.exit_code().into())
+}
+
+/// As JSON: indented for a person, and on one line for a program.
+pub fn print(value: &impl Serialize) -> io::Result<()> {
+    let mut out = io::stdout();
+    writeln!(out, "{}", if out.is_terminal() { pretty_json(value) } else { json(value) })
 }
 
 /// A program that expects a reply on standard output gets JSON there when there is none, too.

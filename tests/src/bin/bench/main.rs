@@ -1,6 +1,7 @@
 //! Measures the built programs. Each figure is printed beside a baseline from the same run.
 
 mod approve;
+mod backend;
 mod backtest;
 mod bare;
 mod command;
@@ -43,6 +44,8 @@ enum Section {
     Hook,
     /// A read and an approved write through the MCP gate, against the server asked directly
     Mcp,
+    /// A 25-row and a 250-row price change, against the backend asked directly
+    Backend,
     /// A draft policy replayed over 10,000 and 100,000 actions
     Backtest,
     /// One decision under 200 rules, and under the default preset
@@ -78,6 +81,7 @@ async fn main() {
             Section::Command => command::run().await,
             Section::Hook => hook::run().await,
             Section::Mcp => mcp::run().await,
+            Section::Backend => backend::run().await,
             Section::Backtest => backtest::run().await,
             Section::Policy => policy::run(),
             Section::Fence => fence::run(),

@@ -1,4 +1,4 @@
-<!-- A list of endpoints or connectors, with the form for each. -->
+<!-- A list of endpoints, backends or connectors, with the form for each. -->
 <script lang="ts">
   import KeyRound from "@lucide/svelte/icons/key-round";
   import Plus from "@lucide/svelte/icons/plus";

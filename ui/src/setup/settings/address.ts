@@ -1,12 +1,12 @@
 import type { SecretInput } from "../../bindings/SecretInput";
 
-/** An endpoint or a connector as its form holds it. `replaces` names the one being edited. */
+/** A named URL as its form holds it. `replaces` names the one being edited. */
 export type Entered = [replaces: string | null, name: string, url: string, secret: SecretInput];
 
 /** What a list of named URLs, each with a secret, does with its entries. */
 export interface Book {
   /** Starts the ids of its strings. */
-  kind: "endpoint" | "connector";
+  kind: "endpoint" | "backend" | "connector";
   save: (...entered: Entered) => Promise<unknown>;
   remove: (name: string) => Promise<unknown>;
   /** Tries an entry without saving it, and says what it found. */

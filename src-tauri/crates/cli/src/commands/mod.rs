@@ -1,6 +1,7 @@
 //! The commands. Each is one file with its `Args`, which hold its help, and its `run`.
 
 mod audit;
+mod backend;
 mod completions;
 mod connect;
 mod demo;
@@ -34,6 +35,8 @@ pub enum Command {
     Audit(audit::Args),
     #[command(subcommand)]
     Policy(policy::Args),
+    #[command(subcommand)]
+    Backend(backend::Args),
     Doctor(doctor::Args),
     Demo(demo::Args),
     Completions(completions::Args),
@@ -54,6 +57,7 @@ impl Command {
             Self::Token(args) => token::run(args),
             Self::Audit(args) => audit::run(args).await,
             Self::Policy(args) => policy::run(args),
+            Self::Backend(args) => backend::run(args).await,
             Self::Doctor(args) => doctor::run(args).await,
             Self::Demo(args) => demo::run(args).await,
             Self::Completions(args) => completions::run(args),

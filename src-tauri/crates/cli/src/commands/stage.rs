@@ -31,13 +31,14 @@ Arguments of each kind:
   file.patch    {root, patch}
   command.run   {argv, cwd} or {script, cwd}
   tool.NAME     The tool's own arguments
+  BACKEND.NAME  The operation's input, as `countersign backend list` gives it
 A relative path starts at the agent's workspace, if it has just one."#;
 
 /// Ask for approval of an action, and print the gate's reply as JSON
 #[derive(clap::Args)]
 #[command(after_help = format!("{EXAMPLES}\n\n{EXIT_CODES}"))]
 pub struct Args {
-    /// What to do: file.write, file.delete, file.patch, command.run or tool.NAME
+    /// What to do: file.write, file.delete, file.patch, command.run, tool.NAME or BACKEND.NAME
     kind: String,
     /// A JSON file with the action's arguments, or - for standard input
     #[arg(long, value_name = "FILE")]
@@ -47,7 +48,7 @@ pub struct Args {
     wait: u64,
     #[command(flatten)]
     about: About,
-    /// Who performs it once approved [default: gate for files, otherwise agent]
+    /// Who performs it once approved [default: agent for commands and tools, otherwise gate]
     #[arg(long, value_parser = PossibleValuesParser::new(["gate", "agent"])
         .try_map(|name| name.parse::<Performer>()))]
     performer: Option<Performer>,

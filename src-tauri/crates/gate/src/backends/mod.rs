@@ -1,9 +1,10 @@
 //! The business systems in the settings: what each offers, and how the gate reaches it.
 //!
 //! [`reads`] serves agents' reads, and [`vetting`] holds a change to guardrails and provenance.
-//! The change itself is an effect like any other.
+//! The change itself is an effect like any other. [`check`] tests a backend, with no gate.
 
 mod catalog;
+mod check;
 mod client;
 mod reads;
 pub(crate) mod vetting;
@@ -18,6 +19,7 @@ use countersign_preview::RequestError;
 use countersign_preview::kinds::backend_call;
 
 use self::catalog::Catalog;
+pub use self::check::{Grade, Remark, check};
 use self::client::Connections;
 pub(crate) use self::client::{Client, Failure};
 use crate::scope::Scope;

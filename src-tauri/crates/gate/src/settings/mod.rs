@@ -22,7 +22,7 @@ pub use documents::Document;
 pub use file_watch::{Stamp, stamp};
 pub use mcp::{McpServerSettings, Setting};
 use serde::{Deserialize, Serialize};
-pub use services::{EndpointSettings, MailSettings, Secret, Security};
+pub use services::{EndpointSettings, MailSettings, Secret, Security, check_url};
 pub use source::Source;
 
 use crate::scope::OWN_AGENT;

@@ -95,7 +95,7 @@ impl EndpointSettings {
 }
 
 /// For a URL that paths are added to.
-pub(super) fn check_url(url: &str) -> Result<(), &'static str> {
+pub fn check_url(url: &str) -> Result<(), &'static str> {
     let url = transport::parse_url(url)?;
     if has_credentials(&url) || url.query().is_some() || url.fragment().is_some() {
         return Err("it cannot have a user, a password, a query or a fragment");

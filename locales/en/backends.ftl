@@ -1,0 +1,45 @@
+## Backends in the settings
+
+settings-backends = Backends
+settings-backends-lead = Shops and other business systems. Agents read them and ask for changes, and every figure on the card is the system’s own.
+backend-none = No backend is plugged in.
+backend-add = Add backend
+backend-name = Name
+backend-name-example = shop
+backend-url = URL of the backend
+backend-url-example = http://127.0.0.1:9000
+backend-secret = Bearer token
+backend-secret-place = Keep the token in
+backend-secret-none = No token
+backend-variable-example = SHOP_TOKEN
+backend-bearer-keyring = Token in the keyring
+backend-bearer-env = Token in the variable { $name }
+backend-edit = Edit
+backend-edit-named = Edit { $name }
+backend-remove = Remove
+backend-remove-named = Remove { $name }
+backend-remove-warning = Changes that wait for { $name } can then not be applied, and any token that it has in the keyring is deleted.
+backend-test = Check
+backend-testing = Checking…
+backend-tested = It answers as a backend should. Nothing was changed.
+
+limits-edit = Limits
+limits-edit-named = Limits of { $name }
+limits-guardrails-on = Guardrails on
+limits-guardrails-off = Guardrails off
+limits-provenance-on = Provenance on
+limits-provenance-off = Provenance off
+limits-provenance = Provenance.
+limits-provenance-about = An agent may change only what it has read in the same session.
+limits-guardrails = Guardrails.
+limits-guardrails-about = A change past a limit is refused, when it is asked for and again when you approve it.
+limits-max_items = Items in one change
+limits-max_price_move_pct = Price move, up or down (%)
+limits-max_promotion_pct = Promotion depth (%)
+limits-max_restock = Units in one restock
+limits-max_campaign_budget = Campaign budget
+limits-max_field_chars = Characters in a listing’s field
+limits-max_quantity = Quantity of one item in a cart
+limits-max_cart_lines = Lines in a cart
+limits-protected_fields = Fields that are never changed
+limits-price_fields = Fields that carry a price

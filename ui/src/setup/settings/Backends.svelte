@@ -1,0 +1,27 @@
+<script lang="ts">
+  import { t } from "../../lib/i18n";
+  import * as ipc from "../../lib/ipc";
+  import type { Book } from "./address";
+  import Addresses from "./Addresses.svelte";
+  import Limits from "./Limits.svelte";
+  import type { SectionProps } from "./section";
+
+  const book: Book = {
+    kind: "backend",
+    save: ipc.saveBackend,
+    remove: ipc.removeBackend,
+    test: (...entered) => ipc.testBackend(...entered).then(() => t("backend-tested")),
+  };
+
+  let { view, reload }: SectionProps = $props();
+
+  const entries = $derived(view.backends.map(({ address }) => address));
+</script>
+
+<Addresses {book} {entries} hasKeyring={view.has_keyring} {reload}>
+  {#snippet status(name)}
+    {#each view.backends.filter(({ address }) => address.name === name) as { limits } (name)}
+      <Limits {name} {limits} {reload} />
+    {/each}
+  {/snippet}
+</Addresses>
