@@ -60,7 +60,12 @@ impl LimitsForm {
                     Json::Array(fields.map(Json::from).collect())
                 }
                 (_, Ok(number @ Json::Number(_))) => number,
-                _ => return Err(problem("limits", format!("{name} must be a number, such as 20, and not “{text}”"))),
+                _ => {
+                    return Err(problem(
+                        "limits",
+                        format!("{name} must be a number, such as 20, and not “{text}”"),
+                    ));
+                }
             };
             settings.set(name, value);
         }
@@ -82,14 +87,20 @@ pub async fn save_backend(
         let (name, url) = (name.trim().to_owned(), url.trim().to_owned());
         match settings.backends.iter_mut().find(|saved| Some(&*saved.name) == replaces) {
             Some(saved) => *saved = BackendSettings { name, url, bearer, ..saved.clone() },
-            None => settings.backends.push(BackendSettings { bearer, ..BackendSettings::new(name, url) }),
+            None => settings
+                .backends
+                .push(BackendSettings { bearer, ..BackendSettings::new(name, url) }),
         }
     };
     secrets::save_entry(&session, bearer, |it| saved_bearer(it, replaces, &url), save).await
 }
 
 #[tauri::command]
-pub async fn save_limits(desktop: State<'_, Desktop>, name: String, form: LimitsForm) -> Result<()> {
+pub async fn save_limits(
+    desktop: State<'_, Desktop>,
+    name: String,
+    form: LimitsForm,
+) -> Result<()> {
     let session = desktop.session()?;
     let saved = session.gate.settings().backend(&name).and_then(|it| it.guardrails.clone());
     let guardrails = form.guardrails.then(|| form.over(&saved.unwrap_or_default())).transpose()?;
@@ -118,11 +129,14 @@ pub async fn test_backend(
     bearer: SecretInput,
 ) -> Result<()> {
     let session = desktop.session()?;
-    let (named, typed) = bearer.on_trial(saved_bearer(&session.gate.settings(), replaces.as_deref(), &url))?;
+    let (named, typed) =
+        bearer.on_trial(saved_bearer(&session.gate.settings(), replaces.as_deref(), &url))?;
     let home = session.home.clone();
-    let read = move || named.map(|it| it.read(&home).map_err(|why| problem("secret", why))).transpose();
+    let read =
+        move || named.map(|it| it.read(&home).map_err(|why| problem("secret", why))).transpose();
     let bearer = blocking(read).await?.or(typed);
-    let remarks = backends::check(BackendSettings::new(name.trim(), url.trim()), bearer, &[]).await?;
+    let remarks =
+        backends::check(BackendSettings::new(name.trim(), url.trim()), bearer, &[]).await?;
     let first = remarks.into_iter().find(|remark| remark.grade == Grade::Problem);
     first.map_or(Ok(()), |it| Err(problem("backend", format!("{}; {}", it.what, it.fix))))
 }
@@ -144,9 +158,17 @@ mod tests {
             form.over(&usual)
         };
         assert_eq!(with("max_items", " 25 ").unwrap(), usual);
-        assert_eq!(with("max_price_move_pct", "12.1").unwrap().max_price_move_pct.0.to_string(), "12.1");
+        assert_eq!(
+            with("max_price_move_pct", "12.1").unwrap().max_price_move_pct.0.to_string(),
+            "12.1"
+        );
         assert_eq!(with("price_fields", "price, rate,").unwrap().price_fields, ["price", "rate"]);
-        for (name, text) in [("max_items", "2.5"), ("max_restock", ""), ("max_campaign_budget", "10,000"), ("max_promotion_pct", "-1")] {
+        for (name, text) in [
+            ("max_items", "2.5"),
+            ("max_restock", ""),
+            ("max_campaign_budget", "10,000"),
+            ("max_promotion_pct", "-1"),
+        ] {
             assert!(with(name, text).unwrap_err().message.contains(name), "{name}");
         }
     }

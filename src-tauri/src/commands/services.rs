@@ -1,6 +1,8 @@
 //! The mail server and the endpoints, as the window's forms hold them.
 
-use countersign_gate::{BackendSettings, ConnectorSettings, EndpointSettings, MailSettings, Security};
+use countersign_gate::{
+    BackendSettings, ConnectorSettings, EndpointSettings, MailSettings, Security,
+};
 use serde::{Deserialize, Serialize};
 use tauri::State;
 use ts_rs::TS;

@@ -14,8 +14,8 @@ use tauri_plugin_autostart::ManagerExt;
 use tauri_plugin_dialog::DialogExt;
 use ts_rs::TS;
 
-use super::mcp::McpServerView;
 use super::backends::BackendView;
+use super::mcp::McpServerView;
 use super::services::{EndpointView, MailView};
 use crate::desktop::Desktop;
 use crate::preferences::Preferences;

@@ -1,10 +1,12 @@
 //! A real `serve` gate in front of a backend.
 
+mod acme;
 mod stand_in;
 
+pub use acme::Acme;
 use countersign_core::api::StageRequest;
 use countersign_core::backend::{ReadReply, ReadRequest};
-use countersign_core::{Json, Reply};
+use countersign_core::{Json, Reply, State};
 use serde_json::{Value, json};
 pub use stand_in::{Fault, StandIn};
 
@@ -19,7 +21,7 @@ impl Serve {
     pub async fn with_backend(backend: Value, policy: &str) -> Self {
         let sandbox = Sandbox::default();
         std::fs::write(sandbox.path().join("policy.yaml"), policy).unwrap();
-        Self::start_in(sandbox, &[], |settings| {
+        Self::start_in(sandbox, &["env", &acme_token()], |settings| {
             settings["backends"] = json!([backend]);
             if !policy.is_empty() {
                 settings["policy"] = "policy.yaml".into();
@@ -44,12 +46,28 @@ impl Serve {
         let mut settings = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
         change(&mut settings);
         std::fs::write(path, settings.to_string()).unwrap();
-        self.restart().await;
+        self.restart_under(&["env", &acme_token()]).await;
     }
 }
 
+fn acme_token() -> String {
+    format!("ACME_TOKEN={}", Acme::TOKEN)
+}
+
+/// Checks that `reply` is a refusal for `reason` whose message has `words`.
+#[track_caller]
+pub fn blocked(reply: &Reply, reason: &str, words: &str) {
+    let (found, message) = ((reply.action.state, reply.reason.as_deref()), &reply.message);
+    assert_eq!(found, (State::Refused, Some(reason)), "{message}");
+    assert!(reply.exit_code() == 4 && message.contains(words), "{words}: {message}");
+}
+
 pub fn reading(operation: &str, input: Value) -> ReadRequest {
-    ReadRequest { operation: operation.into(), input: Json::of(&input), session: Some(SESSION.into()) }
+    ReadRequest {
+        operation: operation.into(),
+        input: Json::of(&input),
+        session: Some(SESSION.into()),
+    }
 }
 
 pub fn change(kind: &str, input: Value) -> StageRequest {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
 
 use axum::Router;
 use axum::body::{Body, Bytes};
@@ -44,8 +45,8 @@ pub struct Seen {
 #[derive(Clone)]
 pub enum Fault {
     Answer(u16, String),
-    /// It never answers.
-    Hang,
+    /// It answers only once it is healed.
+    Wait,
     /// It does the work, and the connection breaks in its answer.
     Drop,
 }
@@ -111,16 +112,21 @@ async fn answer(
         books.calls.push(Seen { route: route.into(), headers, body: Value::clone(&body) });
         books.faults.get(route).cloned()
     };
-    let work = || books.lock().unwrap().serve(route, &body);
+    let work = || books.lock().unwrap().serve(route, &body).map(axum::Json).into_response();
     match fault {
-        None => work().map_or_else(IntoResponse::into_response, |it| axum::Json(it).into_response()),
+        None => work(),
         Some(Fault::Answer(status, text)) => {
             let status = StatusCode::from_u16(status).unwrap();
             (status, [(header::LOCATION, "/elsewhere")], text).into_response()
         }
-        Some(Fault::Hang) => std::future::pending().await,
+        Some(Fault::Wait) => {
+            while !books.lock().unwrap().faults.is_empty() {
+                tokio::time::sleep(Duration::from_millis(20)).await;
+            }
+            work()
+        }
         Some(Fault::Drop) => {
-            work().unwrap();
+            assert!(work().status().is_success());
             let broken = futures_util::stream::iter([Err::<Bytes, _>("dropped")]);
             Body::from_stream(broken).into_response()
         }
@@ -136,7 +142,8 @@ fn refusal(status: StatusCode, message: &str) -> Refusal {
 fn operations() -> Value {
     let schema = |name: &str, of: Value| json!({"type": "object", "properties": {name: of}, "required": [name], "additionalProperties": false});
     let list = |of: Value| json!({"type": "array", "items": of});
-    let reads = ["search", "get_product"].map(|name| (name, "read", schema("ids", list(json!({"type": "string"})))));
+    let reads = ["search", "get_product"]
+        .map(|name| (name, "read", schema("ids", list(json!({"type": "string"})))));
     let row = json!({"type": "object", "required": ["id", "field", "value"]});
     let writes = WRITES.map(|name| (name, "write", schema("items", list(row.clone()))));
     let all = reads.into_iter().chain(writes).map(|(name, access, schema)| {
@@ -157,17 +164,21 @@ impl Books {
             ("/read", "search") => Ok(json!({"facts": input, "ids": input["ids"]})),
             ("/read", "get_product") => {
                 let review = self.value("shop", "review");
-                Ok(json!({"facts": input, "untrusted": review, "ids": input["ids"], "full_ids": input["ids"]}))
+                Ok(
+                    json!({"facts": input, "untrusted": review, "ids": input["ids"], "full_ids": input["ids"]}),
+                )
             }
             ("/describe", _) if WRITES.contains(&operation) => Ok(self.describe(operation, input)),
             ("/apply", _) => {
-                let staged: Value = serde_json::from_str(body["canonical"].as_str().unwrap()).unwrap();
+                let staged: Value =
+                    serde_json::from_str(body["canonical"].as_str().unwrap()).unwrap();
                 let shown = &staged["target"]["backend"];
                 if self.describe("", &staged["args"])["version"] != shown["version"] {
                     return Err(refusal(StatusCode::CONFLICT, "it has moved"));
                 }
                 for item in shown["items"].as_array().unwrap() {
-                    let [id, field] = ["target", "field"].map(|it| item[it].as_str().unwrap().into());
+                    let [id, field] =
+                        ["target", "field"].map(|it| item[it].as_str().unwrap().into());
                     self.values.insert((id, field), item["after"].clone());
                 }
                 Ok(json!({"state": "applied"}))

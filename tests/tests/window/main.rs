@@ -3,6 +3,7 @@
 
 mod accessibility;
 mod approval;
+mod backend_settings;
 mod batch;
 mod card;
 mod changes;

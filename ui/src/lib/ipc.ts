@@ -161,11 +161,20 @@ export const saveEndpoint = (
 ) => invoke<null>("save_endpoint", { replaces, name, url, bearer });
 export const removeEndpoint = (name: string) => invoke<null>("remove_endpoint", { name });
 
-export const saveBackend = (replaces: string | null, name: string, url: string, bearer: SecretInput) =>
-  invoke<null>("save_backend", { replaces, name, url, bearer });
-export const testBackend = (replaces: string | null, name: string, url: string, bearer: SecretInput) =>
-  invoke<null>("test_backend", { replaces, name, url, bearer });
-export const saveLimits = (name: string, form: LimitsForm) => invoke<null>("save_limits", { name, form });
+export const saveBackend = (
+  replaces: string | null,
+  name: string,
+  url: string,
+  bearer: SecretInput,
+) => invoke<null>("save_backend", { replaces, name, url, bearer });
+export const testBackend = (
+  replaces: string | null,
+  name: string,
+  url: string,
+  bearer: SecretInput,
+) => invoke<null>("test_backend", { replaces, name, url, bearer });
+export const saveLimits = (name: string, form: LimitsForm) =>
+  invoke<null>("save_limits", { name, form });
 export const removeBackend = (name: string) => invoke<null>("remove_backend", { name });
 
 export const saveConnector = (

@@ -48,4 +48,3 @@ impl Report {
         fix.map_or(Ok(()), |fix| writeln!(out, "{:24}fix: {}", "", indented(&fix)))
     }
 }
-

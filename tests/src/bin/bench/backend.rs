@@ -31,7 +31,9 @@ async fn measure(rows: usize, rounds: usize) {
         let items = ids.iter().map(|id| json!({"id": id, "field": "price", "value": price}));
         let input = json!({"items": Value::from_iter(items)});
         let request = change("shop.price_update", input.clone());
-        described.time(direct("/describe", json!({"operation": "price_update", "input": input}))).await;
+        described
+            .time(direct("/describe", json!({"operation": "price_update", "input": input})))
+            .await;
         let action = staged.time(serve.agent.stage(&request)).await.unwrap().action;
 
         let canonical = serve.operator.detail(&action.id).await.unwrap().canonical;
@@ -43,7 +45,13 @@ async fn measure(rows: usize, rounds: usize) {
     for (title, route, floor, what, gated) in [
         ("Read", "/read", &read, "fenced, and its ids stored", &gated_read),
         ("Stage", "/describe", &described, "described, checked and staged", &staged),
-        ("Approve", "/apply", &applied, "described again, checked, applied and recorded", &approved),
+        (
+            "Approve",
+            "/apply",
+            &applied,
+            "described again, checked, applied and recorded",
+            &approved,
+        ),
     ] {
         let floor = (&*format!("the backend's own {route}"), floor);
         print_table(&format!("{title} {rows} prices at a backend"), &[floor, (what, gated)]);

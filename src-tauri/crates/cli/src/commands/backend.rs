@@ -77,7 +77,10 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
         Args::Read { backend, operation, input, session, identity } => {
             let input = input.map(|file| input::json(&file, "the --input file")).transpose();
             let input = input.map_err(|error| {
-                output::problem(Problem { code: "bad_request".into(), message: format!("{error:#}") })
+                output::problem(Problem {
+                    code: "bad_request".into(),
+                    message: format!("{error:#}"),
+                })
             })?;
             let input = input.unwrap_or_else(|| Json::Object(Box::default()));
             let agent = identity.agent().map_err(output::problem)?;
@@ -88,10 +91,15 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-async fn check(url: String, variable: Option<String>, samples: &[Call]) -> anyhow::Result<ExitCode> {
+async fn check(
+    url: String,
+    variable: Option<String>,
+    samples: &[Call],
+) -> anyhow::Result<ExitCode> {
     let home = Home::locate()?;
     let bearer = variable.map(|name| Secret::Env(name).read(&home)).transpose();
-    let bearer = bearer.map_err(|_| anyhow::anyhow!("the variable that --bearer-env names is not set"))?;
+    let bearer =
+        bearer.map_err(|_| anyhow::anyhow!("the variable that --bearer-env names is not set"))?;
     let mut report = Report::default();
     let remarks = backends::check(BackendSettings::new("checked", url), bearer, samples).await?;
     for Remark { grade, topic, what, fix } in remarks {

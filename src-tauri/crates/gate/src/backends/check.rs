@@ -41,7 +41,8 @@ pub async fn check(
     bearer: Option<SecretString>,
     samples: &[Call],
 ) -> Result<Vec<Remark>> {
-    check_url(&settings.url).map_err(|why| Code::Settings.because(format!("the URL cannot be used: {why}")))?;
+    check_url(&settings.url)
+        .map_err(|why| Code::Settings.because(format!("the URL cannot be used: {why}")))?;
     let connect = move || Connections::new(&settings).map_err(|why| Code::Settings.because(why));
     let client = Client { connections: blocking(connect).await?, bearer };
     let mut checker = Checker { client, remarks: Vec::new() };
@@ -74,14 +75,18 @@ impl Checker {
 
     async fn operations(&mut self) -> Option<Catalog> {
         const TOPIC: &str = "operations";
-        const SHAPE: &str = "answer GET /operations with {operations: [{name, type, description, input_schema}]}";
+        const SHAPE: &str =
+            "answer GET /operations with {operations: [{name, type, description, input_schema}]}";
         let catalog = match self.client.operations().await {
             Ok(operations) => Catalog::new(operations),
             Err(failure) => {
                 let fix = match &failure {
                     Failure::Unsent(_) => "start the backend, or correct the URL",
                     Failure::TurnedAway { status, .. } | Failure::Refused { status, .. }
-                        if matches!(status.as_u16(), 401 | 403) => "give the check the bearer token that the backend wants",
+                        if matches!(status.as_u16(), 401 | 403) =>
+                    {
+                        "give the check the bearer token that the backend wants"
+                    }
                     _ => SHAPE,
                 };
                 self.problem(TOPIC, format!("the backend {failure}"), fix);
@@ -89,7 +94,11 @@ impl Checker {
             }
         };
         for (name, why) in &catalog.faults {
-            self.problem(TOPIC, format!("{name}: {why}"), "mend it; until then the gate leaves it out");
+            self.problem(
+                TOPIC,
+                format!("{name}: {why}"),
+                "mend it; until then the gate leaves it out",
+            );
         }
         let [reads, writes] = [Access::Read, Access::Write].map(|it| catalog.names(it).count());
         match (reads, writes) {
@@ -98,7 +107,11 @@ impl Checker {
         }
         if reads == 0 && writes > 0 {
             let fix = "add a read that returns `ids`, or set `provenance: false`";
-            self.warn(TOPIC, "with no read, provenance refuses every change to what exists".into(), fix);
+            self.warn(
+                TOPIC,
+                "with no read, provenance refuses every change to what exists".into(),
+                fix,
+            );
         }
         Some(catalog)
     }
@@ -108,18 +121,25 @@ impl Checker {
         if self.client.bearer.is_some() && stranger.operations().await.is_err() {
             return self.fine("bearer", "it refuses a caller without the token".into());
         }
-        let fix = "unless /apply checks the mark's signature, want a token that only the gate holds";
+        let fix =
+            "unless /apply checks the mark's signature, want a token that only the gate holds";
         self.warn("bearer", "it answers anyone who can reach it, an agent too".into(), fix);
     }
 
     async fn refusals(&mut self) {
-        let call = Call { operation: NO_SUCH_OPERATION.into(), input: Json::Object(Box::default()) };
-        let failures = [self.client.read(&call).await.err(), self.client.describe(&call).await.err()];
+        let call =
+            Call { operation: NO_SUCH_OPERATION.into(), input: Json::Object(Box::default()) };
+        let failures =
+            [self.client.read(&call).await.err(), self.client.describe(&call).await.err()];
         for (route, failure) in ["/read", "/describe"].into_iter().zip(failures) {
             let fix = "answer with a 4xx and {code, message}; the message reaches the agent";
             match failure {
-                Some(Failure::Refused { .. }) => self.fine("errors", format!("{route} refuses an unknown operation")),
-                Some(failure) => self.warn("errors", format!("to an unknown operation, {route} {failure}"), fix),
+                Some(Failure::Refused { .. }) => {
+                    self.fine("errors", format!("{route} refuses an unknown operation"))
+                }
+                Some(failure) => {
+                    self.warn("errors", format!("to an unknown operation, {route} {failure}"), fix)
+                }
                 None => self.warn("errors", format!("{route} takes an unknown operation"), fix),
             }
         }
@@ -135,7 +155,9 @@ impl Checker {
                 (Access::Write, Some(Json::Array(examples))) => examples.clone(),
                 (Access::Write, _) => Vec::new(),
                 // Not a read's examples: one may fill a cart.
-                (Access::Read, _) => Vec::from_iter(Some(Json::Object(Box::default())).filter(|it| entry.check(it).is_ok())),
+                (Access::Read, _) => Vec::from_iter(
+                    Some(Json::Object(Box::default())).filter(|it| entry.check(it).is_ok()),
+                ),
             };
         }
         if inputs.is_empty() {
@@ -144,17 +166,26 @@ impl Checker {
         for input in inputs {
             let call = Call { operation: name.clone(), input };
             let tried = match (entry.check(&call.input), access) {
-                (Err(why), _) => { self.problem(topic, why, "correct the input, or the schema"); continue; }
+                (Err(why), _) => {
+                    self.problem(topic, why, "correct the input, or the schema");
+                    continue;
+                }
                 (Ok(()), Access::Read) => self.read(&call).await,
                 (Ok(()), Access::Write) => self.describe(&call, catalog).await,
             };
             match tried {
                 Ok(()) => {}
-                Err(failure @ Failure::Refused { .. }) => self.warn(topic, format!("{name}: the backend {failure}"), SAMPLE),
+                Err(failure @ Failure::Refused { .. }) => {
+                    self.warn(topic, format!("{name}: the backend {failure}"), SAMPLE)
+                }
                 Err(failure) => {
                     let fix = match access {
-                        Access::Read => "answer with {facts, untrusted, ids, full_ids}; ids are strings",
-                        Access::Write => "answer with {summary, items: [{target, field, before, after}], version, facts}",
+                        Access::Read => {
+                            "answer with {facts, untrusted, ids, full_ids}; ids are strings"
+                        }
+                        Access::Write => {
+                            "answer with {summary, items: [{target, field, before, after}], version, facts}"
+                        }
                     };
                     self.problem(topic, format!("{name}: the backend {failure}"), fix);
                 }
@@ -175,7 +206,11 @@ impl Checker {
         let (name, earlier) = (&call.operation, self.remarks.len());
         if (&first.items, &first.version) != (&again.items, &again.version) {
             let fix = "change nothing in /describe, and keep times and counters out of `items` and `version`";
-            self.problem(TOPIC, format!("{name} differs when asked twice, so it would always be stale"), fix);
+            self.problem(
+                TOPIC,
+                format!("{name} differs when asked twice, so it would always be stale"),
+                fix,
+            );
         }
         if first.items.is_empty() {
             let fix = "give an item for each field that would change";
@@ -191,7 +226,13 @@ impl Checker {
         }
         if self.remarks.len() == earlier {
             let undo = if first.undo().is_some() { ", and can be undone" } else { "" };
-            self.fine(TOPIC, format!("{name}: \"{}\" is the same twice{undo}", self.client.quote(&first.summary)));
+            self.fine(
+                TOPIC,
+                format!(
+                    "{name}: \"{}\" is the same twice{undo}",
+                    self.client.quote(&first.summary)
+                ),
+            );
         }
         Ok(())
     }
@@ -205,9 +246,12 @@ fn faults(
     let mut faults = Vec::new();
     let input: serde_json::Value = call.input.decode().unwrap_or_default();
     for Item { target, field, before, after, currency, row, value, .. } in &described.items {
-        let is_money = |it: &Json| *it == Json::Null || it.as_str().is_some_and(|it| Decimal::from_str_exact(it).is_ok());
+        let is_money = |it: &Json| {
+            *it == Json::Null || it.as_str().is_some_and(|it| Decimal::from_str_exact(it).is_ok())
+        };
         if currency.is_some() && !(is_money(before) && is_money(after)) {
-            let fault = format!("the {field} of {target} has a currency, but is not a decimal string");
+            let fault =
+                format!("the {field} of {target} has a currency, but is not a decimal string");
             faults.push((fault, "write money as \"19.90\""));
         }
         for pointer in row.iter().chain(value).filter(|it| input.pointer(it).is_none()) {
@@ -218,7 +262,9 @@ fn faults(
     if described.facts.get("undo").is_some_and(|undo| *undo != Json::Null) {
         let is_usable = described.undo().is_some_and(|undo| {
             let entry = catalog.entry(&undo.operation);
-            entry.is_some_and(|it| it.operation.access == Access::Write && it.check(&undo.input).is_ok())
+            entry.is_some_and(|it| {
+                it.operation.access == Access::Write && it.check(&undo.input).is_ok()
+            })
         });
         let fix = "give {operation, input} of a write that takes that input";
         faults.extend((!is_usable).then(|| ("`facts.undo` cannot be staged".into(), fix)));

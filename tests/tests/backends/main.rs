@@ -1,0 +1,10 @@
+//! Business systems behind a real `countersign serve`.
+#![cfg(target_os = "linux")]
+
+mod changes;
+mod checking;
+mod faults;
+mod guardrails;
+mod orders;
+mod provenance;
+mod tools;

@@ -1,0 +1,77 @@
+//! Carts and caps, against ACME.
+
+use countersign_core::{Reply, State};
+use countersign_tests::backends::{Acme, Fault, StandIn, blocked, rows};
+use countersign_tests::serve::Serve;
+use futures_util::future::join_all;
+use serde_json::json;
+
+const DAILY_CAP: &str = r#"
+rules:
+  - id: daily-cap
+    effect: deny
+    actions: ["*.checkout"]
+    when: spend.today_with_cart > 1000
+    reason: This takes today to {{ spend.today_with_cart }}.
+"#;
+
+async fn order(serve: &Serve, cart: &str, id: &str, quantity: u32) -> Reply {
+    serve
+        .read_backend("acme.cart_set", json!({"cart": cart, "id": id, "quantity": quantity}))
+        .await;
+    serve.read_backend("acme.quote", json!({"cart": cart})).await;
+    serve.stage_change("acme.checkout", json!({"cart": cart, "quote": format!("{cart}-q1")})).await
+}
+
+#[tokio::test]
+async fn twenty_orders_approved_at_once_stay_under_the_daily_cap() {
+    let (serve, acme) = Acme::behind_gate(json!({}), DAILY_CAP).await;
+    let mut orders = Vec::new();
+    for cart in 0..20 {
+        orders.push(order(&serve, &format!("c{cart}"), "kettle-steel", 1).await.action);
+    }
+    let replies = join_all(orders.iter().map(|order| serve.approve(order))).await;
+
+    // Each comes to 108.00.
+    let (applied, refused): (Vec<_>, Vec<_>) =
+        replies.iter().partition(|it| it.action.state == State::Applied);
+    assert_eq!(applied.len(), 9);
+    refused.iter().for_each(|reply| blocked(reply, "policy", "takes today to 1080"));
+    assert_eq!(acme.store.ledger().await.unwrap().len(), 9);
+    serve.audit().await;
+}
+
+#[tokio::test]
+async fn the_back_office_preset_and_the_cart_limits_read_the_stores_own_cart() {
+    let policy = "extends: back-office\nrules: []";
+    let (serve, _acme) = Acme::behind_gate(json!({}), policy).await;
+    blocked(&order(&serve, "c1", "espresso-steel", 1).await, "policy", "comes to 702");
+    blocked(&order(&serve, "c2", "mug-white", 25).await, "guardrail", "max_quantity is 24");
+}
+
+#[tokio::test]
+async fn touching_the_cart_makes_its_order_stale() {
+    let (serve, acme) = Acme::behind_gate(json!({}), "").await;
+    let action = order(&serve, "c1", "mug-white", 1).await.action;
+    serve
+        .read_backend("acme.cart_set", json!({"cart": "c1", "id": "mug-white", "quantity": 20}))
+        .await;
+    assert_eq!(serve.approve(&action).await.action.state, State::Stale);
+    assert!(acme.store.ledger().await.unwrap().is_empty());
+}
+
+#[tokio::test]
+async fn a_cap_counts_todays_facts_and_an_outcome_that_is_unknown() {
+    let (serve, shop) = StandIn::behind_gate(json!({}), DAILY_CAP).await;
+    let total = |total: &str| {
+        shop.books().facts.insert("cart".into(), json!({"total": total, "currency": "USD"}));
+    };
+    let order =
+        async |id| serve.stage_change("shop.checkout", rows(&[(id, "order", "1")])).await.action;
+    total("10");
+    let (first, second) = (order("new-1").await, order("new-2").await);
+    total("600");
+    shop.fail("/apply", Fault::Drop);
+    assert_eq!(serve.approve(&first).await.action.state, State::Unknown);
+    blocked(&serve.approve(&second).await, "policy", "takes today to 1200");
+}
