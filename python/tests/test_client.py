@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from decimal import Decimal
@@ -160,3 +161,27 @@ async def test_a_result_is_stored_without_the_token(serve: Serve) -> None:
     await gate.redeem((await gate.wait(staged.action.id)).action)
     reply = await gate.report(staged.action.id, "applied", {"env": f"TOKEN={serve.token}"})
     assert reply.action.result == {"env": "TOKEN=[secret]"}
+
+
+async def test_a_read_lets_its_session_stage_a_change(serve: Serve, tmp_path: Path) -> None:
+    example = Path(__file__).parents[2] / "examples/price_list_backend.py"
+    command = [sys.executable, str(example), str(tmp_path / "prices.db"), "0"]
+    shop = await asyncio.create_subprocess_exec(
+        *command, env={"SHOP_TOKEN": str(tmp_path)}, stdout=asyncio.subprocess.PIPE
+    )
+    try:
+        assert shop.stdout
+        url = (await shop.stdout.readline()).split()[-1].decode()
+        # The gate has no other variable that could stand for a token.
+        serve.settings["backends"] = [{"name": "shop", "url": url, "bearer": {"env": "HOME"}}]
+        serve.kill()
+        serve.start()
+        gate, change = serve.gate, {"items": [{"id": "mug", "price": "11.00"}]}
+        assert [backend["name"] for backend in await gate.backends()] == ["shop"]
+        read = await gate.read("shop", "list_products", session="s1")
+        assert read["facts"]["prices"]["mug"] == "12.00"
+        assert (await gate.stage("shop.price_update", change)).reason == "provenance"
+        assert (await gate.stage("shop.price_update", change, session="s1")).reason == "approval"
+    finally:
+        shop.kill()
+        await shop.wait()

@@ -50,6 +50,25 @@ async fn the_back_office_preset_and_the_cart_limits_read_the_stores_own_cart() {
 }
 
 #[tokio::test]
+async fn a_rule_reads_the_amount_and_the_items_that_the_store_gives() {
+    let policy = r#"
+rules:
+  - {id: refunds, effect: require_approval, actions: [acme.refund], approval: {amount: facts.amount, max_amount: 50}}
+  - {id: rises, effect: allow, actions: [acme.price_update], when: "items.all(it, double(it.after) > double(it.before))"}
+"#;
+    let (serve, _acme) = Acme::behind_gate(json!({}), policy).await;
+    serve.read_backend("acme.get_order", json!({"id": "order-1041"})).await;
+    serve.read_backend("acme.get_product", json!({"id": "kettle"})).await;
+    let refund =
+        serve.stage_change("acme.refund", json!({"order": "order-1041", "amount": "50.01"}));
+    blocked(&refund.await, "policy", "50.01");
+    for (price, state) in [("99.00", State::Staged), ("101.00", State::Applied)] {
+        let input = json!({"items": [{"id": "kettle-steel", "price": price}]});
+        assert_eq!(serve.stage_change("acme.price_update", input).await.action.state, state);
+    }
+}
+
+#[tokio::test]
 async fn touching_the_cart_makes_its_order_stale() {
     let (serve, acme) = Acme::behind_gate(json!({}), "").await;
     let action = order(&serve, "c1", "mug-white", 1).await.action;
