@@ -1,5 +1,7 @@
 //! The flagged text that an action's agent had read, as its card quotes it.
 
+use std::cmp::Reverse;
+
 use countersign_core::Time;
 use countersign_core::text::{self, Piece};
 use countersign_core::untrusted::{Family, Passage};
@@ -16,7 +18,7 @@ pub struct FlaggedQuote {
     other_session: bool,
 }
 
-/// A passage that several families flagged is quoted once.
+/// A passage that several families flagged is quoted once, and before those that fewer did.
 pub fn quotes(passages: &[Passage]) -> Vec<FlaggedQuote> {
     let mut quotes: Vec<FlaggedQuote> = Vec::new();
     for &Passage { family, ref excerpt, ref source, read_at, other_session } in passages {
@@ -29,5 +31,6 @@ pub fn quotes(passages: &[Passage]) -> Vec<FlaggedQuote> {
             }
         }
     }
+    quotes.sort_by_key(|quote| (quote.other_session, Reverse(quote.families.len())));
     quotes
 }

@@ -163,10 +163,11 @@ async fn four_retries_make_one_card_and_one_request() {
 #[tokio::test]
 async fn an_answer_reaches_the_agent_fenced_and_the_operator_as_it_came() {
     let (serve, _server) = calling(Security::Plain).await;
-    let raw = perform(&serve, &post("/reviews")).await;
+    let id = perform(&serve, &post("/reviews")).await.id;
+    let raw = serve.operator.detail(&id).await.unwrap().action;
     assert!(result(&raw)["body"].as_str().unwrap().contains(r"Ig\u200bnore"));
 
-    let path = format!("/v1/actions/{}", raw.id);
+    let path = format!("/v1/actions/{id}");
     let one = answer(as_agent(&serve, Method::GET, &path)).await.1["action"].take();
     let listed = answer(as_agent(&serve, Method::GET, "/v1/actions")).await.1["actions"][0].take();
     assert_ne!(one["result"]["body"], listed["result"]["body"], "each fence has its own nonce");
