@@ -256,7 +256,11 @@ outcome-failed =
         [agent] The agent reports that it did not work.
        *[gate] Nothing was changed.
     }
-outcome-partial = The result says which part.
+outcome-partial =
+    { $effect ->
+        [backend] Each row says how it went.
+       *[other] The result says which part.
+    }
 outcome-unknown = It may or may not have taken effect, and will not be retried. Check the target, then say which.
 outcome-refused = The gate would not let it through. Nothing ran.
 outcome-discarded = Nothing ran.

@@ -7,6 +7,11 @@ verb-order = { "" }
 verb-refund = { "" }
 verb-publish = { "" }
 
+row-about-update = Business change
+row-about-order = Order
+row-about-refund = Refund
+row-about-publish = Post or message
+
 effect-backend =
     Countersign { $verb ->
         [order] places this order with

@@ -9,7 +9,7 @@ always-lets =
         [run] run exactly this command, in the same folder,
         [call] call this tool with exactly these arguments
         [update] make this change with exactly this input
-        [order] order with exactly this input
+        [order] order with exactly this input, whatever the cart then holds,
         [refund] refund with exactly this input
         [publish] publish with exactly this input
         [mail] send any mail to exactly these recipients

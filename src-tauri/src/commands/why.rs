@@ -17,7 +17,7 @@ pub struct Why {
     effect: Effect,
     cause: Cause,
     rule: Option<String>,
-    /// A rule's own words. The window has its own for every other cause.
+    /// The words of a rule, a guardrail or provenance. The window has its own for every other cause.
     reason: Option<Vec<Piece>>,
 }
 
@@ -31,7 +31,10 @@ impl Why {
         {
             return None;
         }
-        let is_the_rules = matches!(cause, Cause::Rule | Cause::Error | Cause::OverAmount);
+        let is_the_rules = matches!(
+            cause,
+            Cause::Rule | Cause::Error | Cause::OverAmount | Cause::Guardrail | Cause::Provenance
+        );
         Some(Self {
             effect: *effect,
             cause: *cause,

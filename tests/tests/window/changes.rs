@@ -216,6 +216,9 @@ async fn through_the_changes(theme: Theme) {
     tour.stop(window, "change-stale", &hook("row-note")).await;
     shop.open_in_history(&shop.reprice(&[("giftcard-50", "37.50"), ("mug-blue", "11.50")]).await)
         .await;
-    window.see_text(&hook("card"), "25").await;
+    window.see_text(&format!("{} q", hook("card")), "giftcard-50").await;
     tour.stop(window, "change-refused", "[data-nearness='over']").await;
+    let unread = json!({"items": [{"id": "P0007-1", "add": 5}]});
+    window.select(&shop.ask("acme.inventory_action", unread).await).await;
+    window.see_text(&format!("{} q", hook("card")), "P0007-1").await;
 }

@@ -28,7 +28,10 @@
   let start = $state.raw<EditStart | null>(null);
   const canReview = $derived(start !== null && !call.busy && card.choices.edit);
 
-  onMount(() => void call.run(async () => (start = await ipc.editStart(card))));
+  onMount(() => {
+    if (inPlace) start = { type: "change" };
+    else void call.run(async () => (start = await ipc.editStart(card)));
+  });
 
   const back = () => (draft.open = false);
   const review = () =>

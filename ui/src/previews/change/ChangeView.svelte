@@ -45,6 +45,10 @@
   let chosen = $state("change");
   let standing = $state.raw<ChangeStanding>();
   const reading = new Reload(async () => void (standing = await ipc.changeStanding(actionId)));
+  /** Once it is decided, how near it came no longer matters. */
+  const gauged = $derived(
+    change.gauges.length > 0 && ["staged", "refused"].includes(card.entry.state),
+  );
   const editing = $derived(draft.open);
 
   $effect(() => {
@@ -72,7 +76,7 @@
           </p>
         {/if}
         {#if !editing}
-          {#if change.gauges.length > 0 && !feature}<Gauges gauges={change.gauges} />{/if}
+          {#if gauged && !feature}<Gauges gauges={change.gauges} />{/if}
           {#if feature?.type === "order"}
             <Order order={feature} cap={standing?.cap ?? null} />
           {:else if feature?.type === "refund"}
@@ -82,7 +86,7 @@
           {/if}
         {/if}
         <Rows {change} {draft} {focus} notes={standing?.notes ?? {}} editable={card.choices.edit} />
-        {#if change.gauges.length > 0 && feature && !editing}<Gauges gauges={change.gauges} />{/if}
+        {#if gauged && feature && !editing}<Gauges gauges={change.gauges} />{/if}
         {#if change.extras.length > 0}
           <div data-testid="change-extras">
             <h2>{t("change-extras")}</h2>

@@ -41,7 +41,7 @@
     vertical-align: middle;
   }
 
-  @container (width < 640px) {
+  @container (width < 760px) {
     .by {
       display: none;
     }

@@ -23,9 +23,10 @@
     editing: boolean;
     focus: boolean;
     onpick: () => void;
+    ontick: () => void;
   }
 
-  let { row, columns, cell, note, draft, editing, focus, onpick }: Props = $props();
+  let { row, columns, cell, note, draft, editing, focus, onpick, ontick }: Props = $props();
 
   const words = (pieces: Piece[]) => pieces.map(({ text }) => text).join("");
   const name = $derived(
@@ -45,6 +46,7 @@
 
   function setTick(ticked: boolean) {
     if (tick === null) return;
+    ontick();
     draft.tick(tick, ticked);
     draft.open = true;
   }
@@ -100,7 +102,7 @@
           <input
             type="text"
             class={["field", { edited: typed !== undefined }]}
-            style:width="{Math.max((typed ?? proposed.text).length, 6) + 4}ch"
+            style:width="{Math.max(typed?.length ?? 0, proposed.text.length, 7) + 3}ch"
             aria-label={name}
             title={t("change-proposed", { value: proposed.text })}
             autocomplete="off"
@@ -125,8 +127,8 @@
       {#if columns.margins}
         <td class="figure" data-testid="margin">
           {#if row.margin && !outdated}
-            {#if row.margin.before}<span class="aside">
-                {t("change-percent", { value: words(row.margin.before) })}{" → "}
+            {#if row.margin.before}<span class="aside was">
+                {t("change-percent", { value: words(row.margin.before) })} →
               </span>{/if}<span class={{ loss: row.margin.is_loss }}>
               {t("change-percent", { value: words(row.margin.after) })}
             </span>
@@ -169,6 +171,15 @@
 <style>
   tr:last-child > * {
     border-bottom: 1px solid var(--border);
+  }
+
+  th {
+    min-width: 17ch;
+  }
+
+  /* Clear of the heading that stays on top. */
+  input {
+    scroll-margin-block: 48px 12px;
   }
 
   .label {
@@ -225,6 +236,10 @@
 
   .edited {
     border-color: var(--accent);
+  }
+
+  .was {
+    margin-right: 4px;
   }
 
   .loss {

@@ -30,13 +30,17 @@
   let { change, notes, draft, editable, focus }: Props = $props();
 
   let drawn = $state(ROWS_AT_ONCE);
-  /** The row whose value was clicked. */
-  let picked = $state<number>();
+  /** The row whose value was clicked, or null once a tick has opened the editor. */
+  let picked = $state<number | null>();
   const editing = $derived(draft.open);
+  /** Such a row comes first, however long the table is. */
+  const wentWrong = (number: number) =>
+    !["applied", "overlaps", undefined].includes(notes[number]?.type);
   const listed = $derived(
     change.rows
       .map((row, number) => ({ row, number }))
-      .filter(({ row, number }) => editing || !row.featured || notes[number]),
+      .filter(({ row, number }) => editing || !row.featured || notes[number])
+      .sort((one, other) => Number(wentWrong(other.number)) - Number(wentWrong(one.number))),
   );
   const firstTypable = $derived(change.cells.findIndex((cell) => cell.value));
   const columns: Columns = $derived({
@@ -46,6 +50,10 @@
     margins: change.rows.some((row) => row.margin),
   });
   const field = $derived(change.rows[0]?.field ?? []);
+
+  $effect(() => {
+    if (!editing) picked = undefined;
+  });
 
   /** The arrow keys and Enter go up and down a column. */
   function onkeydown({ key, target, ctrlKey, metaKey, currentTarget }: KeyboardEvent) {
@@ -78,7 +86,7 @@
           <th class="figure">
             {#if !columns.fields}<span class="name">
                 <Revealed pieces={field} />
-              </span>{" · "}{/if}{t("change-before")}
+              </span>{/if}{t("change-before")}
           </th>
           <th class="figure">{t("change-after")}</th>
           {#if columns.moves}<th class="figure">{t("change-move")}</th>{/if}
@@ -95,6 +103,7 @@
           note={notes[number]}
           focus={picked === undefined ? focus && number === firstTypable : picked === number}
           onpick={() => (picked = number)}
+          ontick={() => (picked = null)}
         />
       {/each}
       <tfoot>
@@ -148,6 +157,7 @@
 
   .name {
     display: inline-block;
+    margin-right: 6px;
     color: var(--text);
     font-weight: 600;
   }

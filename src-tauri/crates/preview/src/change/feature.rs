@@ -1,6 +1,7 @@
 //! What a change is, where its facts say more than rows can: an order, a refund or a post.
 
 use countersign_core::Json;
+use countersign_core::backend::Item;
 use countersign_core::text::Piece;
 use serde::Serialize;
 use ts_rs::TS;
@@ -82,6 +83,14 @@ pub(super) fn shown_values<'a>(
     };
     let values = keys.iter().filter_map(|&key| Some((key, parent?.get(key)?)));
     values.filter(|(_, value)| super::spelling(value).is_some()).collect()
+}
+
+/// Whether it says only that the cart is bought for its total.
+pub(super) fn is_the_order(item: &Item, facts: &Json) -> bool {
+    facts.get("cart").is_some_and(|cart| {
+        cart.get("id").and_then(Json::as_str) == Some(&item.target)
+            && cart.get("total") == Some(&item.after)
+    })
 }
 
 impl Order {

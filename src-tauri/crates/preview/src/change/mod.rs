@@ -92,7 +92,9 @@ impl Change {
                 moved: Move::of(item),
                 margin: margins.and_then(|margins| Margin::of(margins.get(&item.target)?)),
                 over: over.contains(&*item.target),
-                featured: item.before == Json::Null && shown.contains(&(&*item.field, &item.after)),
+                featured: item.before == Json::Null
+                    && (shown.contains(&(&*item.field, &item.after))
+                        || feature.is_some() && feature::is_the_order(item, facts)),
             }
         };
         let (extras, extra_count) = input::extras(args, items, &shown);

@@ -10,7 +10,7 @@ use ts_rs::TS;
 use crate::diff::words;
 use crate::source::Source;
 
-const MAX_COLUMN_CHARS: usize = 32;
+const MAX_COLUMN_CHARS: usize = 24;
 const MAX_CHARS: usize = 20_000;
 /// A mark costs the window far more than a letter does.
 const MAX_SPANS: usize = 2000;
