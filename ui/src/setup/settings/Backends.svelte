@@ -20,8 +20,7 @@
 
 <Addresses {book} {entries} hasKeyring={view.has_keyring} {reload}>
   {#snippet status(name)}
-    {#each view.backends.filter(({ address }) => address.name === name) as { limits } (name)}
-      <Limits {name} {limits} {reload} />
-    {/each}
+    {const limits = $derived(view.backends.find(({ address }) => address.name === name)?.limits)}
+    {#if limits}<Limits {name} {limits} {reload} />{/if}
   {/snippet}
 </Addresses>

@@ -39,7 +39,7 @@
 <div class="line standing">
   {#each GUARDS as guard (guard)}
     {const Icon = $derived(limits[guard] ? ShieldCheck : ShieldOff)}
-    <span class="line guard" class:off={!limits[guard]} data-testid="{guard}-standing">
+    <span class={["line guard", { off: !limits[guard] }]} data-testid="{guard}-standing">
       <Icon size={13} />{t(`limits-${guard}-${limits[guard] ? "on" : "off"}`)}
     </span>
   {/each}
@@ -73,7 +73,7 @@
     {#if draft.guardrails}
       <div class="values">
         {#each draft.values as value (value[0])}
-          <div class:list={value[0].endsWith("_fields")}>
+          <div class={{ list: value[0].endsWith("_fields") }}>
             <Field label={t(`limits-${value[0]}`)} data-testid={value[0]} bind:value={value[1]} />
           </div>
         {/each}
@@ -113,6 +113,10 @@
     display: flex;
     gap: 8px;
     align-items: baseline;
+  }
+
+  input {
+    accent-color: var(--accent);
   }
 
   b {

@@ -17,11 +17,11 @@ pub struct Guardrails {
     pub max_promotion_pct: Amount,
     pub max_restock: u32,
     pub max_campaign_budget: Amount,
-    pub protected_fields: Vec<String>,
-    pub price_fields: Vec<String>,
     pub max_field_chars: u32,
     pub max_quantity: u32,
     pub max_cart_lines: u32,
+    pub protected_fields: Vec<String>,
+    pub price_fields: Vec<String>,
     /// Operations of other names, and what each is guarded as.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub operations: BTreeMap<String, Guarded>,
