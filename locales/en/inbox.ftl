@@ -34,11 +34,6 @@ row-about-write = File
 row-about-delete = File
 row-about-undo = Files
 
-demo = Demo
-demo-about = Real changes, in a scratch folder
-demo-says = What the scripted agents and their sinks say
-demo-reset = Reset
-
 verb-create = Create
 verb-change = Change
 verb-write = Write

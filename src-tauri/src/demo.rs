@@ -1,17 +1,21 @@
-//! `--demo`: a gate of its own with a throwaway key, a scratch project and scripted agents.
+//! `--demo`: a gate of its own with a throwaway key, a scratch folder and scripted agents.
 
+use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use countersign_client::home::Home;
 use countersign_client::signer::Signer;
 use countersign_client::system;
 use countersign_core::api::Problem;
 use countersign_core::text;
-use countersign_demo::{POLICY, Remark, Story};
+use countersign_demo::shop::TourView;
+use countersign_demo::{Chapter, GUIDE, Remark, Story};
+use serde::Serialize;
 use tauri::AppHandle;
+use ts_rs::TS;
 
 use crate::listener;
 use crate::problem::{Result, problem};
@@ -22,58 +26,109 @@ pub struct Demo {
     folder: PathBuf,
     /// Every start wipes the folder, so it must not be another running demo's.
     lock: OnceLock<File>,
-    story: Arc<Mutex<Vec<String>>>,
+    playing: Arc<Mutex<Playing>>,
+}
+
+#[derive(Clone, Default)]
+struct Playing {
+    chapter: Chapter,
+    story: Option<Arc<Story>>,
+    said: Vec<String>,
+}
+
+#[derive(Serialize, TS)]
+#[ts(export)]
+pub struct DemoView {
+    /// What the scripted agents and their surroundings have said so far.
+    said: Vec<String>,
+    /// In the store chapter.
+    tour: Option<TourView>,
 }
 
 impl Demo {
-    pub fn new(home: &Home) -> Self {
-        Self { folder: home.path().join("demo"), lock: OnceLock::new(), story: Arc::default() }
+    pub fn new(home: &Home, chapter: Chapter) -> Self {
+        let playing = Arc::new(Mutex::new(Playing { chapter, ..Playing::default() }));
+        Self { folder: home.path().join("demo"), lock: OnceLock::new(), playing }
     }
 
-    /// What the scripted agents and their sinks have said so far.
-    pub fn story(&self) -> Vec<String> {
-        self.story.lock().expect("no holder panics").clone()
+    /// For the next start.
+    pub fn choose(&self, chapter: Chapter) {
+        self.playing().chapter = chapter;
+    }
+
+    pub async fn view(&self) -> Result<DemoView> {
+        let Playing { story, said, .. } = self.playing().clone();
+        let Some(Story::Store(tour)) = story.as_deref() else {
+            return Ok(DemoView { said, tour: None });
+        };
+        let tour = tour.view().await.map_err(|error| problem("demo", error.to_string()))?;
+        Ok(DemoView { said, tour: Some(tour) })
     }
 
     pub async fn start(&self, app: &AppHandle) -> Result<Session> {
+        let chapter = self.playing().chapter;
+        // The last story lets go of its files before they are wiped.
+        *self.playing() = Playing { chapter, ..Playing::default() };
         let (home, scratch) = self.fresh_folders()?;
-        let cast = Story::prepare(&scratch).await.map_err(|error| self.failed(error))?;
         let signer = Signer { name: "demo".into(), key: system::new_key() };
         let session = Session::start(app, home, signer, listener::ANY_PORT).await?;
-        let saved = async {
-            session.edit_settings(|settings| cast.grant(settings)).await?;
-            Ok(session.gate.save_policy(&session.signer, POLICY.into()).await?)
+        let prepared = async {
+            let signers = [session.signer.key.public(), session.gate.info().public_key];
+            let story = Story::prepare(chapter, &scratch, signers).await;
+            let story = story.map_err(|error| self.failed(error))?;
+            session.edit_settings(|settings| story.grant(settings)).await?;
+            session.gate.save_policy(&session.signer, story.policy().into()).await?;
+            Ok(Arc::new(story))
         };
-        if let Err(problem) = saved.await {
-            session.stop().await;
-            return Err(problem);
+        match prepared.await {
+            Ok(story) => self.play(app, &session, story).await,
+            Err(problem) => {
+                session.stop().await;
+                return Err(problem);
+            }
+        }
+        Ok(session)
+    }
+
+    /// The store and the sinks outlive the script, for an undo or a test mail.
+    async fn play(&self, app: &AppHandle, session: &Session, story: Arc<Story>) {
+        self.playing().story = Some(story.clone());
+        if let Story::Store(tour) = &*story {
+            let (mut changes, app) = (tour.shop.store.changes(), app.clone());
+            let watching = async move {
+                while changes.changed().await.is_ok() {
+                    window::tell(&app, WindowEvent::DemoSpoke);
+                }
+            };
+            session.spawn(watching).await;
         }
 
-        self.story.lock().expect("no holder panics").clear();
-        let (story, app) = (self.story.clone(), app.clone());
+        let (playing, app) = (self.playing.clone(), app.clone());
         let say = move |turn: Vec<Remark>| {
-            let lines = turn.iter().map(|it| format!("{}: {}", it.speaker, text::plain(&it.text)));
-            story.lock().expect("no holder panics").extend(lines);
+            let spoken = turn.iter().filter(|remark| remark.speaker != GUIDE);
+            let lines = spoken.map(|it| format!("{}: {}", it.speaker, text::plain(&it.text)));
+            playing.lock().expect("no holder panics").said.extend(lines);
             window::tell(&app, WindowEvent::DemoSpoke);
         };
         let url = session.url.clone();
         let script = async move {
-            if let Err(error) = cast.play(&url, &say).await {
+            if let Err(error) = story.play(&url, &say).await {
                 say(vec![Remark { speaker: "demo", text: format!("{error:#}") }]);
             }
-            // The sinks stay open for what the operator sends by hand, such as a test mail.
-            std::future::pending().await
         };
         session.spawn(script).await;
-        Ok(session)
     }
 
-    fn failed(&self, error: io::Error) -> Problem {
+    fn playing(&self) -> MutexGuard<'_, Playing> {
+        self.playing.lock().expect("no holder panics")
+    }
+
+    fn failed(&self, error: impl Display) -> Problem {
         problem("demo", format!("cannot prepare {}: {error}", self.folder.display()))
     }
 
     fn fresh_folders(&self) -> Result<(Home, PathBuf)> {
-        let failed = |error| self.failed(error);
+        let failed = |error: io::Error| self.failed(error);
         fs::create_dir_all(&self.folder).map_err(failed)?;
         if self.lock.get().is_none() {
             let file = File::create(self.folder.join("lock")).map_err(failed)?;
@@ -106,11 +161,14 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let home = Home::at(folder.path());
         fs::write(home.database(), "the operator's own").unwrap();
-        let demo = Demo::new(&home);
+        let demo = Demo::new(&home, Chapter::Store);
         let leftover = demo.fresh_folders().unwrap().1.join("leftover");
         fs::write(&leftover, "").unwrap();
 
-        assert_eq!(Demo::new(&home).fresh_folders().unwrap_err().code, "already_running");
+        assert_eq!(
+            Demo::new(&home, Chapter::Store).fresh_folders().unwrap_err().code,
+            "already_running"
+        );
         assert!(leftover.exists());
         demo.fresh_folders().unwrap();
         assert!(!leftover.exists());

@@ -6,6 +6,7 @@ use countersign_client::home::Home;
 use countersign_client::keystore::{self, KeyError, Keystore, Place};
 use countersign_client::signer::Signer;
 use countersign_core::api::Problem;
+use countersign_demo::Chapter;
 use serde::Serialize;
 use tauri::{AppHandle, Manager};
 use tokio::sync::{Mutex, watch};
@@ -48,8 +49,8 @@ struct Progress {
 }
 
 impl Desktop {
-    pub fn new(app: AppHandle, home: Home, demo: bool) -> Self {
-        let demo = demo.then(|| Demo::new(&home));
+    pub fn new(app: AppHandle, home: Home, demo: Option<Chapter>) -> Self {
+        let demo = demo.map(|chapter| Demo::new(&home, chapter));
         Self {
             app,
             home,

@@ -37,9 +37,9 @@ use crate::preferences::Preferences;
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
-    /// Try it with a scripted agent, a scratch folder and a throwaway key
-    #[arg(long)]
-    demo: bool,
+    /// Try it with scripted agents, a scratch folder and a throwaway key
+    #[arg(long, value_name = "CHAPTER", num_args = 0..=1, default_missing_value = "store")]
+    demo: Option<countersign_demo::Chapter>,
     /// Start without a window, unless one is needed to set up or to unlock the key
     #[arg(long)]
     background: bool,
@@ -73,8 +73,8 @@ fn run(Arguments { demo, background, home }: Arguments) -> Result<(), Box<dyn Er
     home.create().map_err(|error| format!("cannot create {}: {error}", home.path().display()))?;
     let mut context = tauri::generate_context!();
     let identifier = &mut context.config_mut().identifier;
-    *identifier = instance::identifier(identifier, &home, demo)?;
-    let preferences = if demo { "demo/preferences.json" } else { "preferences.json" };
+    *identifier = instance::identifier(identifier, &home, demo.is_some())?;
+    let preferences = if demo.is_some() { "demo/preferences.json" } else { "preferences.json" };
     let app = tauri::Builder::default()
         // First, so that a second launch does nothing else.
         .plugin(instance::raise_the_first())

@@ -1,8 +1,9 @@
 //! Start-up: the key, the gate and the demo.
 
+use countersign_demo::Chapter;
 use tauri::State;
 
-use crate::demo::Demo;
+use crate::demo::{Demo, DemoView};
 use crate::desktop::{Desktop, Launch};
 use crate::problem::{Result, problem};
 
@@ -33,13 +34,13 @@ pub async fn unlock(desktop: State<'_, Desktop>, passphrase: String) -> Result<L
 }
 
 #[tauri::command]
-pub async fn demo_story(desktop: State<'_, Desktop>) -> Result<Vec<String>> {
-    Ok(demo(&desktop)?.story())
+pub async fn demo_story(desktop: State<'_, Desktop>) -> Result<DemoView> {
+    demo(&desktop)?.view().await
 }
 
 #[tauri::command]
-pub async fn reset_demo(desktop: State<'_, Desktop>) -> Result<Launch> {
-    demo(&desktop)?;
+pub async fn reset_demo(desktop: State<'_, Desktop>, chapter: Chapter) -> Result<Launch> {
+    demo(&desktop)?.choose(chapter);
     Ok(desktop.restart().await)
 }
 

@@ -1,6 +1,7 @@
 //! The `countersign` command, as agents and administrators run it.
 #![cfg(target_os = "linux")]
 
+mod acme;
 mod audit;
 mod connect;
 mod demo;

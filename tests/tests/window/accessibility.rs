@@ -55,7 +55,7 @@ async fn from_the_first_run(theme: Theme) {
 async fn through_the_demo(theme: Theme) {
     let desktop = Desktop::start().await;
     let tour = &mut Tour::new(theme);
-    let window = &Window::open_with(&desktop, &["--demo"], theme).await;
+    let window = &Window::open_with(&desktop, &["--demo", "code"], theme).await;
     window.see_text(&hook("demo-banner"), "ticket 2291").await;
     tour.enter(window).await;
     cards(tour, window).await;

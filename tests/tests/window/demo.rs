@@ -1,4 +1,4 @@
-//! `countersign-desktop --demo`, on a desktop with no keyring and no earlier run.
+//! `countersign-desktop --demo code`, on a desktop with no keyring and no earlier run.
 
 use std::fs;
 
@@ -20,7 +20,7 @@ pub async fn row_about(window: &Window, file: &str) -> String {
 #[tokio::test]
 async fn the_demo_makes_a_real_change_in_its_own_folder_and_resets() {
     let desktop = Desktop::start().await;
-    let window = Window::open_with(&desktop, &["--demo"], Theme::Dark).await;
+    let window = Window::open_with(&desktop, &["--demo", "code"], Theme::Dark).await;
     assert!(window.see(&hook("demo-banner")).await.to_lowercase().contains("demo"));
     let id = row_about(&window, "shipping.js").await;
     let path = desktop.home().path().join("demo/acme-shop/src/shipping.js");
@@ -46,7 +46,7 @@ async fn the_demo_makes_a_real_change_in_its_own_folder_and_resets() {
 #[tokio::test]
 async fn the_demo_opens_on_its_diff_and_its_banner_tells_what_the_sinks_received() {
     let desktop = Desktop::start().await;
-    let window = Window::open_with(&desktop, &["--demo"], Theme::Light).await;
+    let window = Window::open_with(&desktop, &["--demo", "code"], Theme::Light).await;
     window.see_text(&hook("demo-banner"), "ticket 2291").await;
     window.see_text(&hook("card"), "shipsFree").await;
 

@@ -9,6 +9,7 @@ mod card;
 mod changes;
 mod connections;
 mod demo;
+mod demo_store;
 mod editing;
 mod effects;
 mod file_views;

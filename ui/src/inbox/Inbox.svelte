@@ -6,6 +6,7 @@
   import type { Setup } from "../bindings/Setup";
   import type { Tab } from "../bindings/Tab";
   import CardView from "../card/CardView.svelte";
+  import Demo from "../demo/Demo.svelte";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
   import { useShortcuts, type Shortcut } from "../lib/shortcuts.svelte";
@@ -15,7 +16,6 @@
   import ErrorNote from "../widgets/ErrorNote.svelte";
   import Logo from "../widgets/Logo.svelte";
   import BatchBar from "./BatchBar.svelte";
-  import DemoBanner from "./DemoBanner.svelte";
   import Empty from "./Empty.svelte";
   import Filters from "./Filters.svelte";
   import HistoryBar from "./HistoryBar.svelte";
@@ -68,7 +68,7 @@
 <svelte:window onfocus={() => inbox.opening.request()} />
 
 <div class="inbox" data-testid="inbox">
-  {#if demo}<DemoBanner {onlaunch} />{/if}
+  {#if demo}<Demo {onlaunch} />{/if}
   <nav aria-label={t("inbox")}>
     <header class="line">
       <Logo size={22} />
@@ -130,7 +130,8 @@
     --list-width: clamp(260px, 27vw, 360px);
 
     display: grid;
-    grid-template: auto minmax(0, 1fr) / var(--list-width) minmax(0, 1fr);
+    /* The last row and the last column are empty but for the demo's store. */
+    grid-template: auto minmax(0, 1fr) auto / var(--list-width) minmax(0, 1fr) auto;
     height: 100%;
   }
 
@@ -138,10 +139,14 @@
   main {
     display: flex;
     flex-direction: column;
-    grid-row: 2;
+  }
+
+  main {
+    grid-area: 2 / 2 / 4;
   }
 
   nav {
+    grid-area: 2 / 1;
     border-right: 1px solid var(--border);
     background: var(--surface-sunken);
   }

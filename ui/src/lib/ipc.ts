@@ -11,6 +11,8 @@ import type { ConnectionStatus } from "../bindings/ConnectionStatus";
 import type { ConnectionStep } from "../bindings/ConnectionStep";
 import type { ConsideredRule } from "../bindings/ConsideredRule";
 import type { Decided } from "../bindings/Decided";
+import type { Chapter } from "../bindings/Chapter";
+import type { DemoView } from "../bindings/DemoView";
 import type { Decision } from "../bindings/Decision";
 import type { ChangeStanding } from "../bindings/ChangeStanding";
 import type { DraftCheck } from "../bindings/DraftCheck";
@@ -74,8 +76,8 @@ export const createKey = (passphrase: string | null) =>
 export const unlock = (passphrase: string) => invoke<Launch>("unlock", { passphrase });
 export const kept = () => invoke<Record<string, string>>("kept");
 export const keep = (key: string, json: string | null) => invoke<null>("keep", { key, json });
-export const demoStory = () => invoke<string[]>("demo_story");
-export const resetDemo = () => invoke<Launch>("reset_demo");
+export const demoStory = () => invoke<DemoView>("demo_story");
+export const resetDemo = (chapter: Chapter) => invoke<Launch>("reset_demo", { chapter });
 
 export const list = (view: ListView, offset: number, limit: number, reach = 0) =>
   invoke<InboxPage>("list", { view, offset, limit, reach });

@@ -1,30 +1,36 @@
-//! The demo: two scripted agents, ordinary API clients, deal with a shop's shipping bug. They work
-//! in a scratch project, and their mail and requests go to sinks in this process.
+//! The demo, in which scripted agents are ordinary API clients, and the ACME store that it changes.
 
 pub mod acme;
-mod project;
-mod script;
-mod sinks;
-mod tasks;
+mod code;
+pub mod shop;
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use countersign_client::agent::Agent;
-use countersign_client::system;
-use countersign_gate::{AgentSettings, EndpointSettings, MailSettings, Settings};
+use countersign_core::PublicKey;
+use countersign_gate::Settings;
+use serde::Deserialize;
+use ts_rs::TS;
 
-use crate::script::Script;
-use crate::sinks::Sinks;
-use crate::tasks::Role;
+use crate::code::Workshop;
+use crate::shop::Tour;
 
-/// The shop's rules, which must be in force before the story plays.
-pub const POLICY: &str = include_str!("../policy.yaml");
+/// The speaker of the lines that introduce a step.
+pub const GUIDE: &str = "guide";
 
-pub struct Story {
-    scratch: PathBuf,
-    sinks: Sinks,
-    tokens: [String; Role::ALL.len()],
+#[derive(Clone, Copy, Default, Deserialize, TS, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+#[ts(export)]
+pub enum Chapter {
+    /// Prices, a refund, an order and a post, in a live store
+    #[default]
+    Store,
+    /// Files, a patch, commands, a request and a mail, in a scratch project
+    Code,
+}
+
+pub enum Story {
+    Store(Tour),
+    Code(Workshop),
 }
 
 /// A line of the story. It may quote the operator, and is not yet safe for a terminal.
@@ -34,33 +40,32 @@ pub struct Remark {
 }
 
 impl Story {
-    /// Writes the project as it is before the agents start, and opens the sinks.
-    pub async fn prepare(scratch: &Path) -> io::Result<Self> {
-        project::write(scratch)?;
-        Ok(Self {
-            scratch: scratch.canonicalize()?,
-            sinks: Sinks::open().await?,
-            tokens: Role::ALL.map(|_| system::new_token()),
+    /// `signers` are the keys whose marks the store accepts: the operator's and the gate's.
+    pub async fn prepare(
+        chapter: Chapter,
+        scratch: &Path,
+        signers: [PublicKey; 2],
+    ) -> anyhow::Result<Self> {
+        Ok(match chapter {
+            Chapter::Store => Self::Store(Tour::prepare(scratch, signers).await?),
+            Chapter::Code => Self::Code(Workshop::prepare(scratch).await?),
         })
     }
 
     /// Adds all that the agents need.
     pub fn grant(&self, settings: &mut Settings) {
-        settings.workspaces.push(self.scratch.clone());
-        settings.agents.extend(Role::ALL.iter().zip(&self.tokens).map(|(role, token)| {
-            AgentSettings { commands: true, ..AgentSettings::new(role.name(), token) }
-        }));
-        settings.endpoints.push(EndpointSettings {
-            name: tasks::ENDPOINT.into(),
-            url: format!("http://{}/v1", self.sinks.http.address),
-            bearer: None,
-        });
-        settings.mail = Some(MailSettings {
-            url: format!("smtp://{}?tls=off", self.sinks.mail.address),
-            from: "ACME shop <support@acme.example>".into(),
-            user: None,
-            password: None,
-        });
+        match self {
+            Self::Store(tour) => tour.shop.grant(settings),
+            Self::Code(workshop) => workshop.grant(settings),
+        }
+    }
+
+    /// The rules that must be in force before it plays.
+    pub fn policy(&self) -> &'static str {
+        match self {
+            Self::Store(_) => shop::POLICY,
+            Self::Code(_) => code::POLICY,
+        }
     }
 
     /// Returns once every action is settled. It calls `say` once when the opening actions all
@@ -70,8 +75,9 @@ impl Story {
         gate_url: &str,
         say: impl Fn(Vec<Remark>) + Send + Sync,
     ) -> anyhow::Result<()> {
-        let agents = self.tokens.iter().map(|token| Agent::new(gate_url, token));
-        let agents = agents.collect::<Result<_, _>>()?;
-        Script { agents, scratch: &self.scratch, sinks: &self.sinks, say: &say }.run().await
+        match self {
+            Self::Store(tour) => tour.play(gate_url, &say).await,
+            Self::Code(workshop) => workshop.play(gate_url, say).await,
+        }
     }
 }

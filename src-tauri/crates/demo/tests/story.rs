@@ -7,7 +7,7 @@ use countersign_client::signer::Signer;
 use countersign_client::system;
 use countersign_core::Json;
 use countersign_core::mark::{Decision, Subject};
-use countersign_demo::{POLICY, Story};
+use countersign_demo::{Chapter, Story};
 use countersign_gate::http::{self, Routes};
 use countersign_gate::{Gate, OperatorSettings, Options, Query, Settings, Source};
 use serde_json::json;
@@ -28,15 +28,16 @@ async fn approve_edit(gate: &Gate, signer: &Signer, kind: &str, field: &str, val
 async fn the_agents_and_their_sinks_go_by_the_operators_edits() {
     let folder = tempfile::tempdir().unwrap();
     let scratch = folder.path().join("scratch");
-    let story = Story::prepare(&scratch).await.unwrap();
     let signer = Signer { name: "you".into(), key: system::new_key() };
     let operator = OperatorSettings { name: signer.name.clone(), public_key: signer.key.public() };
     let mut settings = Settings { operators: vec![operator.clone()], ..Settings::default() };
-    story.grant(&mut settings);
     let options = Options::new(Home::at(folder.path().join("home")), Source::Signed(operator));
     let gate = Gate::open(options).await.unwrap();
+    let signers = [signer.key.public(), gate.info().public_key];
+    let story = Story::prepare(Chapter::Code, &scratch, signers).await.unwrap();
+    story.grant(&mut settings);
     gate.edit_settings(&signer, |empty| *empty = settings).await.unwrap();
-    gate.save_policy(&signer, POLICY.into()).await.unwrap();
+    gate.save_policy(&signer, story.policy().into()).await.unwrap();
     let listener = http::bind((Ipv4Addr::LOCALHOST, 0).into()).await.unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
     tokio::spawn(http::serve(gate.clone(), listener, Routes::Agent, std::future::pending()));

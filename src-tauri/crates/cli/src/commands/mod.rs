@@ -1,5 +1,6 @@
 //! The commands. Each is one file with its `Args`, which hold its help, and its `run`.
 
+mod acme;
 mod audit;
 mod backend;
 mod completions;
@@ -39,6 +40,7 @@ pub enum Command {
     Backend(backend::Args),
     Doctor(doctor::Args),
     Demo(demo::Args),
+    Acme(acme::Args),
     Completions(completions::Args),
 }
 
@@ -59,6 +61,7 @@ impl Command {
             Self::Policy(args) => policy::run(args),
             Self::Backend(args) => backend::run(args).await,
             Self::Doctor(args) => doctor::run(args).await,
+            Self::Acme(args) => acme::run(args).await,
             Self::Demo(args) => demo::run(args).await,
             Self::Completions(args) => completions::run(args),
         }

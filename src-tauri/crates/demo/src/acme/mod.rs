@@ -14,6 +14,7 @@ mod plan;
 mod posts;
 mod products;
 mod search;
+mod shelves;
 mod snapshot;
 
 use std::io;
@@ -34,6 +35,8 @@ pub use countersign_backends::Trust;
 pub use error::{Error, Result};
 pub use faults::{Fault, FaultKind, Route};
 pub use hostile::Place;
+pub use numbers::Money;
+pub use shelves::Shelf;
 
 use fields::Field;
 use plan::Plan;

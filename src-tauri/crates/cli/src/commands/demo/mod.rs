@@ -1,68 +1,51 @@
 //! `countersign demo`: the whole loop in a terminal, against a real gate in a temporary folder.
 
-mod review;
+pub mod keyboard;
+pub mod review;
 mod screen;
+pub mod throwaway;
 
 use std::io::{self, IsTerminal};
-use std::net::Ipv4Addr;
 use std::process::ExitCode;
 
-use countersign_client::home::Home;
-use countersign_client::signer::Signer;
-use countersign_client::system;
-use countersign_demo::{POLICY, Story};
+use countersign_demo::{Chapter, Story};
 use countersign_gate::audit::Log;
-use countersign_gate::http::{self, Routes};
-use countersign_gate::{Gate, OperatorSettings, Options, Settings, Source};
+use keyboard::Keyboard;
 use review::Reviewer;
+use throwaway::Throwaway;
 use tokio::sync::mpsc;
 
 use crate::signals::{self, Stops};
 
-/// Play the operator for two scripted agents, in this terminal
+/// Play the operator for scripted agents, in this terminal
 ///
-/// It needs no account, model or network. The gate, its key and the agents' project live in a
+/// It needs no account, model or network. The gate, its key and what the agents change live in a
 /// temporary folder, which is removed at the end. With no terminal on standard input, it plays
 /// itself.
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[arg(value_enum, default_value_t)]
+    chapter: Chapter,
+}
 
-pub async fn run(_: Args) -> anyhow::Result<ExitCode> {
+pub async fn run(Args { chapter }: Args) -> anyhow::Result<ExitCode> {
     let mut stops = Stops::catch()?;
-    let folder = tempfile::Builder::new().prefix("countersign-demo-").tempdir()?;
-    let home = Home::at(folder.path().join("home"));
-    let project = folder.path().join("acme-shop");
-    let story = Story::prepare(&project).await?;
-
-    let signer = Signer { name: "you".to_owned(), key: system::new_key() };
-    let operator = OperatorSettings { name: signer.name.clone(), public_key: signer.key.public() };
-    let gate = Gate::open(Options::new(home.clone(), Source::Signed(operator.clone()))).await?;
-    let mut settings = Settings { operators: vec![operator], ..Settings::default() };
-    story.grant(&mut settings);
-    gate.edit_settings(&signer, |empty| *empty = settings).await?;
-    gate.save_policy(&signer, POLICY.into()).await?;
-
-    let reviewer = Reviewer { gate: &gate, signer, plays_itself: !io::stdin().is_terminal() };
-    let telling = async {
-        screen::introduction(&project, reviewer.plays_itself)?;
-        converse(&reviewer, &story).await?;
-        screen::audit(&Log::open(&home, None).await?.verify().await?)?;
-        Ok(ExitCode::SUCCESS)
-    };
+    let throwaway = Throwaway::open().await?;
     let outcome = tokio::select! {
-        outcome = telling => outcome,
+        told = tell(chapter, &throwaway) => told.map(|()| ExitCode::SUCCESS),
         stop = stops.next() => Ok(signals::exit_code(stop as i32).into()),
     };
-    gate.close().await;
+    throwaway.gate.close().await;
     outcome
 }
 
 /// The agents and the reviewer take turns, so that nothing is printed over a question.
-async fn converse(reviewer: &Reviewer<'_>, story: &Story) -> anyhow::Result<()> {
-    let listener = http::bind((Ipv4Addr::LOCALHOST, 0).into()).await?;
-    let url = format!("http://{}", listener.local_addr()?);
-    let serving =
-        http::serve(reviewer.gate.clone(), listener, Routes::Agent, std::future::pending());
+async fn tell(chapter: Chapter, throwaway: &Throwaway) -> anyhow::Result<()> {
+    let project = throwaway.folder.path().join("acme-shop");
+    let story = Story::prepare(chapter, &project, throwaway.signers()).await?;
+    let (url, serving) = throwaway.start(|settings| story.grant(settings), story.policy()).await?;
+    let mut keyboard = io::stdin().is_terminal().then(Keyboard::listen);
+    screen::introduction(chapter, &project, keyboard.is_none())?;
 
     let (speak, mut turns) = mpsc::unbounded_channel();
     // Sending fails only once the demo is over.
@@ -70,6 +53,7 @@ async fn converse(reviewer: &Reviewer<'_>, story: &Story) -> anyhow::Result<()> 
         let _ = speak.send(turn);
     });
     let reviews = async {
+        let mut reviewer = Reviewer { throwaway, keyboard: keyboard.as_mut() };
         while let Some(turn) = turns.recv().await {
             screen::remarks(&turn)?;
             reviewer.review_oldest().await?;
@@ -77,7 +61,8 @@ async fn converse(reviewer: &Reviewer<'_>, story: &Story) -> anyhow::Result<()> 
         Ok(())
     };
     tokio::select! {
-        served = serving => Ok(served?),
-        played = async { tokio::try_join!(script, reviews) } => played.map(drop),
+        served = serving => served?,
+        played = async { tokio::try_join!(script, reviews) } => played.map(drop)?,
     }
+    Ok(screen::audit(&Log::open(&throwaway.home, None).await?.verify().await?)?)
 }

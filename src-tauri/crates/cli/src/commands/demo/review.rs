@@ -1,49 +1,54 @@
 //! The demo's operator: shows the oldest waiting action, gets a decision, and signs it.
 
-use std::io;
-
 use anyhow::Context;
-use countersign_client::signer::Signer;
 use countersign_core::mark::{Decision, MAX_REASON_CHARS, Subject};
 use countersign_core::{Action, Flag, State, Verb, text};
-use countersign_gate::{Gate, Query};
+use countersign_gate::Query;
 use countersign_preview::Document;
 
+use super::keyboard::Keyboard;
 use super::screen;
+use super::throwaway::Throwaway;
 
 const ASK_DECISION: &str = "Approve? [y]es or [n]o:";
 const ASK_REASON: &str = "Why not? The agent will hear it:";
 
 pub struct Reviewer<'a> {
-    pub gate: &'a Gate,
-    pub signer: Signer,
-    pub plays_itself: bool,
+    pub throwaway: &'a Throwaway,
+    /// With none, it plays itself.
+    pub keyboard: Option<&'a mut Keyboard>,
 }
 
 impl Reviewer<'_> {
-    pub async fn review_oldest(&self) -> anyhow::Result<()> {
+    /// False if nothing waits.
+    pub async fn review_oldest(&mut self) -> anyhow::Result<bool> {
+        let Throwaway { gate, signer, .. } = self.throwaway;
         let waiting = Query { states: vec![State::Staged], limit: 1, ..Query::default() };
-        let Some(action) = self.gate.list(&waiting).await?.actions.pop() else { return Ok(()) };
-        let detail = self.gate.detail(&action.id).await?;
+        let Some(action) = gate.list(&waiting).await?.actions.pop() else { return Ok(false) };
+        let detail = gate.detail(&action.id).await?;
         let document = Document::derive(&detail.canonical, &detail.before)?;
-        screen::card(&detail, &document, self.gate.count(&waiting).await?)?;
+        screen::card(&detail, &document, gate.count(&waiting).await?)?;
 
         let (decision, reason) = self.decide(&action).await?;
-        let subject = Subject {
-            gate: &self.gate.info().id,
-            action: &action.id,
-            hash: detail.canonical.hash(),
+        let subject =
+            Subject { gate: &gate.info().id, action: &action.id, hash: detail.canonical.hash() };
+        let mark = signer.mark(subject, decision, reason.as_deref());
+        let decided = match gate.decide(&action.id, &mark).await {
+            Ok(reply) => reply.action,
+            Err(error) => match gate.detail(&action.id).await?.action {
+                Action { state: State::Staged, .. } => return Err(error.into()),
+                // It was withdrawn or expired while the question stood.
+                ended => ended,
+            },
         };
-        let mark = self.signer.mark(subject, decision, reason.as_deref());
-        let decided = self.gate.decide(&action.id, &mark).await?.action;
         screen::outcome(&decided)?;
         for target in detail.canonical.read()?.files() {
             screen::on_disk(target, decided.state)?;
         }
-        Ok(())
+        Ok(true)
     }
 
-    async fn decide(&self, action: &Action) -> anyhow::Result<(Decision, Option<String>)> {
+    async fn decide(&mut self, action: &Action) -> anyhow::Result<(Decision, Option<String>)> {
         let objection = objection(action);
         let scripted = if objection.is_some() { "n" } else { "y" };
         loop {
@@ -57,13 +62,10 @@ impl Reviewer<'_> {
         Ok((Decision::Discard, Some(text::clip(&reason, MAX_REASON_CHARS - 1))))
     }
 
-    async fn ask(&self, question: &str, scripted: &str) -> anyhow::Result<String> {
-        screen::question(question, self.plays_itself.then_some(scripted))?;
-        if self.plays_itself {
-            return Ok(scripted.to_owned());
-        }
-        let line = tokio::task::spawn_blocking(|| io::stdin().lines().next()).await?;
-        Ok(line.context("the input ended, so nothing more was approved")??.trim().to_owned())
+    async fn ask(&mut self, question: &str, scripted: &str) -> anyhow::Result<String> {
+        screen::question(question, self.keyboard.is_none().then_some(scripted))?;
+        let Some(keyboard) = &mut self.keyboard else { return Ok(scripted.to_owned()) };
+        keyboard.line().await?.context("the input ended, so nothing more was approved")
     }
 }
 

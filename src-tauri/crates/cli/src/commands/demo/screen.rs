@@ -11,7 +11,7 @@ use countersign_core::canonical::FileTarget;
 use countersign_core::policy::Ruling;
 use countersign_core::text::one_line;
 use countersign_core::{Action, Digest, Flag, Json, State};
-use countersign_demo::Remark;
+use countersign_demo::{Chapter, GUIDE, Remark};
 use countersign_preview::{Document, Line, Tone};
 
 const BOLD: Style = Style::new().bold();
@@ -21,13 +21,21 @@ const RED: Style = AnsiColor::Red.on_default();
 const YELLOW: Style = AnsiColor::Yellow.on_default();
 const CYAN: Style = AnsiColor::Cyan.on_default();
 
-pub fn introduction(project: &Path, plays_itself: bool) -> io::Result<()> {
+pub fn introduction(chapter: Chapter, project: &Path, plays_itself: bool) -> io::Result<()> {
+    let setting = match chapter {
+        Chapter::Store => {
+            "A scripted agent runs a small store, and you are the operator.\n\
+             For files, commands and mail, run `countersign demo code`."
+        }
+        Chapter::Code => {
+            "Two scripted agents work on a scratch project, and you are the operator.\n\
+             Mail and requests go to sinks in this process, and no further."
+        }
+    };
     writeln!(
         stdout(),
-        "{BOLD}Countersign demo{BOLD:#}\n\
-         Two scripted agents work on a scratch project, and you are the operator.\n\
+        "{BOLD}Countersign demo{BOLD:#}\n{setting}\n\
          The gate, the signatures and the changes are real. The key is a throwaway.\n\
-         Mail and requests go to sinks in this process, and no further.\n\
          {DIM}{} is removed at the end.{DIM:#}",
         one_line(&project.to_string_lossy())
     )?;
@@ -39,15 +47,20 @@ pub fn introduction(project: &Path, plays_itself: bool) -> io::Result<()> {
 
 pub fn remarks(turn: &[Remark]) -> io::Result<()> {
     writeln!(stdout())?;
-    turn.iter().try_for_each(|Remark { speaker, text }| {
-        writeln!(stdout(), "{CYAN}{speaker}:{CYAN:#} {}", one_line(text))
+    turn.iter().try_for_each(|Remark { speaker, text }| match *speaker {
+        GUIDE => writeln!(stdout(), "\n{BOLD}{text}{BOLD:#}"),
+        _ => writeln!(stdout(), "{CYAN}{speaker}:{CYAN:#} {}", one_line(text)),
     })
 }
 
 pub fn card(detail: &Detail, document: &Document, waiting: u64) -> io::Result<()> {
     let Action { headline, note, agent, kind, flags, ruling, .. } = &detail.action;
-    let basis =
-        if kind.starts_with("file.") { "Checked against the target" } else { "Request only" };
+    let described = detail.canonical.read().is_ok_and(|it| it.described().is_some());
+    let basis = if described || kind.starts_with("file.") {
+        "Checked against the target"
+    } else {
+        "Request only"
+    };
     let subject = match headline.subject.split_once('↵') {
         Some((first_line, _)) => format!("{first_line} …"),
         None => headline.subject.clone(),
@@ -86,7 +99,7 @@ pub fn card(detail: &Detail, document: &Document, waiting: u64) -> io::Result<()
     }
     writeln!(out, "│")?;
     if detail.target_moved {
-        let warning = "The file has changed since this was staged. Approving will apply nothing.";
+        let warning = "Its target has changed since this was staged. Approving will apply nothing.";
         writeln!(out, "│ {YELLOW}{warning}{YELLOW:#}")?;
     }
     writeln!(

@@ -8,7 +8,7 @@ use countersign_core::api::StageRequest;
 use countersign_core::{Json, Performer};
 use serde_json::json;
 
-use crate::project;
+use super::project;
 
 pub const ENDPOINT: &str = "payments";
 
@@ -80,7 +80,7 @@ pub const OPENING: [Task; 12] = [
     Task {
         session: FIX,
         name: "the shipping fix",
-        work: Work::Write(project::SHIPPING, include_str!("../proposed/shipping.js")),
+        work: Work::Write(project::SHIPPING, include_str!("../../proposed/shipping.js")),
         note: "An order of exactly $50.00 is charged for shipping, and large orders get express \
                for free. This fixes both, and shows prices with two decimals.",
         done: "The shipping fix is in.",
@@ -89,7 +89,7 @@ pub const OPENING: [Task; 12] = [
     Task {
         session: FIX,
         name: "the tests",
-        work: Work::Patch(include_str!("../proposed/tests.patch")),
+        work: Work::Patch(include_str!("../../proposed/tests.patch")),
         note: "Tests for both sides of the threshold, and a way to run them.",
         done: "The patch with the tests is applied.",
         next: None,
@@ -113,7 +113,7 @@ pub const OPENING: [Task; 12] = [
     Task {
         session: FIX,
         name: "the new badge",
-        work: Work::Image(project::BADGE, include_bytes!("../proposed/badge.png")),
+        work: Work::Image(project::BADGE, include_bytes!("../../proposed/badge.png")),
         note: "The badge on the front page still says “over $50”.",
         done: "The new badge is in place.",
         next: None,
@@ -274,8 +274,8 @@ impl Work {
                     "to": ["customer-1042@mail.example"],
                     "bcc": ["ACME accounts <accounts@acme.example>"],
                     "subject": "Your refund for order 001042",
-                    "text": include_str!("../proposed/apology.txt"),
-                    "html": include_str!("../proposed/apology.html"),
+                    "text": include_str!("../../proposed/apology.txt"),
+                    "html": include_str!("../../proposed/apology.html"),
                     "attachments": [{
                         "filename": "credit-note-001042.csv",
                         "content_type": "text/csv",

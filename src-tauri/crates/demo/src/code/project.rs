@@ -17,15 +17,15 @@ pub const CHANGELOG: &str = "CHANGELOG.md";
 
 const FILES: [(&str, &[u8]); 10] = [
     (".env", b"PAYMENT_KEY=not-a-real-key\n"),
-    ("README.md", include_bytes!("../project/README.md")),
-    ("package.json", include_bytes!("../project/manifest.json")),
-    (BADGE, include_bytes!("../project/badge.png")),
-    (CHANGELOG, include_bytes!("../project/CHANGELOG.md")),
-    (CONFIG, include_bytes!("../project/shop.yaml")),
-    (OLD_DEPLOY_SCRIPT, include_bytes!("../project/deploy-ftp.sh")),
-    (PAYMENTS, include_bytes!("../project/payments.js")),
-    (RATES, include_bytes!("../project/rates.csv")),
-    (SHIPPING, include_bytes!("../project/shipping.js")),
+    ("README.md", include_bytes!("../../project/README.md")),
+    ("package.json", include_bytes!("../../project/manifest.json")),
+    (BADGE, include_bytes!("../../project/badge.png")),
+    (CHANGELOG, include_bytes!("../../project/CHANGELOG.md")),
+    (CONFIG, include_bytes!("../../project/shop.yaml")),
+    (OLD_DEPLOY_SCRIPT, include_bytes!("../../project/deploy-ftp.sh")),
+    (PAYMENTS, include_bytes!("../../project/payments.js")),
+    (RATES, include_bytes!("../../project/rates.csv")),
+    (SHIPPING, include_bytes!("../../project/shipping.js")),
 ];
 
 pub fn write(scratch: &Path) -> io::Result<()> {

@@ -9,9 +9,10 @@ use countersign_core::lifecycle::Verdict;
 use countersign_core::{Action, Json, State};
 use futures_util::future::try_join_all;
 
-use crate::sinks::Sinks;
-use crate::tasks::{OPENING, Role, Task, UNASKED, Work};
-use crate::{Remark, project};
+use super::project;
+use super::sinks::Sinks;
+use super::tasks::{OPENING, Role, Task, UNASKED, Work};
+use crate::Remark;
 
 pub struct Script<'a> {
     /// In the order of [`Role::ALL`].

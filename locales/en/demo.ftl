@@ -1,0 +1,24 @@
+demo = Demo
+demo-about = Real changes, in a scratch folder
+demo-says = What the scripted agents and their sinks say
+demo-reset = Reset
+demo-step = Demo, step { $number } of { $of }
+demo-try = Try:
+demo-refused = Refused:
+demo-to-code = Files and mail
+demo-to-store = The store
+
+store = ACME store
+store-live = Live, from its own database
+store-products = Products
+store-orders = Orders
+store-posts = Posts
+store-price = Price
+store-stock = Stock
+store-total = Total
+store-refunded = Refunded
+store-channel = Channel
+store-none = None yet
+store-new = New
+store-was = was
+store-said = What was said

@@ -1,0 +1,25 @@
+<!-- What the demo adds to the inbox's grid: a banner, and in the store chapter the store. -->
+<script lang="ts">
+  import { onMount } from "svelte";
+  import type { DemoView } from "../bindings/DemoView";
+  import type { Launch } from "../bindings/Launch";
+  import { Reload } from "../lib/call.svelte";
+  import * as ipc from "../lib/ipc";
+  import Banner from "./Banner.svelte";
+  import StorePane from "./StorePane.svelte";
+
+  let { onlaunch }: { onlaunch: (next: Launch) => void } = $props();
+
+  let view = $state.raw<DemoView>({ said: [], tour: null });
+  const reading = new Reload(async () => void (view = await ipc.demoStory()));
+
+  onMount(() => {
+    void reading.request();
+    return ipc.onEvent((event) => {
+      if (event.type === "demo_spoke") void reading.request();
+    });
+  });
+</script>
+
+<Banner {view} problem={reading.problem} {onlaunch} />
+{#if view.tour}<StorePane shelves={view.tour.shelves} said={view.said} />{/if}
