@@ -27,7 +27,7 @@
   const start = (chapter: Chapter) => starting.run(() => ipc.resetDemo(chapter).then(onlaunch));
 </script>
 
-<aside aria-label={t("demo")} data-testid="demo-banner" class:guided={view.tour}>
+<aside aria-label={t("demo")} data-testid="demo-banner" class={{ guided: view.tour }}>
   <div class="about">
     {#if guide}
       <p class="muted">

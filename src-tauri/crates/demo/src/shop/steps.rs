@@ -1,13 +1,12 @@
 //! The story. Each step ends on a card, so the operator's decisions set its pace.
 
 /// The variants that it touches.
-pub const WATCHED: [&str; 7] = [
+pub const WATCHED: [&str; 6] = [
     "kettle-steel",
     "kettle-black",
     "mug-white",
     "headphones-black",
     "tent-green",
-    "lamp-oak",
     "espresso-steel",
 ];
 
@@ -111,8 +110,8 @@ pub const STEPS: [Step; 6] = [
                 "The office would like an espresso machine.",
             ),
             act(
-                Work::Order(&[("lamp-oak", 2), ("mug-white", 4)]),
-                "Lamps and mugs for the office.",
+                Work::Order(&[("kettle-black", 2), ("mug-white", 4)]),
+                "Kettles and mugs for the office.",
             ),
         ],
     },
