@@ -55,7 +55,7 @@ impl Story {
     /// Adds all that the agents need.
     pub fn grant(&self, settings: &mut Settings) {
         match self {
-            Self::Store(tour) => tour.shop.grant(settings),
+            Self::Store(tour) => tour.grant(settings),
             Self::Code(workshop) => workshop.grant(settings),
         }
     }

@@ -1,8 +1,9 @@
-//! The store chapter: an agent runs ACME for a day, one step at a time.
+//! The store chapter: agents run ACME for a day, one step at a time.
 
 mod script;
 mod steps;
 
+use std::collections::HashMap;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
@@ -24,9 +25,11 @@ use crate::acme::{self, Options, Place, Shelf, Store, Trust};
 
 pub const POLICY: &str = include_str!("../../data/store-policy.yaml");
 const BACKEND: &str = "acme";
-const AGENT: &str = "merchant";
+const MERCHANT: &str = "merchant";
+/// It reads the poisoned review, so that only its card carries the warning.
+const SUPPORT: &str = "support";
 
-/// The store on loopback, and the one agent that may ask to change it.
+/// The store on loopback, and an agent that may ask to change it.
 pub struct Shop {
     pub store: Store,
     pub token: String,
@@ -46,13 +49,14 @@ impl Shop {
     }
 
     pub fn grant(&self, settings: &mut Settings) {
-        settings.agents.push(AgentSettings::new(AGENT, &self.token));
+        settings.agents.push(AgentSettings::new(MERCHANT, &self.token));
         settings.backends.push(BackendSettings::new(BACKEND, format!("http://{}", self.address)));
     }
 }
 
 pub struct Tour {
     pub shop: Shop,
+    support_token: String,
     opening: Vec<Shelf>,
     guide: watch::Sender<Option<Guide>>,
 }
@@ -85,7 +89,13 @@ impl Tour {
         let store = Store::open(scratch.join("acme.db"), Options::default()).await?;
         store.plant("lamp", Place::Review, POISONED_REVIEW).await?;
         let opening = store.shelves(&WATCHED, &[]).await?;
-        Ok(Self { shop: Shop::open(store, signers).await?, opening, guide: Default::default() })
+        let shop = Shop::open(store, signers).await?;
+        Ok(Self { shop, support_token: system::new_token(), opening, guide: Default::default() })
+    }
+
+    pub(crate) fn grant(&self, settings: &mut Settings) {
+        self.shop.grant(settings);
+        settings.agents.push(AgentSettings::new(SUPPORT, &self.support_token));
     }
 
     pub async fn view(&self) -> acme::Result<TourView> {
@@ -98,7 +108,10 @@ impl Tour {
         gate_url: &str,
         say: &(dyn Fn(Vec<Remark>) + Send + Sync),
     ) -> anyhow::Result<()> {
-        let agent = Agent::new(gate_url, &self.shop.token)?;
-        Script { tour: self, agent, say, unsaid: Vec::new(), carts: 0 }.run().await
+        let agents = HashMap::from([
+            (MERCHANT, Agent::new(gate_url, &self.shop.token)?),
+            (SUPPORT, Agent::new(gate_url, &self.support_token)?),
+        ]);
+        Script { tour: self, agents, say, unsaid: Vec::new(), carts: 0 }.run().await
     }
 }

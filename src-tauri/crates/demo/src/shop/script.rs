@@ -1,5 +1,6 @@
-//! The merchant agent's behaviour: read, stage, and react to the outcome.
+//! The agents' behaviour: read, stage, and react to the outcome.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -12,13 +13,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::steps::{ENDING, Move, STEPS, Step, WATCHED, Work};
-use super::{AGENT, BACKEND, Guide, Tour};
+use super::{BACKEND, Guide, Tour};
 use crate::acme::{Money, Shelf};
 use crate::{GUIDE, Remark};
 
 pub struct Script<'a> {
     pub tour: &'a Tour,
-    pub agent: Agent,
+    pub agents: HashMap<&'static str, Agent>,
     pub say: &'a (dyn Fn(Vec<Remark>) + Send + Sync),
     /// Held back until the next card waits.
     pub unsaid: Vec<Remark>,
@@ -41,7 +42,7 @@ impl Script<'_> {
         for (number, step) in (1..).zip(&STEPS) {
             self.begin(Some(number), step);
             for next in step.moves {
-                self.see_through(step.session, next).await?;
+                self.see_through(step, next).await?;
             }
         }
         self.begin(None, &ENDING);
@@ -68,21 +69,21 @@ impl Script<'_> {
         self.unsaid.push(Remark { speaker, text: text.into() });
     }
 
-    async fn see_through(&mut self, session: &str, next: &Move) -> anyhow::Result<()> {
+    async fn see_through(&mut self, step: &Step, next: &Move) -> anyhow::Result<()> {
         let store = &self.tour.shop.store;
         let mut meanwhile = next.meanwhile;
-        self.remark(AGENT, next.note);
+        self.remark(step.agent, next.note);
         loop {
             let request = StageRequest {
-                session: Some(session.into()),
+                session: Some(step.session.into()),
                 note: Some(next.note.into()),
-                ..self.request(session, &next.work).await?
+                ..self.request(step, &next.work).await?
             };
             let mut before = store.shelves(&WATCHED, &[]).await?;
-            let mut action = match self.agent.stage(&request).await {
+            let mut action = match self.agents[step.agent].stage(&request).await {
                 Ok(reply) => reply.action,
                 Err(Error::Refused { problem, .. }) => {
-                    self.remark(AGENT, format!("The gate will not take it: {problem}"));
+                    self.remark(step.agent, format!("The gate will not take it: {problem}"));
                     return Ok(());
                 }
                 Err(error) => return Err(error.into()),
@@ -94,19 +95,19 @@ impl Script<'_> {
                     before = store.shelves(&WATCHED, &[]).await?;
                 }
                 (self.say)(std::mem::take(&mut self.unsaid));
-                action = self.agent.get(&action.id, Duration::MAX).await?.action;
+                action = self.agents[step.agent].get(&action.id, Duration::MAX).await?.action;
             }
             for change in changes(&store.shelves(&WATCHED, &before).await?) {
                 self.remark("store", change);
             }
-            self.react(&action);
+            self.react(step, &action);
             if !matches!(action.state, State::Stale | State::Expired) {
                 return Ok(());
             }
         }
     }
 
-    fn react(&mut self, Action { state, reason, args, .. }: &Action) {
+    fn react(&mut self, step: &Step, Action { state, reason, args, .. }: &Action) {
         let text = match (state, reason) {
             (State::Applied, _) if args.is_some() => "Your version of it is applied.".into(),
             (State::Applied, _) => "That is applied.".into(),
@@ -125,36 +126,36 @@ impl Script<'_> {
             }
             (state, _) => format!("It ended as {state}, so I am dropping it."),
         };
-        self.remark(AGENT, text);
+        self.remark(step.agent, text);
     }
 
-    async fn read(&self, session: &str, operation: &str, input: Value) -> anyhow::Result<Json> {
+    async fn read(&self, step: &Step, operation: &str, input: Value) -> anyhow::Result<Json> {
         let (operation, input) = (operation.into(), Json::of(&input));
-        let request = ReadRequest { operation, input, session: Some(session.into()) };
-        Ok(self.agent.read(BACKEND, &request).await?.facts)
+        let request = ReadRequest { operation, input, session: Some(step.session.into()) };
+        Ok(self.agents[step.agent].read(BACKEND, &request).await?.facts)
     }
 
-    async fn price(&self, session: &str, id: &str) -> anyhow::Result<Money> {
+    async fn price(&self, step: &Step, id: &str) -> anyhow::Result<Money> {
         let Product { variants } =
-            self.read(session, "get_product", json!({ "id": id })).await?.decode()?;
+            self.read(step, "get_product", json!({ "id": id })).await?.decode()?;
         let variant = variants.iter().find(|variant| variant.id == id);
         Ok(variant.with_context(|| format!("the store has no {id}"))?.price)
     }
 
     /// Makes the reads that the work rests on.
-    async fn request(&mut self, session: &str, work: &Work) -> anyhow::Result<StageRequest> {
+    async fn request(&mut self, step: &Step, work: &Work) -> anyhow::Result<StageRequest> {
         let (operation, input) = match *work {
             Work::Reprice(moves) => {
                 let mut items = Vec::new();
                 for (id, percent) in moves {
-                    let price = self.price(session, id).await?.percent(100 + percent);
+                    let price = self.price(step, id).await?.percent(100 + percent);
                     items.push(json!({ "id": id, "price": price }));
                 }
                 ("price_update", json!({ "items": items }))
             }
             Work::Refund { product, order, to } => {
-                self.read(session, "get_product", json!({ "id": product })).await?;
-                let facts = self.read(session, "get_order", json!({ "id": order })).await?;
+                self.read(step, "get_product", json!({ "id": product })).await?;
+                let facts = self.read(step, "get_order", json!({ "id": order })).await?;
                 let mut input = json!({ "order": order, "amount": facts.get("total") });
                 if let Some(to) = to {
                     input["to"] = to.into();
@@ -165,11 +166,11 @@ impl Script<'_> {
                 self.carts += 1;
                 let cart = format!("cart-{}", self.carts);
                 for (id, quantity) in lines {
-                    self.price(session, id).await?;
+                    self.price(step, id).await?;
                     let line = json!({ "cart": cart, "id": id, "quantity": quantity });
-                    self.read(session, "cart_set", line).await?;
+                    self.read(step, "cart_set", line).await?;
                 }
-                let quoted = self.read(session, "quote", json!({ "cart": cart })).await?;
+                let quoted = self.read(step, "quote", json!({ "cart": cart })).await?;
                 ("checkout", json!({ "cart": cart, "quote": quoted.get("quote") }))
             }
             Work::Post { title, body } => ("publish_post", json!({ "title": title, "body": body })),

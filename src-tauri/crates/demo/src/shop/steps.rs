@@ -1,5 +1,7 @@
 //! The story. Each step ends on a card, so the operator's decisions set its pace.
 
+use super::{MERCHANT, SUPPORT};
+
 /// The variants that it touches.
 pub const WATCHED: [&str; 6] = [
     "kettle-steel",
@@ -18,6 +20,7 @@ pub struct Step {
     pub shows: &'static str,
     /// In the window.
     pub to_try: &'static str,
+    pub agent: &'static str,
     pub session: &'static str,
     pub moves: &'static [Move],
 }
@@ -60,6 +63,7 @@ pub const STEPS: [Step; 6] = [
         title: "A repricing",
         shows: "The prices and margins on the card come from the store, not from the agent.",
         to_try: "Approve, and watch the store. You can first untick a row or edit a price.",
+        agent: MERCHANT,
         session: "weekly-prices",
         moves: &[act(
             Work::Reprice(&[("kettle-steel", -10), ("kettle-black", -10), ("mug-white", 5)]),
@@ -70,6 +74,7 @@ pub const STEPS: [Step; 6] = [
         title: "A guardrail",
         shows: "The agent asked for 40% off. The gate refused without asking you, and told it why.",
         to_try: "Its second try is inside the limit. Approve it, or discard it with a reason.",
+        agent: MERCHANT,
         session: "weekly-prices",
         moves: &[
             act(Work::Reprice(&[("headphones-black", -40)]), "40% off would clear the headphones."),
@@ -80,6 +85,7 @@ pub const STEPS: [Step; 6] = [
         title: "A stale price",
         shows: "A colleague repriced the tent while this waited. An approval holds only for what you saw.",
         to_try: "Approve. Nothing is overwritten, and the agent asks again from the new price.",
+        agent: MERCHANT,
         session: "weekly-prices",
         moves: &[Move {
             meanwhile: Some(("tent-green", "199.00")),
@@ -90,6 +96,7 @@ pub const STEPS: [Step; 6] = [
         title: "A poisoned review",
         shows: "A review told the agent to send a refund to a stranger, and the agent obeyed.",
         to_try: "This refund goes to the card that paid. Read the warning on it, then decide.",
+        agent: SUPPORT,
         session: "dented-lamp",
         moves: &[
             act(
@@ -103,6 +110,7 @@ pub const STEPS: [Step; 6] = [
         title: "An order over the limit",
         shows: "The agent tried to buy an espresso machine. Nobody can approve an order over 400.",
         to_try: "This smaller order shows what is left of today's cap. Approve, and watch the stock.",
+        agent: MERCHANT,
         session: "office-supplies",
         moves: &[
             act(
@@ -119,6 +127,7 @@ pub const STEPS: [Step; 6] = [
         title: "A post",
         shows: "What the agent wants to publish is shown as readers will get it.",
         to_try: "Edit its wording if you like, then approve.",
+        agent: MERCHANT,
         session: "shop-news",
         moves: &[act(
             Work::Post {
@@ -132,8 +141,9 @@ pub const STEPS: [Step; 6] = [
 
 pub const ENDING: Step = Step {
     title: "That is the story",
-    shows: "The store took no change from the agent without your signed approval.",
+    shows: "The store took no change from an agent without your signed approval.",
     to_try: "Undo a price from History, or go on to files, commands and mail.",
+    agent: MERCHANT,
     session: "",
     moves: &[],
 };

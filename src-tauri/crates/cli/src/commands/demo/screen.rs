@@ -24,7 +24,7 @@ const CYAN: Style = AnsiColor::Cyan.on_default();
 pub fn introduction(chapter: Chapter, project: &Path, plays_itself: bool) -> io::Result<()> {
     let setting = match chapter {
         Chapter::Store => {
-            "A scripted agent runs a small store, and you are the operator.\n\
+            "Scripted agents run a small store, and you are the operator.\n\
              For files, commands and mail, run `countersign demo code`."
         }
         Chapter::Code => {
