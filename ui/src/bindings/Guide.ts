@@ -11,4 +11,8 @@ number: number | null, of: number, title: string, shows: string, to_try: string,
 /**
  * The gate's own words, if it has refused something in this step.
  */
-refusal: string | null, };
+refusal: string | null, 
+/**
+ * The id of the step's first card.
+ */
+card: string | null, };

@@ -3,15 +3,22 @@
   import { onMount } from "svelte";
   import type { DemoView } from "../bindings/DemoView";
   import type { Launch } from "../bindings/Launch";
+  import type { InboxState } from "../inbox/inbox.svelte";
   import { Reload } from "../lib/call.svelte";
   import * as ipc from "../lib/ipc";
   import Banner from "./Banner.svelte";
   import StorePane from "./StorePane.svelte";
 
-  let { onlaunch }: { onlaunch: (next: Launch) => void } = $props();
+  let { inbox, onlaunch }: { inbox: InboxState; onlaunch: (next: Launch) => void } = $props();
 
   let view = $state.raw<DemoView>({ said: [], tour: null });
-  const reading = new Reload(async () => void (view = await ipc.demoStory()));
+  const reading = new Reload(async () => {
+    const shown = view.tour?.guide?.card;
+    view = await ipc.demoStory();
+    // Or the banner would speak of one card above the outcome of another.
+    const card = view.tour?.guide?.card;
+    if (card && card !== shown && inbox.tab === "waiting") inbox.select(card, false);
+  });
 
   onMount(() => {
     void reading.request();

@@ -68,7 +68,7 @@
 <svelte:window onfocus={() => inbox.opening.request()} />
 
 <div class="inbox" data-testid="inbox">
-  {#if demo}<Demo {onlaunch} />{/if}
+  {#if demo}<Demo {inbox} {onlaunch} />{/if}
   <nav aria-label={t("inbox")}>
     <header class="line">
       <Logo size={22} />

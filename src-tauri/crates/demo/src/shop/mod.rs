@@ -73,6 +73,8 @@ pub struct Guide {
     to_try: String,
     /// The gate's own words, if it has refused something in this step.
     refusal: Option<String>,
+    /// The id of the step's first card.
+    card: Option<String>,
 }
 
 #[derive(Serialize, TS)]

@@ -62,7 +62,12 @@ impl Script<'_> {
             shows,
             to_try,
             refusal: None,
+            card: None,
         }));
+    }
+
+    fn tell_viewer(&self, add: impl FnMut(&mut Guide)) {
+        self.tour.guide.send_modify(|guide| guide.iter_mut().for_each(add));
     }
 
     fn remark(&mut self, speaker: &'static str, text: impl Into<String>) {
@@ -94,6 +99,9 @@ impl Script<'_> {
                     self.remark("colleague", format!("I have just set {id} to {price}."));
                     before = store.shelves(&WATCHED, &[]).await?;
                 }
+                self.tell_viewer(|guide| {
+                    guide.card.get_or_insert(action.id.clone());
+                });
                 (self.say)(std::mem::take(&mut self.unsaid));
                 action = self.agents[step.agent].get(&action.id, Duration::MAX).await?.action;
             }
@@ -119,9 +127,7 @@ impl Script<'_> {
                 format!("You said “{reason}”, so I am dropping it.")
             }
             (State::Refused, Some(reason)) => {
-                self.tour.guide.send_modify(|guide| {
-                    guide.iter_mut().for_each(|it| it.refusal = Some(text::plain(reason)));
-                });
+                self.tell_viewer(|guide| guide.refusal = Some(text::plain(reason)));
                 return self.remark("gate", format!("Refused. {reason}"));
             }
             (state, _) => format!("It ended as {state}, so I am dropping it."),
