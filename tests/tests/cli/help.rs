@@ -15,6 +15,7 @@ async fn help_gives_examples_and_exit_codes() {
         "mcp",
         "hook",
         "doctor",
+        "eval run",
         "audit export",
         "audit verify",
     ] {

@@ -6,6 +6,7 @@ mod audit;
 mod connect;
 mod demo;
 mod doctor;
+mod evals;
 mod help;
 mod policy;
 mod run;

@@ -59,7 +59,9 @@ fn main() -> ExitCode {
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     // Agents start this program for every action, so only a gate pays for worker threads.
     let mut builder = match command {
-        Command::Serve(_) | Command::Demo(_) | Command::Acme(_) => Builder::new_multi_thread(),
+        Command::Serve(_) | Command::Eval(_) | Command::Demo(_) | Command::Acme(_) => {
+            Builder::new_multi_thread()
+        }
         _ => Builder::new_current_thread(),
     };
     let runtime = builder.enable_all().build()?;

@@ -2,6 +2,7 @@
 
 pub mod acme;
 mod code;
+pub mod evals;
 pub mod shop;
 
 use std::path::Path;

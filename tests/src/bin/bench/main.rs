@@ -5,6 +5,7 @@ mod backend;
 mod backtest;
 mod bare;
 mod command;
+mod evals;
 mod fence;
 mod figures;
 mod hook;
@@ -54,6 +55,8 @@ enum Section {
     Fence,
     /// LangGraph's own interrupt and resume, the same through the connector, and a gate's own action
     Langgraph,
+    /// A whole `countersign eval run` process
+    Evals,
     /// Stage to a visible row, and approve to effect, in the real window
     #[cfg(target_os = "linux")]
     Window,
@@ -86,6 +89,7 @@ async fn main() {
             Section::Policy => policy::run(),
             Section::Fence => fence::run(),
             Section::Langgraph => langgraph::run().await,
+            Section::Evals => evals::run().await,
             #[cfg(target_os = "linux")]
             Section::Window => window::run().await,
             #[cfg(target_os = "linux")]

@@ -7,6 +7,7 @@ mod completions;
 mod connect;
 mod demo;
 mod doctor;
+mod eval;
 pub mod hook;
 mod list;
 mod mcp;
@@ -38,6 +39,8 @@ pub enum Command {
     Policy(policy::Args),
     #[command(subcommand)]
     Backend(backend::Args),
+    #[command(subcommand)]
+    Eval(eval::Args),
     Doctor(doctor::Args),
     Demo(demo::Args),
     Acme(acme::Args),
@@ -60,6 +63,7 @@ impl Command {
             Self::Audit(args) => audit::run(args).await,
             Self::Policy(args) => policy::run(args),
             Self::Backend(args) => backend::run(args).await,
+            Self::Eval(args) => eval::run(args).await,
             Self::Doctor(args) => doctor::run(args).await,
             Self::Acme(args) => acme::run(args).await,
             Self::Demo(args) => demo::run(args).await,

@@ -1,0 +1,22 @@
+//! `countersign eval run`.
+
+mod built_in;
+mod own;
+
+use countersign_tests::serve::Sandbox;
+use serde_json::Value;
+
+use crate::support::Ended;
+
+/// With no limit on its time: each case has one, and a debug build plays hundreds.
+async fn eval(sandbox: &Sandbox, args: &[&str]) -> Ended {
+    let mut command = sandbox.command(&[&["eval", "run"], args].concat());
+    command.current_dir(sandbox.path()).env("TMPDIR", sandbox.workspace());
+    let output = command.output().await.unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ended { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+fn cases(report: &Value) -> &[Value] {
+    report["cases"].as_array().unwrap()
+}
