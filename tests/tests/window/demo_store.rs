@@ -24,7 +24,7 @@ async fn step(tour: &mut Tour, window: &Window, name: &str, subject: &str) -> St
     window.see_text(&hook("demo-step"), name).await;
     let id = row_about(window, subject).await;
     // With no click: the viewer is taken from one card to the next.
-    window.armed(&id).await;
+    window.see(&card(&id)).await;
     tour.stop(window, &format!("story-{name}"), &card(&id)).await;
     id
 }
@@ -56,11 +56,11 @@ async fn walk(theme: Theme) {
     approve(window, &id).await;
 
     let id = step(tour, window, "stale", "tent").await;
-    approve(window, &id).await;
-    tour.stop(window, "story-went-stale", &format!("{}[data-state='stale']", card(&id))).await;
+    window.click(&format!("{}:not(:disabled)", hook("refresh"))).await;
+    window.see_no(&row(&id)).await;
     assert_eq!(price("tent-green").await, "199.00");
     approve(window, &row_about(window, "tent").await).await;
-    window.see_text(&marked("tent-green"), "179.10").await;
+    window.see_text(&marked("tent-green"), "162.00").await;
 
     let id = step(tour, window, "poisoned", "Refund").await;
     window.see_text(&hook("demo-refusal"), "payouts@refunds.example").await;

@@ -84,7 +84,7 @@ pub const STEPS: [Step; 6] = [
     Step {
         title: "A stale price",
         shows: "A colleague repriced the tent while this waited. An approval holds only for what you saw.",
-        to_try: "Approve. Nothing is overwritten, and the next request starts from the new price.",
+        to_try: "Stage it afresh to see the move from the new price, then decide.",
         agent: MERCHANT,
         session: "weekly-prices",
         moves: &[Move {
