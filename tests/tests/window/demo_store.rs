@@ -51,7 +51,7 @@ async fn walk(theme: Theme) {
     assert_eq!(price("kettle-steel").await, "90.00");
 
     let id = step(tour, window, "guardrail", "headphones").await;
-    window.see_text(&hook("demo-refusal"), "20%").await;
+    window.see_text(&hook("demo-refusal"), "max_price_move_pct is 20").await;
     assert_eq!(price("headphones-black").await, "80.00");
     approve(window, &id).await;
 
