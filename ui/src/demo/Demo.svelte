@@ -20,6 +20,13 @@
     if (card && card !== shown && inbox.tab === "waiting") inbox.select(card, false);
   });
 
+  /** The next inbox opens where this one was, and the new gate has no such action. */
+  function relaunch(next: Launch) {
+    inbox.selected = null;
+    inbox.keep();
+    onlaunch(next);
+  }
+
   onMount(() => {
     void reading.request();
     return ipc.onEvent((event) => {
@@ -28,5 +35,5 @@
   });
 </script>
 
-<Banner {view} problem={reading.problem} {onlaunch} />
+<Banner {view} problem={reading.problem} onlaunch={relaunch} />
 {#if view.tour}<StorePane shelves={view.tour.shelves} said={view.said} />{/if}
