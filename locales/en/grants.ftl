@@ -8,10 +8,8 @@ always-lets =
     Let { $agent } { $verb ->
         [run] run exactly this command, in the same folder,
         [call] call this tool with exactly these arguments
-        [update] make this change with exactly this input
-        [order] order with exactly this input, whatever the cart then holds,
-        [refund] refund with exactly this input
-        [publish] publish with exactly this input
+        [update] set exactly these new values with exactly this input, whatever they were before,
+        [publish] publish exactly this, any number of times,
         [mail] send any mail to exactly these recipients
         [request] send this method and path, with any body, to this endpoint
         [delete] delete exactly this file

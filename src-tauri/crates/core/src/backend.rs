@@ -7,6 +7,10 @@ use crate::reply::Status;
 use crate::untrusted::Family;
 use crate::{Canonical, Json};
 
+/// What the other kinds start with, and the gate's own tools. Any other kind is a backend's.
+pub const RESERVED_NAMES: [&str; 9] =
+    ["command", "countersign", "email", "file", "http", "interrupt", "mcp", "settings", "tool"];
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Operations {
     pub operations: Vec<Operation>,

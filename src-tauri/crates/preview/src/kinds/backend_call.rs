@@ -1,13 +1,10 @@
 //! `<backend>.<operation>`: a change at a business system, whose arguments are the operation's input.
 
 use countersign_core::Json;
-use countersign_core::backend::Call;
+use countersign_core::backend::{Call, RESERVED_NAMES};
 
 use super::{Request, RequestError};
 
-/// What the other kinds start with, and the gate's own tools.
-const RESERVED: [&str; 9] =
-    ["command", "countersign", "email", "file", "http", "interrupt", "mcp", "settings", "tool"];
 const MAX_NAME_BYTES: usize = 64;
 
 pub struct BackendCall {
@@ -53,7 +50,7 @@ pub fn check_backend_name(name: &str) -> Result<(), &'static str> {
             "must be 1 to 64 small letters, digits, - or single _, and start with a letter",
         );
     }
-    if RESERVED.contains(&name) { Err("is kept for the gate's own kinds") } else { Ok(()) }
+    if RESERVED_NAMES.contains(&name) { Err("is kept for the gate's own kinds") } else { Ok(()) }
 }
 
 /// What every model's API takes in the name of a tool.

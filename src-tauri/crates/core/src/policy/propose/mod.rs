@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::replay::Span;
 use super::{Case, Decision, Effect, Grant, Policy, Subject, UNSANDBOXED, Usage};
 use crate::Json;
+use crate::backend::RESERVED_NAMES;
 use crate::shell::Script;
 
 const HOUR: Duration = Duration::from_secs(60 * 60);
@@ -23,6 +24,18 @@ pub enum NoGrant {
          something else next time"
     )]
     Dynamic,
+    #[error(
+        "the same input can order a different cart next time; to let small orders go ahead, write \
+         a rule for this kind with an amount, such as \
+         `cart.total <= 50 && spend.today_with_cart <= 200`"
+    )]
+    Order,
+    #[error(
+        "each repeat would pay out again; to let small refunds go ahead, write a rule for this \
+         kind with an amount, such as \
+         `double(facts.amount) <= 20 && recent('*.refund', '24h') < 5`"
+    )]
+    Refund,
     #[error("this is too long to spell out in a rule that a person would read")]
     TooLong,
     #[error("it holds a number with more digits than a rule can compare")]
@@ -48,13 +61,16 @@ pub enum NoGrant {
 /// | Mail | The recipients | The message |
 /// | HTTP | Endpoint, method and path | Headers and body |
 /// | A tool | Every argument | |
+/// | A backend's change | The input, each new value and any post | The values before |
 pub fn condition(subject: &Subject) -> Result<String, NoGrant> {
     let Subject { kind, args, facts, files, script, .. } = subject;
+    let is_backends = kind.split_once('.').is_some_and(|(name, _)| !RESERVED_NAMES.contains(&name));
     let mut when = match (kind.as_str(), script, &files[..]) {
+        _ if is_backends => business_change(subject)?,
         (_, Some(script), _) => command(args, script)?,
         ("email.send", ..) => equal(facts, "facts", &["recipients"])?,
         ("http.request", ..) => equal(args, "args", &["endpoint", "method", "path"])?,
-        (_, _, []) => format!("args == {}", literal::json(args).ok_or(NoGrant::Inexact)?),
+        (_, _, []) => format!("args == {}", exact(args)?),
         (_, _, [path]) => format!("file.path == {}", literal::string(path)),
         (_, _, paths) => {
             let paths: BTreeSet<_> = paths.iter().map(|path| literal::string(path)).collect();
@@ -79,10 +95,42 @@ fn command(args: &Json, script: &Script) -> Result<String, NoGrant> {
     equal(args, "args", &["script", "cwd"])
 }
 
+/// An input can be relative ("10% off") or name something that changes (a category, a draft), so
+/// what the backend says it will do is fixed too.
+fn business_change(Subject { args, items, facts, .. }: &Subject) -> Result<String, NoGrant> {
+    let states = |fact| facts.get(fact).is_some_and(|value| *value != Json::Null);
+    if states("cart") {
+        return Err(NoGrant::Order);
+    }
+    if states("amount") {
+        return Err(NoGrant::Refund);
+    }
+    let outcome = |item: &Json| {
+        let parts = ["target", "field", "after"].map(|key| item.get(key).cloned());
+        Json::Array(parts.map(Option::unwrap_or_default).into())
+    };
+    let outcomes = match items {
+        Json::Array(items) => items.iter().map(outcome).collect(),
+        _ => Vec::new(),
+    };
+    let mut when = format!(
+        "args == {} && items.map(item, [item.target, item.field, item.after]) == {}",
+        exact(args)?,
+        exact(&Json::Array(outcomes))?
+    );
+    if states("post") {
+        when += &format!(" && {}", equal(facts, "facts", &["post"])?);
+    }
+    Ok(when)
+}
+
+fn exact(value: &Json) -> Result<String, NoGrant> {
+    literal::json(value).ok_or(NoGrant::Inexact)
+}
+
 fn equal(object: &Json, name: &str, keys: &[&str]) -> Result<String, NoGrant> {
     let test = |key: &&str| {
-        let value =
-            literal::json(object.get(key).unwrap_or(&Json::Null)).ok_or(NoGrant::Inexact)?;
+        let value = exact(object.get(key).unwrap_or(&Json::Null))?;
         Ok(format!("{name}.{key} == {value}"))
     };
     Ok(keys.iter().map(test).collect::<Result<Vec<_>, _>>()?.join(" && "))

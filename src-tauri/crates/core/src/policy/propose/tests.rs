@@ -130,6 +130,51 @@ fn a_tool_is_granted_with_all_its_arguments() {
     assert_covers_only(&call(id, 19.9), &others);
 }
 
+/// A backend's change, whose items are `(target, before, after)`.
+fn change(items: &[(&str, &str, Value)], facts: Value) -> Case {
+    let mut case = case("shop.change", json!({"id": "summer"}));
+    let item = |(target, before, after): &(_, _, _)| json!({"target": target, "field": "price", "before": before, "after": after});
+    case.subject.items = Json::of(&Value::from_iter(items.iter().map(item)));
+    case.subject.facts = Json::of(&facts);
+    case
+}
+
+#[test]
+fn there_is_no_grant_for_an_order_or_a_refund() {
+    for (facts, why) in [
+        (json!({"cart": {"total": "30.87", "currency": "USD"}}), NoGrant::Order),
+        (json!({"cart": {}}), NoGrant::Order),
+        (json!({"amount": "40.00", "currency": "USD"}), NoGrant::Refund),
+    ] {
+        let advised = why.to_string().split('`').nth(1).unwrap().to_owned();
+        let rule = json!({"id": "small", "effect": "allow", "when": advised});
+        Policy::load(&json!({"rules": [rule]}).to_string(), &TimeZone::UTC).unwrap();
+        assert_eq!(propose(&change(&[], facts)), Err(why));
+    }
+}
+
+#[test]
+fn a_business_change_is_granted_with_what_its_backend_says_it_does() {
+    let priced = |items: &[_]| change(items, json!({}));
+    let (kettle, lamp) = (("kettle", "100", json!("90.00")), ("lamp", "50", json!(45.5)));
+    let granted = priced(&[kettle.clone(), lamp.clone()]);
+    let mut other_input = granted.clone();
+    other_input.subject.args.set("id", "winter");
+    let others = [
+        other_input,
+        priced(&[("kettle", "90", json!("81.00")), lamp.clone()]),
+        priced(&[("mug", "100", json!("90.00")), lamp.clone()]),
+        priced(&[kettle.clone(), lamp.clone(), ("mug", "9", Value::Null)]),
+    ];
+    assert_covers_only(&granted, &others);
+    assert_covers_only(&priced(&[]), &[priced(&[kettle])]);
+    let from_elsewhere = priced(&[("kettle", "95", json!("90.00")), lamp]);
+    assert_eq!(condition(&from_elsewhere.subject), condition(&granted.subject));
+
+    let post = |body| change(&[], json!({"post": {"channel": "blog", "body": body}}));
+    assert_covers_only(&post("Sale"), &[post("All free")]);
+}
+
 #[test]
 fn what_would_not_show_is_spelt_out() {
     assert_eq!(
