@@ -14,6 +14,7 @@ filter-kind-file = Files
 filter-kind-command = Commands
 filter-kind-mail = Mail
 filter-kind-request = HTTP requests
+filter-kind-business = Business changes
 filter-kind-tool = Other tools
 filter-kind-settings = Settings
 filter-outcome = Outcome

@@ -45,6 +45,7 @@ enum Kind {
     Command,
     Mail,
     Request,
+    Business,
     Tool,
     Settings,
 }
@@ -107,7 +108,8 @@ impl View {
         Query {
             text: Some(self.text.clone()),
             agent: self.agent.clone(),
-            kind: self.kind.map(|kind| kind.glob().to_owned()),
+            kind: self.kind.and_then(Kind::glob).map(str::to_owned),
+            backends_only: matches!(self.kind, Some(Kind::Business)),
             flagged_only: self.flagged,
             changed_since: self.period.map(|period| system::now().minus(period.span())),
             ..all
@@ -116,8 +118,8 @@ impl View {
 }
 
 impl Kind {
-    fn glob(self) -> &'static str {
-        match self {
+    fn glob(self) -> Option<&'static str> {
+        Some(match self {
             Self::File => "file.*",
             Self::Command => "command.*",
             Self::Mail => "email.*",
@@ -125,7 +127,9 @@ impl Kind {
             // `tool.*` or `mcp.*`: a glob has no alternatives.
             Self::Tool => "[tm][oc][op][l.]*",
             Self::Settings => "settings.*",
-        }
+            // Each backend has a name of its own.
+            Self::Business => return None,
+        })
     }
 }
 

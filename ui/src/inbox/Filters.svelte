@@ -7,7 +7,7 @@
   import Chip from "./Chip.svelte";
   import type { InboxState } from "./inbox.svelte";
 
-  const KINDS = ["file", "command", "mail", "request", "tool", "settings"] as const;
+  const KINDS = ["file", "command", "mail", "request", "business", "tool", "settings"] as const;
   const OUTCOMES = ["approved", "unasked", "failed", "discarded", "expired", "replaced"] as const;
   const PERIODS = ["hour", "day", "week", "month"] as const;
 

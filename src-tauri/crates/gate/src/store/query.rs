@@ -1,6 +1,7 @@
 //! Lists of actions: pages, overlaps, changes and deadlines.
 
 use countersign_core::api::{ActionPage, Change};
+use countersign_core::backend::RESERVED_NAMES;
 use countersign_core::{Action, Flag, State, Time};
 use sqlx::sqlite::SqliteRow;
 use sqlx::{QueryBuilder, Row, Sqlite};
@@ -35,6 +36,8 @@ pub struct Query {
     pub except_allowed_in: Vec<State>,
     /// A glob over the kind.
     pub kind: Option<String>,
+    /// Changes at any backend, even one that is no longer in the settings.
+    pub backends_only: bool,
     /// Words to find in the subject, arguments, note, reason and result.
     pub text: Option<String>,
     pub flagged_only: bool,
@@ -103,12 +106,18 @@ impl Query {
         (1..=FEW_STATES).contains(&self.states.len())
             || self.agent.is_some()
             || self.kind.is_some()
+            || self.backends_only
             || self.changed_since.is_some()
     }
 
     fn push_conditions(&self, sql: &mut QueryBuilder<Sqlite>) {
         if let Some(kind) = &self.kind {
             sql.push(" AND kind GLOB ").push_bind(kind);
+        }
+        if self.backends_only {
+            for name in RESERVED_NAMES {
+                sql.push(" AND kind NOT LIKE ").push_bind(format!("{name}.%"));
+            }
         }
         if let Some(since) = self.changed_since {
             sql.push(" AND updated_at >= ").push_bind(since.millis());
