@@ -18,7 +18,12 @@ impl Acme {
 
     /// It serves until the test ends.
     pub async fn start() -> Self {
-        let store = Store::in_memory(Options { products: 0, ..Options::default() }).await.unwrap();
+        Self::with_products(0).await
+    }
+
+    /// With that many generated ones besides, from `P0001`.
+    pub async fn with_products(products: u32) -> Self {
+        let store = Store::in_memory(Options { products, ..Options::default() }).await.unwrap();
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         let trust = Trust::default().bearer(Self::TOKEN);

@@ -1,6 +1,10 @@
 //! The settings screen.
 
-use super::{Window, hook};
+use std::fs;
+
+use serde_json::Value;
+
+use super::{Desktop, Window, hook, row};
 
 impl Window {
     pub async fn open_settings(&self, section: &str) {
@@ -13,6 +17,18 @@ impl Window {
     pub async fn close_settings(&self) {
         self.click(&hook("settings-close")).await;
         self.see_no(&hook("settings-screen")).await;
+    }
+
+    /// Writes them into the settings file, and approves that. The inbox must be empty.
+    pub async fn adopt_backends(&self, desktop: &Desktop, backends: Value) {
+        let file = desktop.home().settings();
+        let mut settings: Value =
+            serde_saphyr::from_str(&fs::read_to_string(&file).unwrap()).unwrap();
+        settings["backends"] = backends;
+        fs::write(file, settings.to_string()).unwrap();
+        let adoption = self.attribute(&hook("row"), "data-id").await;
+        self.approve(&adoption).await;
+        self.see_no(&row(&adoption)).await;
     }
 
     /// Flips a switch, and waits until the change is in force.

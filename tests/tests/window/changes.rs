@@ -153,8 +153,14 @@ async fn every_row_of_a_long_change_can_be_reached_and_edited() {
         .ask("bulk.price_update", json!({"items": (1..=260).map(item).collect::<Vec<_>>()}))
         .await;
     window.review(&id).await;
-    assert_eq!(window.count(&hook("change-row")).await, 250);
-    window.click(&format!("{} tfoot button", hook("change"))).await;
+    assert!(window.count(&hook("change-row")).await < 100);
+    shows(&shop, &hook("change-total"), &["260"]).await;
+    countersign_tests::wait_until("the last row", async || {
+        let scroll = "document.querySelector(arguments[0]).scrollIntoView()";
+        window.script(scroll, &[json!(format!("{} tfoot", hook("change")))]).await;
+        window.count(&hook("change-row")).await == 260
+    })
+    .await;
     window.click(&part("P0260-1", ".after button")).await;
     window.see(&part("P0260-1", "input:focus")).await;
     shop.scene.desktop.press("1 9 period 9 0 ctrl+Return");
@@ -163,6 +169,47 @@ async fn every_row_of_a_long_change_can_be_reached_and_edited() {
     assert_eq!(shop.scene.outcome(&id).await.action.state, State::Applied);
     assert_eq!(shop.price("P0259-1").await, "1234.50");
     assert_eq!(shop.price("P0260-1").await, "19.90");
+}
+
+#[tokio::test]
+async fn always_allow_refuses_money_and_fixes_what_a_change_does() {
+    let shop = Shop::new(Theme::Light).await;
+    let (scene, window) = (&shop.scene, &shop.scene.window);
+    shop.read("get_order", json!({"id": "order-1041"})).await;
+    let refund = shop.ask("acme.refund", json!({"order": "order-1041", "amount": "4.00"})).await;
+    let order = shop.order("c1", &[("mug-white", 2)]).await;
+    for (id, rule) in [(&refund, "facts.amount"), (&order, "cart.total")] {
+        window.review(id).await;
+        window.focus();
+        scene.desktop.press("w");
+        window.see_text(&hook("always-none"), rule).await;
+        scene.desktop.press("Escape");
+        window.see_no(&hook("always-none")).await;
+    }
+
+    let id = shop.reprice(&PRICES[..1]).await;
+    window.review(&id).await;
+    scene.desktop.press("w");
+    window.see_text(&hook("always-words"), "exactly these new values").await;
+    window.see_text(&hook("always-when"), "[['kettle-steel', 'price', '85.00']]").await;
+    window.click(&format!("{}:enabled", hook("always-save"))).await;
+    window.see_no(&hook("always-words")).await;
+    scene.agent.withdraw(&id).await.unwrap();
+    shop.store.set("kettle-steel", "price", "90.00").await.unwrap();
+    let again = scene.outcome(&shop.reprice(&PRICES[..1]).await).await.action;
+    assert_eq!((again.state, again.decided_by), (State::Applied, None));
+    assert_eq!(scene.state(&shop.reprice(&[("kettle-steel", "84.00")]).await).await, State::Staged);
+}
+
+#[tokio::test]
+async fn the_kind_filter_finds_the_changes_of_every_backend() {
+    let shop = Shop::new(Theme::Light).await;
+    let prices = shop.reprice(&PRICES).await;
+    shop.scene.stage("notes.txt", "one\n").await;
+    shop.ask("tool.refund", json!({})).await;
+    let post = shop.ask("bulk.publish_post", json!({"title": "Sale", "body": "Today"})).await;
+    shop.scene.choose("filter-kind", "business").await;
+    shop.scene.see_rows(&[&prices, &post]).await;
 }
 
 #[tokio::test]

@@ -1,19 +1,15 @@
 //! The app with the ACME store as its backend, and an agent that reads before it writes.
 
-use std::fs;
-
-use countersign_backends::Trust;
 use countersign_core::Json;
 use countersign_core::api::StageRequest;
-use countersign_demo::acme::{self, Options, Store};
-use countersign_tests::desktop::{Desktop, Keyring, Theme, Window, hook, row};
+use countersign_demo::acme::Store;
+use countersign_tests::backends::Acme;
+use countersign_tests::desktop::{Desktop, Keyring, Theme, Window, hook};
 use serde_json::{Value, json};
-use tokio::net::TcpListener;
 
 use crate::scene::Scene;
 
 const SESSION: &str = "autumn-prices";
-const BEARER: &str = "the-stores-own-secret";
 const POLICY: &str = "extends: default
 rules:
   - {id: daily-cap, effect: deny, actions: ['*.checkout'], when: spend.today_with_cart > 300}
@@ -31,29 +27,17 @@ pub fn change_row(target: &str) -> String {
 impl Shop {
     /// The store is there twice: as `acme`, and without guardrails or provenance as `bulk`.
     pub async fn new(theme: Theme) -> Self {
-        let store =
-            Store::in_memory(Options { products: 260, ..Options::default() }).await.unwrap();
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let url = format!("http://{}", listener.local_addr().unwrap());
-        let trust = Trust::default().bearer(BEARER);
-        tokio::spawn(acme::serve(store.clone(), listener, trust, std::future::pending()));
-
-        let desktop = Desktop::start_with(vec![("ACME_TOKEN", BEARER.into())]).await;
+        let Acme { url, store } = Acme::with_products(260).await;
+        let desktop = Desktop::start_with(vec![("ACME_TOKEN", Acme::TOKEN.into())]).await;
         let keyring = Keyring::start(&desktop).await;
         let window = Window::open_with(&desktop, &[], theme).await;
         let pasted = window.set_up().await;
-        let file = desktop.home().settings();
-        let mut settings: Value =
-            serde_saphyr::from_str(&fs::read_to_string(&file).unwrap()).unwrap();
         let bearer = json!({"env": "ACME_TOKEN"});
-        settings["backends"] = json!([
+        let backends = json!([
             {"name": "acme", "url": url, "bearer": bearer},
             {"name": "bulk", "url": url, "bearer": bearer, "guardrails": false, "provenance": false},
         ]);
-        fs::write(file, settings.to_string()).unwrap();
-        let adoption = window.attribute(&hook("row"), "data-id").await;
-        window.approve(&adoption).await;
-        window.see_no(&row(&adoption)).await;
+        window.adopt_backends(&desktop, backends).await;
         Self { scene: Scene { window, keyring, desktop, agent: pasted.agent(), pasted }, store }
     }
 

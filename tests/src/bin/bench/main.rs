@@ -4,6 +4,7 @@ mod approve;
 mod backend;
 mod backtest;
 mod bare;
+mod change_card;
 mod command;
 mod evals;
 mod fence;
@@ -45,7 +46,7 @@ enum Section {
     Hook,
     /// A read and an approved write through the MCP gate, against the server asked directly
     Mcp,
-    /// A 25-row and a 250-row price change, against the backend asked directly
+    /// A 25-row and a 250-row price change, against the backend asked directly, and its card
     Backend,
     /// A draft policy replayed over 10,000 and 100,000 actions
     Backtest,
@@ -84,7 +85,10 @@ async fn main() {
             Section::Command => command::run().await,
             Section::Hook => hook::run().await,
             Section::Mcp => mcp::run().await,
-            Section::Backend => backend::run().await,
+            Section::Backend => {
+                backend::run().await;
+                change_card::run().await;
+            }
             Section::Backtest => backtest::run().await,
             Section::Policy => policy::run(),
             Section::Fence => fence::run(),

@@ -8,23 +8,9 @@ use countersign_tests::file_write;
 use serde_json::json;
 
 use crate::figures::{Timings, WARM_UP, print_table};
-use crate::page::{millis, until_painted};
+use crate::page::{frames, until_painted};
 
 const ROUNDS: usize = 20;
-
-/// Scrolls by `arguments[1]` pixels in each of 200 frames, and gives each frame's length.
-const SCROLL: &str = "return (async () => {
-    const sheet = document.querySelector(arguments[0]);
-    const frame = () => new Promise(requestAnimationFrame);
-    const lengths = [];
-    for (let last = await frame(); lengths.length < 200; ) {
-        sheet.scrollTop += arguments[1];
-        const now = await frame();
-        lengths.push(now - last);
-        last = now;
-    }
-    return lengths;
-})()";
 
 type Change = fn(usize) -> (String, String);
 
@@ -108,10 +94,7 @@ impl Bench<'_> {
     }
 
     async fn frames(&self, pixels: u32) -> Timings {
-        let lengths = self.window.script(SCROLL, &[json!(hook("diff")), json!(pixels)]).await;
-        let mut timings = Timings::default();
-        lengths.as_array().unwrap().iter().for_each(|length| timings.add(millis(length)));
-        timings
+        frames(self.window, &hook("diff"), pixels).await
     }
 }
 

@@ -17,7 +17,8 @@
   import MoveTag from "./MoveTag.svelte";
   import Row from "./Row.svelte";
 
-  const ROWS_AT_ONCE = 250;
+  /** More than a screenful. */
+  const ROWS_AT_ONCE = 30;
 
   interface Props {
     change: ChangePreview;
@@ -29,7 +30,7 @@
 
   let { change, notes, draft, editable, focus }: Props = $props();
 
-  let drawn = $state(ROWS_AT_ONCE);
+  let reached = $state(ROWS_AT_ONCE);
   /** The row whose value was clicked, or null once a tick has opened the editor. */
   let picked = $state<number | null>();
   const editing = $derived(draft.open);
@@ -43,6 +44,13 @@
       .sort((one, other) => Number(wentWrong(other.number)) - Number(wentWrong(one.number))),
   );
   const firstTypable = $derived(change.cells.findIndex((cell) => cell.value));
+  const focused = $derived(picked === undefined && focus ? firstTypable : picked);
+  const drawn = $derived(
+    Math.max(reached, listed.findIndex(({ number }) => number === focused) + 1),
+  );
+  /** Its end moves away as it is drawn, so its totals come first. */
+  const long = $derived(listed.length > ROWS_AT_ONCE);
+  const outdated = $derived(editing && draft.changed);
   const columns: Columns = $derived({
     ticks: editable && new Set(change.cells.flatMap(({ tick }) => tick ?? [])).size > 1,
     fields: new Set(change.rows.map(({ field }) => JSON.stringify(field))).size > 1,
@@ -54,6 +62,19 @@
   $effect(() => {
     if (!editing) picked = undefined;
   });
+
+  const drawMore = () => (reached = drawn + ROWS_AT_ONCE);
+
+  function drawMoreWhenNear(end: HTMLElement) {
+    // Watching anew notices an end that is still near.
+    void drawn;
+    const watcher = new IntersectionObserver(
+      (entries) => entries.some((entry) => entry.isIntersecting) && drawMore(),
+      { root: end.closest(".pane"), rootMargin: "400px 0px" },
+    );
+    watcher.observe(end);
+    return () => watcher.disconnect();
+  }
 
   /** The arrow keys and Enter go up and down a column. */
   function onkeydown({ key, target, ctrlKey, metaKey, currentTarget }: KeyboardEvent) {
@@ -71,6 +92,26 @@
     table.addEventListener("keydown", (event) => onkeydown(event) && event.preventDefault());
   }
 </script>
+
+{#snippet totals()}
+  {#each change.totals as total, index (index)}
+    <tr class={["total selectable", { outdated }]} data-testid="change-total">
+      {#if columns.ticks}<td></td>{/if}
+      <th scope="row">{t("change-total", { count: total.count })}</th>
+      {#if columns.fields}<td class="muted"><Revealed pieces={total.field} /></td>{/if}
+      <td class="figure muted">{total.before}</td>
+      <td class="figure">
+        <b>{total.after}</b><span class="unit"><Revealed pieces={total.currency} /></span>
+      </td>
+      {#if columns.moves}
+        <td class="figure">
+          {#if total.moved}<MoveTag moved={total.moved} />{/if}
+        </td>
+      {/if}
+      {#if columns.margins}<td></td>{/if}
+    </tr>
+  {/each}
+{/snippet}
 
 {#if listed.length > 0}
   <div>
@@ -93,6 +134,7 @@
           {#if columns.margins}<th class="figure">{t("change-margin")}</th>{/if}
         </tr>
       </thead>
+      {#if long}<tbody>{@render totals()}</tbody>{/if}
       {#each listed.slice(0, drawn) as { row, number } (number)}
         <Row
           {row}
@@ -101,7 +143,7 @@
           {editing}
           cell={editable || editing ? change.cells[number] : undefined}
           note={notes[number]}
-          focus={picked === undefined ? focus && number === firstTypable : picked === number}
+          focus={number === focused}
           onpick={() => (picked = number)}
           ontick={() => (picked = null)}
         />
@@ -110,29 +152,13 @@
         {#if listed.length > drawn}
           <tr>
             <td colspan="7">
-              <button class="button" onclick={() => (drawn += ROWS_AT_ONCE)}>
+              <button class="button" onclick={drawMore} {@attach drawMoreWhenNear}>
                 {t("change-more-rows", { count: listed.length - drawn })}
               </button>
             </td>
           </tr>
         {/if}
-        {#each editing && draft.changed ? [] : change.totals as total, index (index)}
-          <tr class="selectable" data-testid="change-total">
-            {#if columns.ticks}<td></td>{/if}
-            <th scope="row">{t("change-total", { count: total.count })}</th>
-            {#if columns.fields}<td class="muted"><Revealed pieces={total.field} /></td>{/if}
-            <td class="figure muted">{total.before}</td>
-            <td class="figure">
-              <b>{total.after}</b><span class="unit"><Revealed pieces={total.currency} /></span>
-            </td>
-            {#if columns.moves}
-              <td class="figure">
-                {#if total.moved}<MoveTag moved={total.moved} />{/if}
-              </td>
-            {/if}
-            {#if columns.margins}<td></td>{/if}
-          </tr>
-        {/each}
+        {#if !long}{@render totals()}{/if}
       </tfoot>
     </table>
   </div>
@@ -166,8 +192,13 @@
     text-transform: uppercase;
   }
 
-  tfoot tr {
+  .total {
     background: var(--surface-sunken);
+  }
+
+  /* It keeps its room, so that no row moves under the caret. */
+  .outdated {
+    visibility: hidden;
   }
 
   b {
