@@ -1,6 +1,7 @@
 //! The business system's side of the backend protocol.
 
 mod approved;
+pub mod csv;
 mod refusal;
 mod serving;
 

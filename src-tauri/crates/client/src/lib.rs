@@ -1,5 +1,6 @@
 //! Talks to a gate as an agent or an operator, and keeps keys.
 
+pub mod access;
 pub mod agent;
 mod calls;
 mod connection;

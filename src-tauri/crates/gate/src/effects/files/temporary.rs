@@ -1,9 +1,9 @@
 //! Writes a file's next version beside it, durably and with the permissions it is to have.
 
-use std::fs::File;
-use std::io::{self, Write};
+use std::io::Write;
 
 use cap_std::fs::OpenOptions;
+use countersign_client::access::keep_access;
 use countersign_preview::plan::Version;
 
 use super::place::Place;
@@ -24,45 +24,12 @@ pub fn write(place: &Place, name: &str, version: &Version) -> Result<()> {
         let mut file =
             place.folder.open_with(name, options.write(true).create_new(true))?.into_std();
         file.write_all(&version.bytes)?;
-        keep_access(&file, original.as_ref(), version.mode)?;
+        original.iter().try_for_each(|original| keep_access(&file, original))?;
+        #[cfg(unix)]
+        if let Some(mode) = version.mode {
+            file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(mode))?;
+        }
         file.sync_all()
     };
     write().map_err(|error| place.unwritable(error))
-}
-
-#[cfg(unix)]
-fn keep_access(file: &File, original: Option<&File>, mode: Option<u32>) -> io::Result<()> {
-    use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
-
-    use xattr::FileExt;
-
-    const ACL: &str = "system.posix_acl_access";
-    if let Some(original) = original {
-        // Only root can give a file away. Losing the group, though, would change who can read it.
-        let (was, is) = (original.metadata()?, file.metadata()?);
-        if (was.uid(), was.gid()) != (is.uid(), is.gid()) {
-            fchown(file, Some(was.uid()), Some(was.gid()))
-                .or_else(|_| fchown(file, None, Some(was.gid())))?;
-        }
-        // The folder may have handed down an ACL that the original does not have.
-        let _ = file.remove_xattr(ACL);
-        for name in original.list_xattr().into_iter().flatten() {
-            // A capability is granted to particular bytes, and the kernel drops it on any write.
-            let Some(value) = original.get_xattr(&name)?.filter(|_| name != "security.capability")
-            else {
-                continue;
-            };
-            match file.set_xattr(&name, &value) {
-                Err(error) if name == ACL => return Err(error),
-                _ => {}
-            }
-        }
-    }
-    mode.map_or(Ok(()), |mode| file.set_permissions(std::fs::Permissions::from_mode(mode)))
-}
-
-/// The new file inherits its folder's access rules.
-#[cfg(not(unix))]
-fn keep_access(_: &File, _: Option<&File>, _: Option<u32>) -> io::Result<()> {
-    Ok(())
 }
