@@ -69,6 +69,7 @@ const COMMANDS: &[&str] = &[
     "save_limits",
     "remove_backend",
     "test_backend",
+    "pick_list",
     "save_connector",
     "remove_connector",
     "test_connector",

@@ -2,6 +2,7 @@
 
 app-name = Countersign
 app-name-demo = Countersign demo
+pick-list = Choose a price or stock list
 pick-workspace = Choose a workspace
 first-file-content = An agent asked for this file, and you approved it.
 

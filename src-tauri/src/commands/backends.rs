@@ -1,17 +1,23 @@
 //! Backends in the settings, and their limits as the window's form holds them.
 
+use std::path::Path;
+
+use countersign_backends::csv;
 use countersign_core::Json;
 use countersign_core::guardrails::Guardrails;
 use countersign_gate::backends::{self, Grade};
 use countersign_gate::{BackendSettings, Secret, Settings};
 use serde::{Deserialize, Serialize};
-use tauri::State;
+use tauri::{State, WebviewWindow};
+use tauri_plugin_dialog::DialogExt;
 use ts_rs::TS;
 
 use super::services::EndpointView;
+use super::settings::full_path;
 use crate::desktop::Desktop;
 use crate::problem::{Result, blocking, problem};
 use crate::secrets::{self, SecretInput};
+use crate::strings;
 
 #[derive(Serialize, TS)]
 #[ts(export)]
@@ -83,13 +89,12 @@ pub async fn save_backend(
     bearer: SecretInput,
 ) -> Result<()> {
     let (session, replaces) = (desktop.session()?, replaces.as_deref());
+    let url = address(&url)?;
     let save = |settings: &mut Settings, bearer| {
-        let (name, url) = (name.trim().to_owned(), url.trim().to_owned());
+        let backend = BackendSettings { bearer, ..entered(settings, replaces, &name, &url) };
         match settings.backends.iter_mut().find(|saved| Some(&*saved.name) == replaces) {
-            Some(saved) => *saved = BackendSettings { name, url, bearer, ..saved.clone() },
-            None => settings
-                .backends
-                .push(BackendSettings { bearer, ..BackendSettings::new(name, url) }),
+            Some(saved) => *saved = backend,
+            None => settings.backends.push(backend),
         }
     };
     secrets::save_entry(&session, bearer, |it| saved_bearer(it, replaces, &url), save).await
@@ -135,10 +140,35 @@ pub async fn test_backend(
     let read =
         move || named.map(|it| it.read(&home).map_err(|why| problem("secret", why))).transpose();
     let bearer = blocking(read).await?.or(typed);
-    let remarks =
-        backends::check(BackendSettings::new(name.trim(), url.trim()), bearer, &[]).await?;
+    let url = address(&url)?;
+    let backend = entered(&session.gate.settings(), replaces.as_deref(), &name, &url);
+    let remarks = backends::check(backend, bearer, &[]).await?;
     let first = remarks.into_iter().find(|remark| remark.grade == Grade::Problem);
     first.map_or(Ok(()), |it| Err(problem("backend", format!("{}; {}", it.what, it.fix))))
+}
+
+/// What the form lacks stays as it was saved. Its `url` may be the path of a list.
+fn entered(settings: &Settings, replaces: Option<&str>, name: &str, url: &str) -> BackendSettings {
+    let saved = replaces.and_then(|name| settings.backend(name)).cloned();
+    let backend = saved.unwrap_or_else(|| BackendSettings::new("", ""));
+    BackendSettings { name: name.trim().to_owned(), ..backend.at(url) }
+}
+
+/// A URL as it was typed, or the full path of a list.
+fn address(typed: &str) -> Result<String> {
+    if typed.contains("://") {
+        return Ok(typed.trim().to_owned());
+    } else if !csv::is_list(Path::new(typed.trim())) {
+        return Err(problem("backend", "give a URL with https:// or http://, or a .csv file"));
+    }
+    Ok(full_path(typed, std::env::home_dir())?.display().to_string())
+}
+
+#[tauri::command]
+pub async fn pick_list(window: WebviewWindow) -> Result<Option<String>> {
+    let dialog = window.dialog().file().set_parent(&window).add_filter("CSV", &csv::EXTENSIONS);
+    let dialog = dialog.set_title(strings::text("pick-list", []));
+    blocking(|| Ok(dialog.blocking_pick_file().map(|file| file.to_string()))).await
 }
 
 fn saved_bearer(settings: &Settings, name: Option<&str>, url: &str) -> Option<Secret> {

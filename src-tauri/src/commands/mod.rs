@@ -98,6 +98,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         backends::save_limits,
         backends::remove_backend,
         backends::test_backend,
+        backends::pick_list,
         connectors::save_connector,
         connectors::remove_connector,
         connectors::test_connector,

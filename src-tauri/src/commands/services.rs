@@ -66,8 +66,8 @@ impl MailView {
 }
 
 impl EndpointView {
-    pub fn of_backend(BackendSettings { name, url, bearer, .. }: &BackendSettings) -> Self {
-        Self { name: name.clone(), url: url.clone(), bearer: bearer.as_ref().map(Into::into) }
+    pub fn of_backend(backend @ BackendSettings { name, bearer, .. }: &BackendSettings) -> Self {
+        Self { name: name.clone(), url: backend.address(), bearer: bearer.as_ref().map(Into::into) }
     }
 
     pub fn of_connector(ConnectorSettings { name, url, api_key, .. }: &ConnectorSettings) -> Self {

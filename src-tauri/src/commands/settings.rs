@@ -151,8 +151,8 @@ pub async fn set_retention(desktop: State<'_, Desktop>, days: Option<NonZeroU32>
     desktop.session()?.edit_settings(|settings| settings.retention_days = days).await
 }
 
-/// The gate checks that it is a folder. A window has no working folder for a relative path.
-fn full_path(typed: &str, user_home: Option<PathBuf>) -> Result<PathBuf> {
+/// The gate checks what is there. A window has no working folder for a relative path.
+pub(super) fn full_path(typed: &str, user_home: Option<PathBuf>) -> Result<PathBuf> {
     let path = Path::new(typed.trim());
     match (path.strip_prefix("~"), user_home) {
         (Ok(rest), Some(user_home)) => Ok(user_home.join(rest)),

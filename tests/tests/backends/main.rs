@@ -3,8 +3,10 @@
 
 mod changes;
 mod checking;
+mod csv;
 mod faults;
 mod guardrails;
 mod orders;
 mod provenance;
+mod serving;
 mod tools;

@@ -1,6 +1,6 @@
 //! A backend is checked, added and limited in the settings, under axe-core.
 
-use countersign_tests::backends::{Acme, blocked, change};
+use countersign_tests::backends::{Acme, blocked, change, reading};
 use countersign_tests::desktop::{Desktop, Keyring, Theme, Tour, Window, hook};
 use serde_json::json;
 
@@ -49,4 +49,21 @@ async fn walk(theme: Theme) {
     let input = json!({"items": [{"id": "kettle-steel", "price": "90.00"}]});
     let reply = agent.stage(&change("acme.price_update", input)).await.unwrap();
     blocked(&reply, "guardrail", "max_price_move_pct is 7.5");
+
+    let folder = tempfile::tempdir().unwrap();
+    let list = folder.path().join("prices.csv");
+    std::fs::write(&list, include_str!("../../../examples/prices.csv")).unwrap();
+    window.click(&hook("backend-add")).await;
+    window.click(&hook("backend-sort-file")).await;
+    window.fill(&hook("backend-name"), "prices").await;
+    window.fill(&hook("backend-url"), "prices.csv").await;
+    window.click(&hook("backend-save")).await;
+    window.see_text("form [role='alert']", "give a full path").await;
+    window.fill(&hook("backend-url"), list.to_str().unwrap()).await;
+    window.click(&hook("backend-test")).await;
+    tour.stop(window, "backend-list", &hook("backend-found")).await;
+    window.click(&hook("backend-save")).await;
+    tour.stop(window, "backend-entries", &hook("backend-add")).await;
+    let found = agent.read("prices", &reading("search", json!({}))).await.unwrap();
+    assert!(found.untrusted.contains("Steel kettle"));
 }

@@ -177,6 +177,7 @@ export const testBackend = (
 ) => invoke<null>("test_backend", { replaces, name, url, bearer });
 export const saveLimits = (name: string, form: LimitsForm) =>
   invoke<null>("save_limits", { name, form });
+export const pickList = () => invoke<string | null>("pick_list");
 export const removeBackend = (name: string) => invoke<null>("remove_backend", { name });
 
 export const saveConnector = (

@@ -17,8 +17,6 @@ pub struct Approved {
     pub key: String,
     /// Of the canonical bytes.
     pub hash: Digest,
-    /// The operator's name, or the gate's id if a rule allowed it.
-    pub approver: String,
     pub mark: String,
 }
 
@@ -61,7 +59,6 @@ impl Approved {
             version: target.backend.version,
             key: key.to_owned(),
             hash,
-            approver: claims.iss,
             mark: application.mark.clone(),
         })
     }

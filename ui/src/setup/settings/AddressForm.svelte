@@ -8,6 +8,7 @@
   import Callout from "../../widgets/Callout.svelte";
   import ErrorNote from "../../widgets/ErrorNote.svelte";
   import type { Book, Entered } from "./address";
+  import Choice from "./Choice.svelte";
   import Field from "./Field.svelte";
   import { SecretDraft } from "./secret.svelte";
   import SecretField from "./SecretField.svelte";
@@ -21,7 +22,7 @@
 
   let { book, saved, hasKeyring, onclose }: Props = $props();
 
-  const { kind, test } = $derived(book);
+  const { kind, test, pickFile } = $derived(book);
   const start = untrack(() => saved);
   // A connector's server is most often a local one, which takes no key.
   const usualPlace = untrack(() =>
@@ -31,9 +32,23 @@
   let url = $state(start?.url ?? "");
   let secret = $state(new SecretDraft(start?.bearer ?? null, start ? "none" : usualPlace));
   const call = new Call();
-  const entered: Entered = $derived([start?.name ?? null, name, url, secret.input]);
+  let sort = $state<"server" | "file">(start && !start.url.includes("://") ? "file" : "server");
+  const isFile = $derived(sort === "file");
+  const place = $derived(isFile ? "file" : "url");
+  const entered: Entered = $derived([
+    start?.name ?? null,
+    name,
+    url,
+    isFile ? { type: "none" } : secret.input,
+  ]);
   let testing = $state(false);
   let found = $state<string>();
+
+  const browse = () =>
+    call.run(async () => {
+      found = undefined;
+      url = (await pickFile?.()) ?? url;
+    });
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
@@ -48,6 +63,15 @@
 </script>
 
 <form class="stack" onsubmit={submit} oninput={() => (found = undefined)}>
+  {#if pickFile}
+    <Choice
+      label={t(`${kind}-sort`)}
+      options={["server", "file"] as const}
+      describe={(option) => t(`${kind}-sort-${option}`)}
+      testid="{kind}-sort"
+      bind:value={sort}
+    />
+  {/if}
   <div class="line">
     <Field
       label={t(`${kind}-name`)}
@@ -59,14 +83,19 @@
       {@attach takeFocus}
     />
     <Field
-      label={t(`${kind}-url`)}
-      placeholder={t(`${kind}-url-example`)}
+      label={t(`${kind}-${place}`)}
+      placeholder={t(`${kind}-${place}-example`)}
       required
       data-testid="{kind}-url"
       bind:value={url}
     />
+    {#if isFile}
+      <button class="button browse" type="button" onclick={browse}>{t(`${kind}-browse`)}</button>
+    {/if}
   </div>
-  <SecretField {kind} {hasKeyring} moved={url.trim() !== start?.url} bind:secret />
+  {#if !isFile}
+    <SecretField {kind} {hasKeyring} moved={url.trim() !== start?.url} bind:secret />
+  {/if}
   <ErrorNote problem={call.problem} />
   {#if found}
     <Callout tone="good" icon={CircleCheck} role="status" data-testid="{kind}-found">
@@ -89,5 +118,9 @@
     padding: 14px;
     border-radius: var(--radius-lg);
     background: var(--surface-sunken);
+  }
+
+  .browse {
+    align-self: end;
   }
 </style>

@@ -10,6 +10,7 @@
     kind: "backend",
     save: ipc.saveBackend,
     remove: ipc.removeBackend,
+    pickFile: ipc.pickList,
     test: (...entered) => ipc.testBackend(...entered).then(() => t("backend-tested")),
   };
 

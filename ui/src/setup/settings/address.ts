@@ -11,4 +11,6 @@ export interface Book {
   remove: (name: string) => Promise<unknown>;
   /** Tries an entry without saving it, and says what it found. */
   test?: (...entered: Entered) => Promise<string>;
+  /** Asks for a file, if an entry may have one in the place of a URL and a secret. */
+  pickFile?: () => Promise<string | null>;
 }

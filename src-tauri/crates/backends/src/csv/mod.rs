@@ -16,7 +16,7 @@ mod record;
 mod tests;
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use countersign_core::backend::{Applied, AppliedState, Call, Description, Operation, Reading};
 use countersign_core::text::without_errno;
@@ -27,6 +27,8 @@ use self::file::Rewrite;
 use self::list::List;
 pub use self::number::DecimalMark;
 use crate::{Approved, Backend, Refusal, Result};
+
+pub const EXTENSIONS: [&str; 3] = ["csv", "tsv", "txt"];
 
 #[derive(Clone, Debug)]
 pub struct CsvList {
@@ -55,7 +57,17 @@ pub struct Layout {
     pub decimal: Option<DecimalMark>,
 }
 
+/// Whether its name ends as a list's does.
+pub fn is_list(path: &Path) -> bool {
+    let ends_in = |end| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(end));
+    EXTENSIONS.into_iter().any(ends_in)
+}
+
 impl Layout {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
     pub fn check(&self) -> std::result::Result<(), &'static str> {
         match self.currency.as_deref().is_none_or(list::is_code) {
             true => Ok(()),

@@ -20,6 +20,7 @@ pub enum Args {
     /// Test a backend against the protocol; it never calls /apply, so it changes nothing
     #[command(after_help = r#"Examples:
   countersign backend check http://127.0.0.1:9000
+  countersign backend check prices.csv
   countersign backend check http://127.0.0.1:9000 --bearer-env SHOP_TOKEN \
     --try 'price_update={"items": [{"id": "mug", "price": "11.00"}]}'
 
@@ -27,8 +28,9 @@ Exit codes:
   0  No problems
   1  At least one problem"#)]
     Check {
-        /// Where the backend listens
-        url: String,
+        /// Where the backend listens, or a CSV list
+        #[arg(value_name = "URL|FILE")]
+        address: String,
         /// The variable that holds its bearer token
         #[arg(long, value_name = "NAME")]
         bearer_env: Option<String>,
@@ -69,7 +71,9 @@ fn sample(text: &str) -> Result<Call, String> {
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     match args {
-        Args::Check { url, bearer_env, samples } => return check(url, bearer_env, &samples).await,
+        Args::Check { address, bearer_env, samples } => {
+            return check(&address, bearer_env, &samples).await;
+        }
         Args::List { identity } => {
             let agent = identity.agent().map_err(output::problem)?;
             output::print(&agent.backends().await.map_err(output::problem)?)?;
@@ -92,7 +96,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 async fn check(
-    url: String,
+    address: &str,
     variable: Option<String>,
     samples: &[Call],
 ) -> anyhow::Result<ExitCode> {
@@ -101,7 +105,8 @@ async fn check(
     let bearer =
         bearer.map_err(|_| anyhow::anyhow!("the variable that --bearer-env names is not set"))?;
     let mut report = Report::default();
-    let remarks = backends::check(BackendSettings::new("checked", url), bearer, samples).await?;
+    let remarks =
+        backends::check(BackendSettings::new("checked", "").at(address), bearer, samples).await?;
     for Remark { grade, topic, what, fix } in remarks {
         let finding = match grade {
             Grade::Fine => Finding::Fine(what),

@@ -3,7 +3,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use axum::Router;
 use axum::body::Bytes;
 use axum::extract::State;
@@ -31,6 +31,11 @@ pub struct Rehearsal {
 
 impl Rehearsal {
     pub async fn new(backend: &BackendSettings) -> Result<Arc<Self>> {
+        ensure!(
+            backend.csv.is_none(),
+            "the backend {} is a CSV list, which a case could change; evals need one with a url",
+            backend.name
+        );
         let backend = backend.clone();
         let prepare = move || {
             let http = transport::client(&backend.url.parse()?)?;

@@ -7,8 +7,9 @@ use countersign_core::backend::{Access, Call, Described, Item};
 use rust_decimal::Decimal;
 use secrecy::SecretString;
 
+use super::caller::Caller;
 use super::catalog::{Catalog, Entry};
-use super::client::{Client, Connections, Failure};
+use super::client::Failure;
 use crate::settings::check_url;
 use crate::{BackendSettings, Code, Result, blocking};
 
@@ -31,7 +32,7 @@ pub struct Remark {
 }
 
 struct Checker {
-    client: Client,
+    client: Caller,
     remarks: Vec<Remark>,
 }
 
@@ -41,10 +42,12 @@ pub async fn check(
     bearer: Option<SecretString>,
     samples: &[Call],
 ) -> Result<Vec<Remark>> {
-    check_url(&settings.url)
-        .map_err(|why| Code::Settings.because(format!("the URL cannot be used: {why}")))?;
-    let connect = move || Connections::new(&settings).map_err(|why| Code::Settings.because(why));
-    let client = Client { connections: blocking(connect).await?, bearer };
+    if settings.csv.is_none() {
+        check_url(&settings.url)
+            .map_err(|why| Code::Settings.because(format!("the URL cannot be used: {why}")))?;
+    }
+    let connect = move || Caller::new(&settings).map_err(|why| Code::Settings.because(why));
+    let client = blocking(connect).await?.with_bearer(bearer);
     let mut checker = Checker { client, remarks: Vec::new() };
     if let Some(catalog) = checker.operations().await {
         checker.bearer().await;
@@ -81,6 +84,7 @@ impl Checker {
             Ok(operations) => Catalog::new(operations),
             Err(failure) => {
                 let fix = match &failure {
+                    _ if matches!(self.client, Caller::List(..)) => "correct the path, or the file",
                     Failure::Unsent(_) => "start the backend, or correct the URL",
                     Failure::TurnedAway { status, .. } | Failure::Refused { status, .. }
                         if matches!(status.as_u16(), 401 | 403) =>
@@ -117,8 +121,11 @@ impl Checker {
     }
 
     async fn bearer(&mut self) {
-        let stranger = Client { connections: self.client.connections.clone(), bearer: None };
-        if self.client.bearer.is_some() && stranger.operations().await.is_err() {
+        if matches!(self.client, Caller::List(..)) {
+            return;
+        }
+        let stranger = self.client.with_bearer(None);
+        if self.client.bearer().is_some() && stranger.operations().await.is_err() {
             return self.fine("bearer", "it refuses a caller without the token".into());
         }
         let fix =

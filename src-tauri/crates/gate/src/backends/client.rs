@@ -32,6 +32,7 @@ pub struct Connections {
     fresh: reqwest::Client,
 }
 
+#[derive(Clone)]
 pub struct Client {
     pub connections: Connections,
     pub bearer: Option<SecretString>,
@@ -51,6 +52,12 @@ pub enum Failure {
     /// Any other 4xx, such as for a wrong bearer or path.
     #[error("turned the gate away with {status}{detail}")]
     TurnedAway { status: StatusCode, detail: String },
+}
+
+/// A backend's own words, fit for one line of a message.
+pub fn quote(said: &str, bearer: &Option<SecretString>) -> String {
+    let said = Redactor::new(bearer).clean(said);
+    text::one_line(&text::clip(said.trim(), MAX_MESSAGE_CHARS))
 }
 
 impl Connections {
@@ -104,10 +111,8 @@ impl Client {
         self.shaped(&self.send(request.header("Idempotency-Key", key)).await?)
     }
 
-    /// The backend's own words, fit for one line of a message.
-    pub fn quote(&self, said: &str) -> String {
-        let said = Redactor::new(&self.bearer).clean(said);
-        text::one_line(&text::clip(said.trim(), MAX_MESSAGE_CHARS))
+    fn quote(&self, said: &str) -> String {
+        quote(said, &self.bearer)
     }
 
     fn post(&self, http: &reqwest::Client, route: &str, body: &impl Serialize) -> RequestBuilder {

@@ -3,6 +3,7 @@
 //! [`reads`] serves agents' reads, and [`vetting`] holds a change to guardrails and provenance.
 //! The change itself is an effect like any other. [`check`] tests a backend, with no gate.
 
+mod caller;
 mod catalog;
 mod check;
 mod client;
@@ -10,6 +11,7 @@ mod reads;
 pub(crate) mod vetting;
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -18,10 +20,10 @@ use countersign_core::text;
 use countersign_preview::RequestError;
 use countersign_preview::kinds::backend_call;
 
+pub(crate) use self::caller::Caller;
 use self::catalog::Catalog;
 pub use self::check::{Grade, Remark, check};
-use self::client::Connections;
-pub(crate) use self::client::{Client, Failure};
+pub(crate) use self::client::Failure;
 use crate::scope::Scope;
 use crate::{BackendSettings, Code, Error, Gate, Result, blocking};
 
@@ -35,7 +37,7 @@ pub(crate) struct Backends(Mutex<HashMap<String, Arc<Backend>>>);
 
 pub(crate) struct Backend {
     settings: BackendSettings,
-    connections: Connections,
+    caller: Caller,
     catalog: Mutex<Option<(Instant, Arc<Catalog>)>>,
 }
 
@@ -48,21 +50,37 @@ impl Scope {
         let settings = self.settings.backend(name).ok_or_else(|| {
             Code::OutOfScope.because(format!("the backend {name} is no longer in the settings"))
         })?;
+        if let Some(path) = settings.csv.clone() {
+            let scope = self.clone();
+            blocking(move || scope.allow_list(&path)).await?;
+        }
         let known = &self.gate.0.backends.0;
         if let Some(backend) = lock(known).get(name).filter(|it| it.settings == *settings) {
             return Ok(backend.clone());
         }
         let settings = settings.clone();
         let backend = blocking(move || {
-            let connections =
-                Connections::new(&settings).map_err(|it| Code::Settings.because(it))?;
-            Ok(Arc::new(Backend { settings, connections, catalog: Mutex::default() }))
+            let caller = Caller::new(&settings).map_err(|it| Code::Settings.because(it))?;
+            Ok(Arc::new(Backend { settings, caller, catalog: Mutex::default() }))
         });
         let backend = backend.await?;
         let mut known = lock(known);
         known.retain(|name, _| self.settings.backend(name).is_some());
         known.insert(name.to_owned(), backend.clone());
         Ok(backend)
+    }
+
+    /// `path` had its links resolved when the settings were loaded. May block.
+    fn allow_list(&self, path: &Path) -> Result<()> {
+        let why = if self.is_protected(path) {
+            "it is among Countersign's own files"
+        } else if path.canonicalize().is_ok_and(|real| real != path) {
+            "a link now leads from it to another file"
+        } else {
+            return Ok(());
+        };
+        let list = path.display();
+        Err(Code::TargetUnreachable.because(format!("the list {list} cannot be used: {why}")))
     }
 
     /// Those of which the agent's kinds could allow something.
@@ -115,12 +133,12 @@ impl Scope {
 }
 
 impl Backend {
-    pub async fn client(&self, gate: &Gate) -> Result<Client> {
+    pub async fn client(&self, gate: &Gate) -> Result<Caller> {
         let bearer = match &self.settings.bearer {
             Some(secret) => gate.secret(Some(secret.clone())).await?,
             None => None,
         };
-        Ok(Client { connections: self.connections.clone(), bearer })
+        Ok(self.caller.with_bearer(bearer))
     }
 
     pub async fn describe(&self, gate: &Gate, call: &Call) -> Result<Described> {

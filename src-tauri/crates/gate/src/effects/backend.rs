@@ -12,7 +12,7 @@ use reqwest::StatusCode;
 use tokio::runtime::Handle;
 
 use super::{Comparison, Effect, Inspection, Outcome, Redactor, Run};
-use crate::backends::{Client, Failure};
+use crate::backends::{Caller, Failure};
 use crate::scope::Scope;
 use crate::{Code, Result};
 
@@ -109,7 +109,7 @@ async fn send(call: &BackendCall, Run { permit, scope, .. }: &Run) -> Result<Out
     })
 }
 
-fn outcome(Applied { state, results, message }: Applied, client: &Client) -> Outcome {
+fn outcome(Applied { state, results, message }: Applied, client: &Caller) -> Outcome {
     let ending = match state {
         AppliedState::Applied => Ending::Applied,
         AppliedState::Partial => Ending::Partial,
@@ -121,7 +121,7 @@ fn outcome(Applied { state, results, message }: Applied, client: &Client) -> Out
         match written.len() <= MAX_RESULT_BYTES
             && Json::parse(format!("[[[[[{written}]]]]]").as_bytes()).is_ok()
         {
-            true => Redactor::new(&client.bearer).clean_json(results),
+            true => Redactor::new(client.bearer()).clean_json(results),
             false => "The backend's results were too large to keep.".into(),
         }
     });

@@ -2,9 +2,12 @@
 
 use std::fmt;
 use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use countersign_backends::csv::{self, Layout};
 use countersign_core::guardrails::Guardrails;
+use countersign_core::text::without_errno;
 use countersign_preview::kinds::backend_call;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
@@ -19,7 +22,14 @@ const DEFAULT_TIMEOUT_SECONDS: u32 = 30;
 #[serde(deny_unknown_fields)]
 pub struct BackendSettings {
     pub name: String,
+    /// Empty if it is a `csv`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub url: String,
+    /// A price or stock list, which the gate serves itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub csv: Option<PathBuf>,
+    #[serde(default, skip_serializing_if = "Layout::is_empty")]
+    pub layout: Layout,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bearer: Option<Secret>,
     /// `None` is written `false`.
@@ -41,11 +51,25 @@ impl BackendSettings {
         Self {
             name,
             url,
+            csv: None,
+            layout: Layout::default(),
             bearer: None,
             guardrails: usual(),
             provenance: on(),
             timeout_seconds: None,
         }
+    }
+
+    /// The same backend at `address`, which is a URL or the path of a list.
+    pub fn at(self, address: &str) -> Self {
+        match !address.contains("://") && csv::is_list(Path::new(address)) {
+            true => Self { url: String::new(), csv: Some(address.into()), ..self },
+            false => Self { url: address.into(), csv: None, layout: Layout::default(), ..self },
+        }
+    }
+
+    pub fn address(&self) -> String {
+        self.csv.as_ref().map_or_else(|| self.url.clone(), |path| path.display().to_string())
     }
 
     pub fn timeout(&self) -> Duration {
@@ -56,9 +80,39 @@ impl BackendSettings {
         let name = &self.name;
         backend_call::check_backend_name(name)
             .map_err(|why| format!("the backend name {name:?} {why}"))?;
-        check_url(&self.url).map_err(|why| format!("the url of the backend {name}: {why}"))?;
+        match (&self.csv, self.url.is_empty()) {
+            (Some(_), false) | (None, true) => {
+                return Err(format!("the backend {name} needs either `url` or `csv`"));
+            }
+            (Some(_), _) if self.bearer.is_some() => {
+                return Err(format!("the backend {name} is a file, so it takes no `bearer`"));
+            }
+            (None, _) if !self.layout.is_empty() => {
+                return Err(format!("the backend {name} has a `layout`, which only a `csv` takes"));
+            }
+            (Some(path), _) if !csv::is_list(path) => {
+                let ends = csv::EXTENSIONS.join(", .");
+                return Err(format!("the csv of the backend {name} must end in one of .{ends}"));
+            }
+            (Some(_), _) => (self.layout.check())
+                .map_err(|why| format!("the layout of the backend {name}: {why}"))?,
+            (None, _) => check_url(&self.url)
+                .map_err(|why| format!("the url of the backend {name}: {why}"))?,
+        }
         let validated = self.guardrails.iter().try_for_each(Guardrails::validate);
         validated.map_err(|why| format!("the guardrails of the backend {name}: {why}"))
+    }
+
+    /// Finds its list from `base`, unless one of `current` has it: it may be gone for now.
+    pub(super) fn resolve(&mut self, base: &Path, current: &[Self]) -> Result<(), String> {
+        let is_new = |file: &&mut PathBuf| current.iter().all(|it| it.csv.as_ref() != Some(file));
+        if let Some(file) = self.csv.as_mut().filter(is_new) {
+            let path = base.join(&*file);
+            let unusable = |why: &str| format!("the list {} cannot be used: {why}", path.display());
+            *file = path.canonicalize().map_err(|it| unusable(&without_errno(&it.to_string())))?;
+            file.to_str().ok_or_else(|| unusable("its name is not UTF-8"))?;
+        }
+        Ok(())
     }
 }
 

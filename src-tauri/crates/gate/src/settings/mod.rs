@@ -185,7 +185,10 @@ impl Settings {
         }
         self.mail.iter().try_for_each(MailSettings::check)?;
         self.check_connectors()?;
-        self.backends.iter().try_for_each(BackendSettings::check)?;
+        for backend in &mut self.backends {
+            backend.resolve(base, &current.backends)?;
+            backend.check()?;
+        }
         if let Some(backend) = self.backends.iter().find(|it| self.mcp_server(&it.name).is_some()) {
             return Err(format!("a backend and an MCP server are both named {}", backend.name));
         }
@@ -293,6 +296,7 @@ mod tests {
     fn load(yaml: &str) -> Result<Settings> {
         let folder = tempfile::tempdir().unwrap();
         std::fs::create_dir_all(folder.path().join("site/docs")).unwrap();
+        std::fs::write(folder.path().join("a.csv"), "").unwrap();
         let path = folder.path().join("gate.yaml");
         std::fs::write(&path, yaml.replace("HASH", &Digest::of("t").to_string())).unwrap();
         Settings::load(&path)
@@ -344,6 +348,13 @@ mod tests {
             ("agents:\n  - name: a\n   token_sha256: HASH", "line 3"),
             ("policy: polcy.yaml", "polcy.yaml cannot be used"),
             ("agents: [{name: a, token_sha256: HASH, callback: hook}]", "is no endpoint"),
+            ("backends: [{name: a}]", "either `url` or `csv`"),
+            ("backends: [{name: a, url: 'https://a.test', csv: a.csv}]", "either `url` or `csv`"),
+            ("backends: [{name: a, url: 'https://a.test', layout: {id: A}}]", "only a `csv`"),
+            ("backends: [{name: a, csv: b.csv}]", "b.csv cannot be used"),
+            ("backends: [{name: a, csv: gate.yaml}]", "must end in one of .csv"),
+            ("backends: [{name: a, csv: a.csv, bearer: {env: A}}]", "takes no `bearer`"),
+            ("backends: [{name: a, csv: a.csv, layout: {currency: euro}}]", "three capitals"),
             ("mcp_servers: [{name: a.b, command: [x]}]", "letters, digits"),
             ("mcp_servers: [{name: a}]", "either `command` or `url`"),
             ("mcp_servers: [{name: a, command: [x], env: {PORT: 80}}]", "text in quotes"),

@@ -58,8 +58,8 @@ impl Saved {
 
     fn approve(&self, call: Call) -> Approved {
         let Description { items, version, .. } = run(self.list.describe(call.clone())).unwrap();
-        let [key, approver, mark] = ["action", "ops", "mark"].map(String::from);
-        Approved { call, items, version, key, hash: Digest::ZERO, approver, mark }
+        let [key, mark] = ["action", "mark"].map(String::from);
+        Approved { call, items, version, key, hash: Digest::ZERO, mark }
     }
 
     fn apply(&self, change: &Approved) -> Result<Applied> {
