@@ -28,7 +28,6 @@ async fn approve(store: &Store, key: &str, call: Call) -> Approved {
         items: described.items,
         version: described.version,
         key: key.into(),
-        approver: "you".into(),
         mark: format!("mark of {key}"),
     }
 }
