@@ -147,7 +147,7 @@ pub fn key(heading: &str) -> String {
 }
 
 fn words(heading: &str) -> impl Iterator<Item = &str> {
-    heading.split(|it: char| it.is_whitespace() || "_-,/()[]".contains(it))
+    heading.split(|it: char| it.is_whitespace() || "_-,/()[]（）".contains(it))
 }
 
 fn matching(headings: &[String], chosen: Option<&str>, names: Names) -> Vec<usize> {
@@ -165,7 +165,7 @@ fn matching(headings: &[String], chosen: Option<&str>, names: Names) -> Vec<usiz
 
 /// Without a unit or a currency.
 fn bare(heading: &str) -> String {
-    let before_unit = heading.split(['(', '[']).next().unwrap_or_default();
+    let before_unit = heading.split(['(', '[', '（']).next().unwrap_or_default();
     let named: String = words(before_unit).filter(|word| currency_of(word).is_none()).collect();
     key(&named).replace('_', "")
 }

@@ -77,3 +77,12 @@ fn the_layout_settles_what_the_file_leaves_open() {
     saved.change(price("A", "1200"));
     assert_eq!(saved.text(), "Nr;Net;Gross\nA;1.000;1.200\n");
 }
+
+#[test]
+fn a_heading_may_have_its_currency_in_wide_brackets() {
+    let found = Saved::new("SKU,Price（JPY）\na,500\n").read("search", json!({}));
+    assert_eq!(
+        found["facts"]["products"],
+        json!([{ "id": "a", "price": "500", "currency": "JPY" }])
+    );
+}
