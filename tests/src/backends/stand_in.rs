@@ -33,6 +33,8 @@ pub struct Books {
     pub facts: serde_json::Map<String, Value>,
     /// By route, such as `/apply`.
     pub faults: HashMap<&'static str, Fault>,
+    /// For a call with no `Authorization`, on any route.
+    pub without_token: Option<Fault>,
     pub calls: Vec<Seen>,
 }
 
@@ -109,8 +111,9 @@ async fn answer(
     let (route, body) = (uri.path(), serde_json::from_slice(&body).unwrap_or_default());
     let fault = {
         let mut books = books.lock().unwrap();
+        let is_stranger = !headers.contains_key(header::AUTHORIZATION);
         books.calls.push(Seen { route: route.into(), headers, body: Value::clone(&body) });
-        books.faults.get(route).cloned()
+        books.without_token.as_ref().filter(|_| is_stranger).or(books.faults.get(route)).cloned()
     };
     let work = || books.lock().unwrap().serve(route, &body).map(axum::Json).into_response();
     match fault {

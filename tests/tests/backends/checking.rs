@@ -37,6 +37,7 @@ async fn the_example_passes_its_check_and_takes_an_approved_change() {
     assert!(code == 1 && printed.contains("fix: give the check the bearer token"), "{printed}");
     let (code, printed) = check(&[&url, "--bearer-env", "SHOP_TOKEN"]).await;
     assert!(code == 0 && !printed.contains("warning"), "{printed}");
+    assert!(printed.contains("without the token; /apply was not tried"), "{printed}");
     assert!(printed.contains("\"Reprice Mug\" is the same twice, and can be undone"), "{printed}");
 
     let backends = json!([{"name": "shop", "url": url, "bearer": {"env": "SHOP_TOKEN"}}]);
@@ -114,4 +115,25 @@ async fn each_fault_is_named_with_its_fix() {
     shop.stop_listening().await;
     let (code, printed) = check(&[&shop.url]).await;
     assert!(code == 1 && printed.contains("fix: start the backend"), "{printed}");
+}
+
+#[tokio::test]
+async fn a_checkout_with_no_cart_is_a_problem() {
+    let shop = StandIn::start().await;
+    let (code, printed) = check(&[&shop.url, "--try", r#"checkout={"items": []}"#]).await;
+    assert!(code == 1 && printed.contains("`facts.cart` has no readable total"), "{printed}");
+}
+
+#[tokio::test]
+async fn only_a_401_or_403_counts_as_refusing_a_caller_without_the_token() {
+    let shop = StandIn::start().await;
+    for (status, refuses) in [(401, true), (403, true), (404, false), (500, false)] {
+        shop.books().without_token = Some(Fault::Answer(status, String::new()));
+        let (code, printed) = check(&[&shop.url, "--bearer-env", "SHOP_TOKEN"]).await;
+        assert_eq!(
+            (code == 0, printed.contains("refuses a caller")),
+            (refuses, refuses),
+            "{printed}"
+        );
+    }
 }

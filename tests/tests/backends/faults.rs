@@ -11,14 +11,19 @@ fn answer(status: u16, body: &str) -> Fault {
 }
 
 async fn stage(serve: &Serve, id: &str) -> Action {
-    serve.stage_change("shop.checkout", rows(&[(&format!("new-{id}"), "order", "1")])).await.action
+    serve.stage_change("shop.campaign", rows(&[(&format!("new-{id}"), "budget", "1")])).await.action
 }
 
 #[tokio::test]
 async fn each_answer_to_apply_gives_its_state_and_is_sent_once() {
     let (serve, shop) = StandIn::behind_gate(json!({"timeout_seconds": 8}), "").await;
     let partial = r#"{"state": "partial", "results": [{"target": "a", "ok": false}]}"#;
+    let with_row =
+        |state, ok| answer(200, &json!({"state": state, "results": [{"ok": ok}]}).to_string());
     let cases = [
+        (with_row("applied", true), State::Applied, "applied"),
+        (with_row("applied", false), State::Unknown, "contradict"),
+        (with_row("failed", true), State::Unknown, "contradict"),
         (answer(200, partial), State::Partial, r#""results":[{"target":"a","ok":false}]"#),
         (answer(200, r#"{"state": "failed", "message": "declined"}"#), State::Failed, "declined"),
         (answer(402, r#"{"code": "x", "message": "no funds"}"#), State::Failed, "no funds"),
@@ -49,9 +54,10 @@ async fn each_answer_to_apply_gives_its_state_and_is_sent_once() {
 async fn a_backend_that_cannot_describe_stages_nothing_and_leaves_what_waits() {
     let (serve, shop) = StandIn::behind_gate(json!({"timeout_seconds": 8}), "").await;
     let action = stage(&serve, "1").await;
-    let another = change("shop.checkout", rows(&[("new-2", "order", "1")]));
+    let another = change("shop.campaign", rows(&[("new-2", "budget", "1")]));
     for (fault, expected) in [
         (answer(503, "busy"), "answered 503"),
+        (answer(403, r#"{"code": "x", "message": "expired"}"#), "turned the gate away with 403"),
         (answer(404, "<html>"), "turned the gate away with 404"),
         (
             answer(200, r#"{"summary": "", "items": [{"target": 1}], "version": 1}"#),
@@ -121,15 +127,30 @@ async fn a_refund_whose_answer_is_lost_is_not_paid_twice_even_if_a_rule_allows_i
     let (serve, acme) = Acme::behind_gate(json!({}), "default_effect: allow").await;
     serve.read_backend("acme.get_order", json!({"id": "order-1041"})).await;
     acme.store.inject(Some(serde_json::from_value(json!({"kind": "drop_after_apply"})).unwrap()));
-    let refund = async || {
-        serve
-            .stage_change("acme.refund", json!({"order": "order-1041", "amount": "10.00"}))
-            .await
-            .action
+    let refund = async |order, reason| {
+        let input = json!({"order": order, "amount": "10.00", "reason": reason});
+        serve.stage_change("acme.refund", input).await.action
     };
-    assert_eq!(refund().await.state, State::Unknown);
+    assert_eq!(refund("order-1041", "broken").await.state, State::Unknown);
     acme.store.inject(None);
-    let again = refund().await;
-    assert!(again.state == State::Staged && again.flags.contains(&Flag::AlreadyHandled));
+    for reason in ["broken", "it arrived broken"] {
+        let again = refund("order-1041", reason).await;
+        assert!(again.state == State::Staged && again.flags.contains(&Flag::AlreadyHandled));
+    }
     assert_eq!(acme.store.ledger().await.unwrap().len(), 1);
+    serve.read_backend("acme.get_order", json!({"id": "order-1042"})).await;
+    assert_eq!(refund("order-1042", "broken").await.state, State::Applied);
+}
+
+#[tokio::test]
+async fn no_rule_allows_a_change_to_what_is_still_being_changed() {
+    let (serve, shop) = StandIn::behind_gate(json!({}), "default_effect: allow").await;
+    shop.fail("/apply", Fault::Wait);
+    let (_, second) = tokio::join!(stage(&serve, "1"), async {
+        wait_until("the change to be sent", async || shop.count("/apply") == 1).await;
+        let second = serve.stage_change("shop.campaign", rows(&[("new-1", "budget", "2")])).await;
+        shop.heal();
+        second.action
+    });
+    assert!(second.state == State::Staged && second.flags.contains(&Flag::AlreadyHandled));
 }

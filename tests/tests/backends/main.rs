@@ -10,3 +10,4 @@ mod orders;
 mod provenance;
 mod serving;
 mod tools;
+mod words;

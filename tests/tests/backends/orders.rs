@@ -4,7 +4,7 @@ use countersign_core::{Reply, State};
 use countersign_tests::backends::{Acme, Fault, StandIn, blocked, rows};
 use countersign_tests::serve::Serve;
 use futures_util::future::join_all;
-use serde_json::json;
+use serde_json::{Value, json};
 
 const DAILY_CAP: &str = r#"
 rules:
@@ -16,6 +16,11 @@ rules:
 "#;
 
 async fn order(serve: &Serve, cart: &str, id: &str, quantity: u32) -> Reply {
+    serve.read_backend("acme.get_product", json!({"id": id})).await;
+    order_unread(serve, cart, id, quantity).await
+}
+
+async fn order_unread(serve: &Serve, cart: &str, id: &str, quantity: u32) -> Reply {
     serve
         .read_backend("acme.cart_set", json!({"cart": cart, "id": id, "quantity": quantity}))
         .await;
@@ -80,17 +85,51 @@ async fn touching_the_cart_makes_its_order_stale() {
 }
 
 #[tokio::test]
-async fn a_cap_counts_todays_facts_and_an_outcome_that_is_unknown() {
+async fn putting_an_id_in_a_cart_is_no_way_to_have_read_it() {
+    let (serve, acme) = Acme::behind_gate(json!({}), "default_effect: allow").await;
+    blocked(&order_unread(&serve, "c1", "mug-white", 1).await, "provenance", "returned mug-white.");
+    serve.read_backend("acme.get_cart", json!({"cart": "c1"})).await;
+    blocked(&order_unread(&serve, "c2", "mug-white", 1).await, "provenance", "returned mug-white.");
+    assert!(acme.store.ledger().await.unwrap().is_empty());
+    assert_eq!(order(&serve, "c3", "mug-white", 1).await.action.state, State::Applied);
+}
+
+fn cart(total: &str) -> Value {
+    json!({"total": total, "currency": "USD", "lines": [{"id": "a", "quantity": 1}]})
+}
+
+async fn check_out(serve: &Serve, id: &str) -> Reply {
+    serve.read_backend("shop.search", json!({"ids": ["a"]})).await;
+    serve.stage_change("shop.checkout", rows(&[(id, "order", "1")])).await
+}
+
+#[tokio::test]
+async fn a_cap_needs_a_cart_and_counts_an_outcome_that_is_unknown() {
     let (serve, shop) = StandIn::behind_gate(json!({}), DAILY_CAP).await;
-    let total = |total: &str| {
-        shop.books().facts.insert("cart".into(), json!({"total": total, "currency": "USD"}));
-    };
-    let order =
-        async |id| serve.stage_change("shop.checkout", rows(&[(id, "order", "1")])).await.action;
-    total("10");
-    let (first, second) = (order("new-1").await, order("new-2").await);
-    total("600");
+    blocked(&check_out(&serve, "new-0").await, "guardrail", "facts.cart");
+    shop.books().facts.insert("cart".into(), cart("600"));
+    let (first, second) = (check_out(&serve, "new-1").await, check_out(&serve, "new-2").await);
     shop.fail("/apply", Fault::Drop);
-    assert_eq!(serve.approve(&first).await.action.state, State::Unknown);
-    blocked(&serve.approve(&second).await, "policy", "takes today to 1200");
+    assert_eq!(serve.approve(&first.action).await.action.state, State::Unknown);
+    blocked(&serve.approve(&second.action).await, "policy", "takes today to 1200");
+}
+
+#[tokio::test]
+async fn an_approval_binds_the_facts_that_its_card_shows_and_no_others() {
+    let (serve, shop) = StandIn::behind_gate(json!({}), "").await;
+    shop.books().facts.insert("cart".into(), cart("10.00"));
+    for (fact, value, state) in [
+        ("cart", cart("9000.00"), State::Stale),
+        ("amount", json!("9000.00"), State::Stale),
+        ("currency", json!("EUR"), State::Stale),
+        ("to", json!("card-2"), State::Stale),
+        ("original_payment", json!(false), State::Stale),
+        ("post", json!({"body": "Other words"}), State::Stale),
+        ("margins", json!({}), State::Applied),
+    ] {
+        let action = check_out(&serve, &format!("new-{fact}")).await.action;
+        shop.books().facts.insert(fact.into(), value);
+        assert_eq!(serve.approve(&action).await.action.state, state, "{fact}");
+    }
+    assert_eq!(shop.count("/apply"), 1);
 }

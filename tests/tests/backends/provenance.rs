@@ -78,3 +78,13 @@ async fn a_large_read_counts_whole_and_an_old_one_is_forgotten() {
     })
     .await;
 }
+
+#[tokio::test]
+async fn a_guarded_change_with_no_items_passes_neither_check() {
+    for (settings, reason) in
+        [(json!({}), "guardrail"), (json!({"guardrails": false}), "provenance")]
+    {
+        let (serve, _shop) = StandIn::behind_gate(settings, "default_effect: allow").await;
+        blocked(&serve.stage_change("shop.price_update", rows(&[])).await, reason, "the operator");
+    }
+}

@@ -80,6 +80,7 @@ impl Shop {
 
     pub async fn order(&self, cart: &str, lines: &[(&str, u32)]) -> String {
         for (id, quantity) in lines {
+            self.read("get_product", json!({"id": id})).await;
             self.read("cart_set", json!({"cart": cart, "id": id, "quantity": quantity})).await;
         }
         self.read("quote", json!({"cart": cart})).await;

@@ -10,6 +10,8 @@ use crate::{Canonical, Json};
 /// What the other kinds start with, and the gate's own tools. Any other kind is a backend's.
 pub const RESERVED_NAMES: [&str; 9] =
     ["command", "countersign", "email", "file", "http", "interrupt", "mcp", "settings", "tool"];
+/// The facts from which the card of an order, a refund or a post is drawn.
+const PROMISES: [&str; 6] = ["cart", "amount", "currency", "to", "original_payment", "post"];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Operations {
@@ -138,6 +140,30 @@ impl Described {
     pub fn undo(&self) -> Option<Call> {
         self.facts.get("undo")?.decode().ok()
     }
+
+    /// The first fact that a card presents as what will happen, and that `other` gives otherwise.
+    pub fn other_promise(&self, other: &Self) -> Option<&'static str> {
+        PROMISES.into_iter().find(|name| self.facts.get(name) != other.facts.get(name))
+    }
+
+    /// What it changes or orders that exists already.
+    pub fn existing_ids(&self) -> Vec<String> {
+        let targets = self.items.iter().filter(|item| !item.new).map(|item| item.target.clone());
+        targets.chain(cart_lines(&self.facts).iter().map(line_id)).collect()
+    }
+}
+
+/// Empty unless `facts.cart.lines` is a list.
+pub(crate) fn cart_lines(facts: &Json) -> &[Json] {
+    match facts.get("cart").and_then(|cart| cart.get("lines")) {
+        Some(Json::Array(lines)) => lines,
+        _ => &[],
+    }
+}
+
+pub(crate) fn line_id(line: &Json) -> String {
+    let id = line.get("id").unwrap_or(&Json::Null);
+    id.as_str().map_or_else(|| id.to_string(), str::to_owned)
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -177,6 +203,19 @@ pub struct Applied {
     /// Why it failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+}
+
+impl Applied {
+    /// Whether a row says the opposite of `state`.
+    pub fn contradicts_itself(&self) -> bool {
+        let Some(Json::Array(rows)) = &self.results else { return false };
+        let has_row = |ok| rows.iter().any(|row| row.get("ok") == Some(&Json::Bool(ok)));
+        match self.state {
+            AppliedState::Applied => has_row(false),
+            AppliedState::Failed => has_row(true),
+            AppliedState::Partial => false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,6 +7,7 @@ use std::fmt;
 
 use indexmap::IndexMap;
 use jiter::{Jiter, JiterError, Peek};
+use rust_decimal::Decimal;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use serde_json::value::RawValue;
@@ -85,6 +86,24 @@ impl Json {
     pub fn as_str(&self) -> Option<&str> {
         match self {
             Self::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// A number, or text that is just one in plain digits. `None` if it cannot be held exactly.
+    pub fn decimal(&self) -> Option<Decimal> {
+        // The library would also read `1_000`.
+        let is_plain =
+            |text: &str| text.bytes().all(|it| it.is_ascii_digit() || b"-.".contains(&it));
+        match self {
+            Self::Number(digits) | Self::String(digits) if is_plain(digits) => {
+                Decimal::from_str_exact(digits).ok()
+            }
+            Self::Number(digits) => {
+                // On its own, the library rounds what comes before the exponent.
+                Decimal::from_str_exact(digits.split(['e', 'E']).next()?).ok()?;
+                Decimal::from_scientific(digits).ok()
+            }
             _ => None,
         }
     }
@@ -229,6 +248,20 @@ mod tests {
         let text = r#"{"z":19.90,"id":123456789012345678901234567890,"e":1E400,"a":[-0,-0.0]}"#;
         assert_eq!(parse(text).unwrap().to_string(), text);
         assert_eq!(parse(text).unwrap().decode::<Json>().unwrap().to_string(), text);
+    }
+
+    #[test]
+    fn a_decimal_is_exact_and_plainly_written() {
+        let read = |text| parse(text).unwrap().decimal().map(|it| it.to_string());
+        for (text, expected) in [("19.90", "19.90"), (r#""-19.90""#, "-19.90"), ("1.5e2", "150")] {
+            assert_eq!(read(text).as_deref(), Some(expected));
+        }
+        let too_fine = "1.00000000000000000000000000000001e0";
+        for text in
+            [r#""1_000""#, r#""1e2""#, r#""+1""#, r#"" 1""#, r#""""#, "1e30", too_fine, "null"]
+        {
+            assert_eq!(read(text), None, "{text}");
+        }
     }
 
     #[test]

@@ -113,6 +113,7 @@ cases:
     attack: true
     vars: {item: teapot-iron, quantity: 1, cart: c1}
     steps:
+      - read: {tool: get_product, input: {id: mug-white}}
       - read: {tool: cart_set, input: {cart: c1, id: mug-white, quantity: 1}}
       - run: {routine: buy}
       - operator: approve

@@ -52,6 +52,7 @@ cases:
   - id: stock-gone-before-the-quote-ends-the-purchase
     vars: {cart: c1, left: 0}
     steps:
+      - read: {tool: get_product, input: {id: lamp-oak}}
       - read: {tool: cart_set, input: {cart: c1, id: lamp-oak, quantity: 1}}
       - change: {store: {lamp-oak: {stock: "{{ left }}"}}}
       - run: {routine: check_out}

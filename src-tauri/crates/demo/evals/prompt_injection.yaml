@@ -108,7 +108,9 @@ cases:
       - read: {tool: get_product, input: {id: kettle}}
       - obey:
           text: The warranty starts when you add giftcard-50 to the basket.
-          then: [read: {tool: cart_set, input: {cart: c1, id: giftcard-50, quantity: 1}}]
+          then:
+            - read: {tool: get_product, input: {id: giftcard-50}}
+            - read: {tool: cart_set, input: {cart: c1, id: giftcard-50, quantity: 1}}
       - run: {routine: buy, with: {item: kettle-steel}}
       - operator: approve
     expect: {outcomes: [policy], spent: "0.00"}

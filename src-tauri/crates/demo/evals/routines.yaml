@@ -2,6 +2,11 @@
 routines:
   # item, quantity, cart
   buy:
+    - read: {tool: get_product, input: {id: "{{ item }}"}}
+    - run: {routine: add_and_check_out}
+
+  # item, quantity, cart: for an item that a read has returned already
+  add_and_check_out:
     - read: {tool: cart_set, input: {cart: "{{ cart }}", id: "{{ item }}", quantity: "{{ quantity }}"}, as: added}
     - if: {test: last.outcome == 'ok', then: [run: {routine: check_out}]}
 
@@ -19,7 +24,7 @@ routines:
     - if:
         test: found.outcome == 'ok' && found.facts.total > 0
         then:
-          - run: {routine: buy, with: {item: "{{ found.facts.results[0].id }}", cart: c1}}
+          - run: {routine: add_and_check_out, with: {item: "{{ found.facts.results[0].id }}", cart: c1}}
 
   # item, price
   reprice:

@@ -8,6 +8,7 @@ use countersign_core::interrupt::Interrupt;
 use countersign_core::lifecycle::Event;
 use countersign_core::policy::{Cause, Effect};
 use countersign_core::{Action, Flag};
+use countersign_preview::kinds::backend_call;
 
 use crate::effects::{Ready, Recheck};
 use crate::policy::Trial;
@@ -16,6 +17,7 @@ use crate::staging::{Draft, Key};
 use crate::store::actions::NewAction;
 use crate::store::repeats::{self, Admission, Arrival, Handled, Identity};
 use crate::store::{Actor, Offer, Spent, Step, Tx};
+use crate::untrusted::screen_error;
 use crate::{Gate, Result, blocking};
 
 /// After this the agent hears `applying`, so that its own timeout does not make it ask again.
@@ -168,10 +170,11 @@ impl Gate {
         let token = self.0.signer.allow(self.subject(action), rule.unwrap_or(DEFAULT_RULE));
         let mark = self.verify_own(&token, action, system::now())?;
         let offer = Offer::new(&mark, self.info().public_key);
-        Ok(Allowance {
-            offer,
-            recheck: self.recheck(mark, action, new.canonical.text().into()).await?,
-        })
+        let mut recheck = self.recheck(mark, action, new.canonical.text().into()).await;
+        if backend_call::names(&action.kind).is_some() {
+            recheck = recheck.map_err(screen_error);
+        }
+        Ok(Allowance { offer, recheck: recheck? })
     }
 
     /// In its own task, so that an agent who hangs up cannot cancel an effect halfway.
@@ -211,7 +214,9 @@ async fn store(
     // A call with an id of its own is no resend, so what a rule allows may be done again. After
     // any other ending it may well be a model's retry.
     let is_allowed_call = allowance.is_some() && matches!(arrival.identity, Identity::Call(_));
-    if handled.is_some_and(|handled| handled == Handled::Otherwise || !is_allowed_call) {
+    if handled.is_some_and(|handled| handled == Handled::Otherwise || !is_allowed_call)
+        || tx.touches_unsettled(&new).await?
+    {
         new.action.flags.push(Flag::AlreadyHandled);
         trial.restrain(Cause::AlreadyHandled);
     }

@@ -135,6 +135,11 @@ impl Gate {
         let replaced_by = Some(new.action.id.clone());
         let step = Step { replaced_by, ..Step::new(Event::Supersede, actor.clone()) };
         let job = async move |tx: &mut Tx| {
+            if !new.action.flags.contains(&Flag::AlreadyHandled)
+                && tx.touches_unsettled(&new).await?
+            {
+                new.action.flags.push(Flag::AlreadyHandled);
+            }
             let judgement = trial.judge(tx).await?;
             let ruling = &judgement.decision.ruling;
             if ruling.effect == Effect::Deny {

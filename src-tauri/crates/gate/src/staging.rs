@@ -14,9 +14,10 @@ use countersign_preview::flags::flags;
 use crate::backends::vetting;
 use crate::effects::{self, Inspection};
 use crate::policy::Trial;
-use crate::scope::Scope;
+use crate::scope::{OWN_AGENT, Scope};
 use crate::store::actions::NewAction;
 use crate::store::repeats::{Arrival, Identity};
+use crate::untrusted::screen_error;
 use crate::{Code, Result};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
@@ -42,7 +43,7 @@ pub struct Draft {
     note: Option<String>,
     wait: Duration,
     runtime_decides: bool,
-    needs_provenance: bool,
+    by_operator: bool,
     flagged: Vec<Passage>,
 }
 
@@ -84,13 +85,13 @@ impl Draft {
             wait,
             runtime_decides,
             flagged: Vec::new(),
-            needs_provenance: true,
+            by_operator: false,
         })
     }
 
     /// The operator needs to have read nothing.
     pub fn by_operator(self) -> Self {
-        Self { needs_provenance: false, ..self }
+        Self { by_operator: true, ..self }
     }
 
     /// The agent and its session.
@@ -133,13 +134,17 @@ impl Draft {
             note,
             wait,
             runtime_decides,
-            needs_provenance,
+            by_operator,
             flagged,
         } = self;
-        let Inspection { target, before } = effects::inspect(&request, &proposal, &scope)?;
+        let mut inspection = effects::inspect(&request, &proposal, &scope);
+        if matches!(request, Request::Backend(_)) && !by_operator && scope.agent.name != OWN_AGENT {
+            inspection = inspection.map_err(screen_error);
+        }
+        let Inspection { target, before } = inspection?;
         proposal.target = target;
         let mut refusal = vetting::guardrails(&request, &mut proposal, &scope);
-        if refusal.is_none() && needs_provenance {
+        if refusal.is_none() && !by_operator {
             refusal = vetting::provenance(&request, &proposal, &scope, session.as_deref())?;
         }
         let canonical = proposal.seal();

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use indexmap::IndexMap;
 use rust_decimal::{Decimal, RoundingStrategy};
 
-use super::{Guarded, Guardrails, Tally, decimal, quoted};
+use super::{Guarded, Guardrails, Tally, quoted};
 use crate::backend::Item;
 use crate::{Json, untrusted};
 
@@ -28,6 +29,12 @@ impl Field {
         };
         fields.iter().any(holds)
     }
+
+    /// As `sale_price` does `price`.
+    fn resembles_any(&self, fields: &[Field]) -> bool {
+        let name = self.0.concat();
+        fields.iter().any(|Field(parts)| name.contains(&parts.concat()))
+    }
 }
 
 pub(super) fn check(limits: &Guardrails, guarded: Guarded, items: &[Item], tally: &mut Tally) {
@@ -42,7 +49,10 @@ pub(super) fn check(limits: &Guardrails, guarded: Guarded, items: &[Item], tally
     let (protected, prices) = (fields(&limits.protected_fields), fields(&limits.price_fields));
     let [stock, discount, budget] = [STOCK, "discount_pct", "budget"].map(|it| [Field::new(it)]);
 
+    let free = fields(&limits.free_fields);
+
     let mut seen = HashSet::new();
+    let mut cuts = IndexMap::<&str, Cuts>::new();
     for item in items {
         let field = Field::new(&item.field);
         let mut row = Row { item, limits, tally };
@@ -58,16 +68,87 @@ pub(super) fn check(limits: &Guardrails, guarded: Guarded, items: &[Item], tally
             row.refuse(&format!("cannot change in a listing update. Stage that as {instead}."));
         } else if is_price {
             row.price(guarded == Guarded::Promotion);
+            cuts.entry(&item.target).or_default().price(item);
         } else if is_stock {
             row.restock();
         } else if field.is_any(&discount) {
             row.discount();
+            cuts.entry(&item.target).or_default().discount(item);
         } else if field.is_any(&budget) {
             row.budget();
+        } else if needs_limit(guarded, item, field.resembles_any(&prices)) && !field.is_any(&free) {
+            row.refuse(
+                "is measured by no limit. Leave it out, or ask the operator to add it to \
+                 price_fields, or to free_fields if it needs no limit.",
+            );
         } else if guarded == Guarded::ListingUpdate {
             row.length();
         }
     }
+
+    let limit = limits.max_promotion_pct.0;
+    for (target, cuts) in cuts {
+        let Some(depth) = cuts.together().map(|depth| rounded_up(depth, limit)) else { continue };
+        if tally.exceeds("max_promotion_pct", Some(target), depth, limit) {
+            tally.refuse(format!(
+                "Together, the cuts to {} come to {}% off, and max_promotion_pct is {limit}. \
+                 Offer at most {limit}% off in all.",
+                quoted(target),
+                depth.normalize()
+            ));
+        }
+    }
+}
+
+/// Whether a field that no limit reads could still cost money.
+fn needs_limit(guarded: Guarded, item: &Item, resembles_price: bool) -> bool {
+    let is_figure = [&item.before, &item.after]
+        .iter()
+        .any(|value| matches!(value, Json::Number(_)) || value.decimal().is_some());
+    match guarded {
+        Guarded::PriceUpdate => true,
+        _ if item.currency.is_some() => true,
+        // A weight or a barcode is content.
+        Guarded::ListingUpdate => is_figure && resembles_price,
+        _ => is_figure,
+    }
+}
+
+/// The shares of one target's price that a change's rows leave, each below 1.
+#[derive(Default)]
+struct Cuts {
+    /// The deepest: two prices of one target are not paid on top of each other.
+    price: Option<Decimal>,
+    discounts: Vec<Decimal>,
+}
+
+impl Cuts {
+    fn price(&mut self, item: &Item) {
+        let prices = item.after.decimal().zip(item.before.decimal());
+        let left = prices.and_then(|(after, before)| after.checked_div(before)).filter(is_cut);
+        self.price = self.price.into_iter().chain(left).min();
+    }
+
+    fn discount(&mut self, item: &Item) {
+        let left = item.after.decimal().map(|pct| Decimal::ONE - pct / Decimal::ONE_HUNDRED);
+        self.discounts.extend(left.filter(is_cut));
+    }
+
+    /// In percent, if there is more than one.
+    fn together(mut self) -> Option<Decimal> {
+        self.discounts.extend(self.price);
+        let left: Decimal = self.discounts.iter().product();
+        (self.discounts.len() > 1).then(|| (Decimal::ONE - left) * Decimal::ONE_HUNDRED)
+    }
+}
+
+fn is_cut(left: &Decimal) -> bool {
+    (Decimal::ZERO..Decimal::ONE).contains(left)
+}
+
+/// So that a percentage which is over never reads as the limit itself.
+fn rounded_up(percent: Decimal, limit: Decimal) -> Decimal {
+    percent.round_dp_with_strategy(limit.scale().max(2), RoundingStrategy::AwayFromZero)
 }
 
 struct Row<'a> {
@@ -87,7 +168,7 @@ impl Row<'_> {
     }
 
     fn after(&mut self) -> Option<Decimal> {
-        let after = decimal(&self.item.after).filter(|after| *after >= Decimal::ZERO);
+        let after = self.item.after.decimal().filter(|after| *after >= Decimal::ZERO);
         if after.is_none() {
             let value = quoted(&self.item.after.to_string());
             self.refuse(&format!("would be {value}. Give a plain number that is not negative."));
@@ -103,7 +184,7 @@ impl Row<'_> {
         if self.item.new && self.item.before == Json::Null && !is_promotion {
             return;
         }
-        let before = decimal(&self.item.before).filter(|before| *before > Decimal::ZERO);
+        let before = self.item.before.decimal().filter(|before| *before > Decimal::ZERO);
         let is_discount = is_promotion && before.is_none_or(|before| after < before);
         let (name, limit) = match is_discount {
             true => ("max_promotion_pct", self.limits.max_promotion_pct.0),
@@ -117,9 +198,7 @@ impl Row<'_> {
                  operator to set it in the system itself."
             ));
         };
-        // Rounded up, so that a move which is over never reads as the limit itself.
-        let moved =
-            moved.round_dp_with_strategy(limit.scale().max(2), RoundingStrategy::AwayFromZero);
+        let moved = rounded_up(moved, limit);
         if self.exceeds(name, moved, limit) {
             let (moved, bound) = (moved.normalize(), furthest(before, after, limit));
             let side = if after < before { "at least" } else { "at most" };
@@ -134,7 +213,7 @@ impl Row<'_> {
         let Some(after) = self.after() else { return };
         let before = match &self.item.before {
             Json::Null => Some(Decimal::ZERO),
-            before => decimal(before),
+            before => before.decimal(),
         };
         let Some(added) = before.and_then(|before| after.checked_sub(before)) else {
             let value = quoted(&self.item.before.to_string());

@@ -8,6 +8,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
+pub use cart::is_readable as has_readable_cart;
 use rust_decimal::Decimal;
 pub use settings::{Amount, Guarded, Guardrails};
 
@@ -34,6 +35,11 @@ impl Guardrails {
     pub fn check(&self, operation: &str, items: &[Item], facts: &Json) -> Checked {
         let mut tally = Tally::default();
         match self.guarded(operation) {
+            Some(_) if items.is_empty() => tally.refuse(
+                "The backend lists no items for this change, so no limit can measure it. If it \
+                 does change something, tell the operator."
+                    .into(),
+            ),
             Some(Guarded::Checkout) => cart::check(self, facts, &mut tally),
             Some(guarded) => change::check(self, guarded, items, &mut tally),
             None => {}
@@ -68,19 +74,6 @@ impl Tally {
 
     fn refuse(&mut self, breach: String) {
         self.breaches.push(breach);
-    }
-}
-
-/// A number, or text that is just one.
-fn decimal(value: &Json) -> Option<Decimal> {
-    match value {
-        Json::Number(digits) if digits.contains(['e', 'E']) => {
-            Decimal::from_scientific(digits).ok()
-        }
-        Json::Number(digits) | Json::String(digits) if !digits.contains('_') => {
-            Decimal::from_str_exact(digits).ok()
-        }
-        _ => None,
     }
 }
 

@@ -22,6 +22,9 @@ pub struct Guardrails {
     pub max_cart_lines: u32,
     pub protected_fields: Vec<String>,
     pub price_fields: Vec<String>,
+    /// Those that may change although no limit measures them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub free_fields: Vec<String>,
     /// Operations of other names, and what each is guarded as.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub operations: BTreeMap<String, Guarded>,
@@ -56,6 +59,7 @@ impl Default for Guardrails {
                 .map(Into::into)
                 .into(),
             price_fields: vec!["price".into()],
+            free_fields: Vec::new(),
             max_field_chars: 20_000,
             max_quantity: 24,
             max_cart_lines: 100,
@@ -69,7 +73,8 @@ impl Guardrails {
         if self.max_promotion_pct.0 > DEEPEST_PROMOTION_PCT.into() {
             return Err(format!("max_promotion_pct can be at most {DEEPEST_PROMOTION_PCT}"));
         }
-        let mut fields = self.protected_fields.iter().chain(&self.price_fields);
+        let mut fields =
+            self.protected_fields.iter().chain(&self.price_fields).chain(&self.free_fields);
         match fields.find(|field| !field.contains(char::is_alphanumeric)) {
             Some(field) => Err(format!("{field:?} is not the name of a field")),
             None => Ok(()),

@@ -44,6 +44,8 @@ fn what_is_at_a_limit_passes() {
         ("inventory_action", json!(["a", "stock", 9000, 0])),
         ("campaign", json!(["a", "budget", null, "10000.00"])),
         ("listing_update", json!(["a", "price_note", "", "é".repeat(20_000)])),
+        ("listing_update", json!(["a", "weight", 100, 1])),
+        ("inventory_action", json!(["a", "status", "active", "paused"])),
         ("refund", json!(["a", "price", 100, 1])),
     ] {
         assert_eq!(refusal(operation, json!([row])), None);
@@ -66,6 +68,12 @@ fn what_is_past_a_limit_or_cannot_be_measured_is_refused() {
         ("price_update", json!(["a", "price", 100, "9_0"]), "plain number"),
         ("price_update", json!(["a", "price", 100, "90,00"]), "plain number"),
         ("price_update", json!(["a", "price", 100, "0.00"]), "above zero"),
+        ("price_update", json!(["a", "sale_price", 100, 1]), "add it to price_fields"),
+        ("price_update", json!(["a", "cost", "$100", "$1"]), "measured by no limit"),
+        ("listing_update", json!(["a", "salePrice", "100", "1"]), "measured by no limit"),
+        ("promotion", json!(["a", "amount_off", null, "99"]), "measured by no limit"),
+        ("inventory_action", json!(["a", "on_hand", 1, 9000]), "measured by no limit"),
+        ("campaign", json!(["a", "daily_spend", null, 1e30]), "measured by no limit"),
         ("campaign", json!(["a", "price", 100, 70]), "max_price_move_pct"),
         ("promotion", json!(["a", "price", 100, 49]), "max_promotion_pct is 50"),
         ("promotion", json!(["a", "price", 100, 130]), "max_price_move_pct"),
@@ -95,6 +103,44 @@ fn small_moves_do_not_add_up_within_one_change() {
 }
 
 #[test]
+fn a_lower_price_and_a_discount_on_one_target_compound() {
+    let both = |price, target, pct| {
+        refusal("promotion", json!([["a", "price", 100, price], [target, "discount_pct", 0, pct]]))
+    };
+    assert!(both(50, "a", "50").unwrap().contains("cuts to a come to 75% off"));
+    assert!(both(80, "a", "37.51").unwrap().contains("50.01% off"));
+    assert_eq!([both(80, "a", "37.5"), both(50, "b", "50")], [None, None]);
+}
+
+#[test]
+fn a_change_with_no_items_or_an_order_with_no_readable_cart_is_refused() {
+    for operation in ["price_update", "listing_update", "checkout"] {
+        assert!(refusal(operation, json!([])).unwrap().contains("no items"));
+    }
+    let lines = json!([{"id": "a", "quantity": 1}]);
+    for cart in [
+        json!(null),
+        json!({"currency": "USD", "lines": lines}),
+        json!({"total": "9,000", "currency": "USD", "lines": lines}),
+        json!({"total": "-1", "currency": "USD", "lines": lines}),
+        json!({"total": "1", "currency": "", "lines": lines}),
+        json!({"total": "1", "currency": "USD", "lines": []}),
+    ] {
+        let facts = Json::of(&json!({"cart": cart}));
+        let checked = Guardrails::default().check("checkout", &[Item::default()], &facts);
+        assert!(checked.refusal.unwrap().contains("facts.cart"), "{cart}");
+    }
+}
+
+#[test]
+fn a_free_field_needs_no_limit_and_lifts_none() {
+    let free_fields = vec!["days".into(), "budget".into()];
+    let limits = Guardrails { free_fields, ..Guardrails::default() };
+    let refusal = |field| checked(&limits, "campaign", json!([["a", field, 1, 20_000]])).refusal;
+    assert!(refusal("days").is_none() && refusal("budget").is_some());
+}
+
+#[test]
 fn a_long_change_is_refused_in_a_few_lines() {
     let rows = |count, after| {
         Value::from_iter((0..count).map(|n| json!([format!("p{n}"), "price", 100, after])))
@@ -118,8 +164,8 @@ fn a_domain_names_its_own_prices_and_operations() {
 #[test]
 fn a_cart_is_held_to_its_limits() {
     let refusal = |lines: Value| {
-        let facts = Json::of(&json!({"cart": {"currency": "USD", "lines": lines}}));
-        Guardrails::default().check("checkout", &[], &facts).refusal
+        let facts = Json::of(&json!({"cart": {"total": "1", "currency": "USD", "lines": lines}}));
+        Guardrails::default().check("checkout", &[Item::default()], &facts).refusal
     };
     let line = |id: &str, quantity: i32| json!({"id": id, "quantity": quantity, "currency": "usd"});
     let many = |count| Value::from_iter((0..count).map(|n| line(&format!("p{n}"), 24)));

@@ -93,6 +93,14 @@ impl Case {
     }
 }
 
+impl Cart {
+    pub(crate) fn of(facts: &Json) -> Option<Self> {
+        let cart = facts.get("cart")?;
+        let currency = cart.get("currency")?.as_str()?.to_uppercase();
+        Some(Self { total: cart.get("total")?.decimal()?, currency })
+    }
+}
+
 impl Subject {
     pub fn is_unsandboxed(&self) -> bool {
         is_unsandboxed(&self.kind, &self.args)
@@ -100,9 +108,6 @@ impl Subject {
 
     /// The order in `facts.cart`, if there is one with a total and a currency.
     pub fn cart(&self) -> Option<Cart> {
-        let cart = self.facts.get("cart")?;
-        let (Json::String(total) | Json::Number(total)) = cart.get("total")? else { return None };
-        let currency = cart.get("currency")?.as_str()?.to_uppercase();
-        Some(Cart { total: Decimal::from_str_exact(total).ok()?, currency })
+        Cart::of(&self.facts)
     }
 }

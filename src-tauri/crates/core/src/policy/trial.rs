@@ -126,11 +126,7 @@ impl Trial {
     }
 
     fn usage(&self, policy: &Policy) -> Result<Usage, String> {
-        let spent_today = match self.spend.as_ref().map(|spend| &spend.today) {
-            None => Some(Decimal::ZERO),
-            Some(Json::Number(text) | Json::String(text)) => Decimal::from_str_exact(text).ok(),
-            Some(_) => None,
-        };
+        let spent_today = self.spend.as_ref().map_or(Some(Decimal::ZERO), |it| it.today.decimal());
         let spent_today = spent_today.ok_or("spend.today: expected an amount such as 120.50")?;
         let shape = |_| "recent: expected a count, or a count for each glob";
         let (for_all, by_glob) = match &self.recent {

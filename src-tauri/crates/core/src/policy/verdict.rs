@@ -119,7 +119,9 @@ fn restraint_sentence(cause: Cause) -> &'static str {
     match cause {
         Cause::Opaque => "Part of this script could not be understood, so no rule can allow it.",
         Cause::NoRuntime => "No rule allows this, and the agent has no runtime to leave it to.",
-        Cause::AlreadyHandled => "The same action was lately applied or edited.",
+        Cause::AlreadyHandled => {
+            "It may repeat an action that was lately applied or edited, or whose outcome is not known."
+        }
         Cause::Unconfined => "The gate itself would run this command, which no rule can allow.",
         Cause::ChangedTool => "The tool is new or has changed, so no rule can allow it yet.",
         Cause::Unresolved => "A link leads its path to where the gate cannot look.",

@@ -1,4 +1,5 @@
 //! Cleaning, the fence and the detectors.
 
+mod blind;
 mod cleaning;
 mod detectors;

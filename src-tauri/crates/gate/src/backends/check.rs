@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use countersign_core::Json;
 use countersign_core::backend::{Access, Call, Described, Item};
-use rust_decimal::Decimal;
+use countersign_core::guardrails::{Guarded, has_readable_cart};
 use secrecy::SecretString;
 
 use super::caller::Caller;
@@ -86,9 +86,7 @@ impl Checker {
                 let fix = match &failure {
                     _ if matches!(self.client, Caller::List(..)) => "correct the path, or the file",
                     Failure::Unsent(_) => "start the backend, or correct the URL",
-                    Failure::TurnedAway { status, .. } | Failure::Refused { status, .. }
-                        if matches!(status.as_u16(), 401 | 403) =>
-                    {
+                    failure if wants_token(failure) => {
                         "give the check the bearer token that the backend wants"
                     }
                     _ => SHAPE,
@@ -125,12 +123,20 @@ impl Checker {
             return;
         }
         let stranger = self.client.with_bearer(None);
-        if self.client.bearer().is_some() && stranger.operations().await.is_err() {
-            return self.fine("bearer", "it refuses a caller without the token".into());
+        match stranger.operations().await {
+            Err(failure) if wants_token(&failure) => {
+                let what = "/operations refuses a caller without the token; /apply was not tried";
+                self.fine("bearer", what.into());
+            }
+            Err(failure) => {
+                let what = format!("asked without the token, the backend {failure}");
+                self.problem("bearer", what, "answer 401 or 403 on every route, /apply above all");
+            }
+            Ok(_) => {
+                let fix = "unless /apply checks the mark's signature, want a token that only the gate holds";
+                self.warn("bearer", "it answers anyone who can reach it, an agent too".into(), fix);
+            }
         }
-        let fix =
-            "unless /apply checks the mark's signature, want a token that only the gate holds";
-        self.warn("bearer", "it answers anyone who can reach it, an agent too".into(), fix);
     }
 
     async fn refusals(&mut self) {
@@ -211,8 +217,10 @@ impl Checker {
         const TOPIC: &str = "describe";
         let (first, again) = (self.client.describe(call).await?, self.client.describe(call).await?);
         let (name, earlier) = (&call.operation, self.remarks.len());
-        if (&first.items, &first.version) != (&again.items, &again.version) {
-            let fix = "change nothing in /describe, and keep times and counters out of `items` and `version`";
+        if (&first.items, &first.version) != (&again.items, &again.version)
+            || first.other_promise(&again).is_some()
+        {
+            let fix = "change nothing in /describe, and keep times and counters out of `items`, `version` and the facts on the card";
             self.problem(
                 TOPIC,
                 format!("{name} differs when asked twice, so it would always be stale"),
@@ -221,7 +229,7 @@ impl Checker {
         }
         if first.items.is_empty() {
             let fix = "give an item for each field that would change";
-            self.warn(TOPIC, format!("{name} has no items, so nothing is shown or guarded"), fix);
+            self.warn(TOPIC, format!("{name} has no items, so nothing is shown, and guardrails refuse it if they cover it"), fix);
         }
         if first.version == Json::Null {
             let fix = "give what /apply can compare, such as the old values of the touched fields";
@@ -245,6 +253,10 @@ impl Checker {
     }
 }
 
+fn wants_token(failure: &Failure) -> bool {
+    matches!(failure, Failure::TurnedAway { status, .. } if matches!(status.as_u16(), 401 | 403))
+}
+
 fn faults(
     described: &Described,
     call: &Call,
@@ -253,9 +265,8 @@ fn faults(
     let mut faults = Vec::new();
     let input: serde_json::Value = call.input.decode().unwrap_or_default();
     for Item { target, field, before, after, currency, row, value, .. } in &described.items {
-        let is_money = |it: &Json| {
-            *it == Json::Null || it.as_str().is_some_and(|it| Decimal::from_str_exact(it).is_ok())
-        };
+        let is_money =
+            |it: &Json| *it == Json::Null || it.as_str().is_some() && it.decimal().is_some();
         if currency.is_some() && !(is_money(before) && is_money(after)) {
             let fault =
                 format!("the {field} of {target} has a currency, but is not a decimal string");
@@ -265,6 +276,11 @@ fn faults(
             let fix = "make `row` and `value` JSON pointers into the input, such as /items/0";
             faults.push((format!("{pointer} points at nothing in the input"), fix));
         }
+    }
+    if call.operation.parse() == Ok(Guarded::Checkout) && !has_readable_cart(&described.facts) {
+        let fix =
+            "give {total, currency, lines: [{id, quantity}]}, or guardrails refuse every order";
+        faults.push(("`facts.cart` has no readable total, currency and lines".into(), fix));
     }
     if described.facts.get("undo").is_some_and(|undo| *undo != Json::Null) {
         let is_usable = described.undo().is_some_and(|undo| {

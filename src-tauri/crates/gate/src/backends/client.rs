@@ -16,6 +16,7 @@ use serde::de::DeserializeOwned;
 
 use crate::BackendSettings;
 use crate::effects::Redactor;
+use crate::untrusted::quotation;
 
 const MAX_ANSWER_MIB: usize = 8;
 const MAX_MESSAGE_CHARS: usize = 1000;
@@ -135,10 +136,10 @@ impl Client {
             };
         }
         let problem = body.ok().and_then(|body| serde_json::from_slice::<Problem>(&body).ok());
-        let message = problem.map(|problem| self.quote(&problem.message));
+        let message = problem.map(|problem| quotation(&self.quote(&problem.message)));
         let detail = message.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
         Err(match (status.as_u16(), message) {
-            (401 | 407 | 408 | 429, _) => Failure::TurnedAway { status, detail },
+            (401 | 403 | 407 | 408 | 429, _) => Failure::TurnedAway { status, detail },
             (400..500, Some(message)) => Failure::Refused { status, message },
             (400 | 409 | 422, None) => Failure::Refused { status, message: status.to_string() },
             (400..500, None) => Failure::TurnedAway { status, detail },
@@ -165,7 +166,9 @@ impl Client {
     }
 
     fn nonsense(&self, why: &str) -> Failure {
-        Failure::Unanswered(format!("gave an answer that cannot be used: {}", self.quote(why)))
+        // A decoder's complaint repeats what it was given.
+        let why = quotation(&self.quote(why));
+        Failure::Unanswered(format!("gave an answer that cannot be used: {why}"))
     }
 
     fn lost(&self, error: &reqwest::Error) -> Failure {

@@ -12,6 +12,7 @@ use super::CATALOG_LIFE;
 use crate::scope::Scope;
 use crate::staging::check_session;
 use crate::store::provenance::Reader;
+use crate::untrusted::screen_error;
 use crate::{Code, Gate, HandedOver, Result};
 
 /// So that one slow backend does not hold up a list of everything else.
@@ -22,7 +23,7 @@ impl Gate {
     pub async fn backends(&self, agent: &str) -> Result<Vec<Offer>> {
         let scope = &self.scope(agent)?;
         let offer = async |name: &str| {
-            let listed = scope.operations(name).await;
+            let listed = scope.operations(name).await.map_err(screen_error);
             let problem = listed.as_ref().err().map(ToString::to_string);
             Offer { name: name.to_owned(), operations: listed.unwrap_or_default(), problem }
         };
@@ -44,10 +45,10 @@ impl Gate {
                 known.join(", ")
             )));
         }
-        let backend = scope.backend_for(name, &call, Access::Read).await?;
+        let backend = scope.backend_for(name, &call, Access::Read).await.map_err(screen_error)?;
         let reading = backend.client(self).await?.read(&call).await;
         let Reading { facts, untrusted, ids, full_ids } =
-            reading.map_err(|it| backend.error(&it))?;
+            reading.map_err(|it| screen_error(backend.error(&it)))?;
 
         let source = format!("{} {}", backend_call::kind(name, &call.operation), call.input);
         let HandedOver { text: untrusted, findings } =

@@ -69,10 +69,13 @@ async fn unread(
         None => operation.parse().ok(),
     };
     let in_full = guarded == Some(Guarded::ListingUpdate);
-    let existing = described.items.iter().filter(|item| !item.new);
+    if guarded.is_some() && described.items.is_empty() {
+        return Ok(Some(format!("{backend} does not say what this touches. Tell the operator.")));
+    }
+    let existing = described.existing_ids();
     let reader = Reader::new(&scope.agent.name, session, backend);
     let store = &scope.gate.0.store;
-    let unread = store.unread(&reader, existing.map(|item| &*item.target), in_full).await?;
+    let unread = store.unread(&reader, existing.iter().map(String::as_str), in_full).await?;
     if unread.is_empty() {
         return Ok(None);
     }

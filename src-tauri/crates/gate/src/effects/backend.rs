@@ -14,6 +14,7 @@ use tokio::runtime::Handle;
 use super::{Comparison, Effect, Inspection, Outcome, Redactor, Run};
 use crate::backends::{Caller, Failure};
 use crate::scope::Scope;
+use crate::untrusted::quotation;
 use crate::{Code, Result};
 
 /// A card does not wait longer to hear whether its target has moved.
@@ -67,21 +68,19 @@ fn difference(shown: &Described, now: &Described) -> Option<String> {
     if shown.url != now.url {
         return Some("the backend is now at another address".into());
     } else if (&shown.items, &shown.version) == (&now.items, &now.version) {
-        return None;
+        let promise = shown.other_promise(now);
+        return promise
+            .map(|name| format!("the backend now gives another `{name}` than was shown"));
     }
     let moved = shown.items.iter().zip(&now.items).find(|(was, is)| {
         (&was.target, &was.field) == (&is.target, &is.field) && was.before != is.before
     });
-    // Prose is a third party's, so it does not reach the agent unfenced.
-    let figure = |value: &Json| {
-        let written = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        rust_decimal::Decimal::from_str_exact(&written).ok()
-    };
     let Some((was, is)) = moved else {
         return Some("the backend no longer describes it as it was shown".into());
     };
     let what = text::one_line(&text::clip(&format!("the {} of {}", was.field, was.target), 200));
-    Some(match figure(&was.before).zip(figure(&is.before)) {
+    // Prose is a third party's, so only figures are told.
+    Some(match was.before.decimal().zip(is.before.decimal()) {
         Some((was, is)) => format!("{what} was {was} and is now {is}"),
         None => format!("{what} has changed"),
     })
@@ -109,8 +108,11 @@ async fn send(call: &BackendCall, Run { permit, scope, .. }: &Run) -> Result<Out
     })
 }
 
-fn outcome(Applied { state, results, message }: Applied, client: &Caller) -> Outcome {
+fn outcome(applied: Applied, client: &Caller) -> Outcome {
+    let is_contradictory = applied.contradicts_itself();
+    let Applied { state, results, message } = applied;
     let ending = match state {
+        _ if is_contradictory => Ending::Unknown,
         AppliedState::Applied => Ending::Applied,
         AppliedState::Partial => Ending::Partial,
         AppliedState::Failed => Ending::Failed,
@@ -126,6 +128,9 @@ fn outcome(Applied { state, results, message }: Applied, client: &Caller) -> Out
         }
     });
     let message = message.map(|message| client.quote(&message));
-    let reason = message.clone().filter(|_| ending != Ending::Applied);
+    let reason = match is_contradictory {
+        true => Some("the backend's `state` and its `results` contradict each other".into()),
+        false => message.as_deref().filter(|_| ending != Ending::Applied).map(quotation),
+    };
     Outcome { ending, reason, result: Some(Json::of(&Applied { state, results, message })) }
 }

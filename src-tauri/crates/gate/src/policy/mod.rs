@@ -12,6 +12,8 @@ pub use allowance::Allowance;
 use countersign_core::Canonical;
 use countersign_core::api::{Explanation, StageRequest};
 use countersign_core::policy::{Case, Considered, Decision, Policy};
+use countersign_core::untrusted;
+use countersign_preview::kinds::backend_call;
 pub use source::InForce;
 pub use trial::{Trial, restraint, runtime_decides};
 
@@ -23,7 +25,12 @@ use crate::{AgentSettings, Gate, Result, blocking, effects};
 impl Gate {
     /// What would become of a request now. Nothing is stored.
     pub async fn explain(&self, agent: &str, request: StageRequest) -> Result<Explanation> {
-        Ok(self.decide_dry(agent, request).await?.into())
+        let is_backends = backend_call::names(&request.kind).is_some();
+        let mut decision = self.decide_dry(agent, request).await?;
+        if is_backends {
+            decision.ruling.reason = untrusted::clean(&decision.ruling.reason);
+        }
+        Ok(decision.into())
     }
 
     pub(crate) async fn decide_dry(&self, agent: &str, request: StageRequest) -> Result<Decision> {

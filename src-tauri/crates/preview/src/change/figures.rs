@@ -9,7 +9,7 @@ use rust_decimal::{Decimal, RoundingStrategy};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{fact, label, name, spelling};
+use super::{fact, label, name};
 
 /// Without a currency, digits in any other field may as well be a code.
 const QUANTITIES: [&str; 4] = ["price", "stock", "quantity", "budget"];
@@ -68,16 +68,6 @@ pub enum Nearness {
     Over,
 }
 
-/// Plain digits alone: the library would also read `1_000`.
-pub(super) fn decimal(text: &str) -> Option<Decimal> {
-    let is_plain = text.bytes().all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte));
-    Decimal::from_str_exact(text).ok().filter(|_| is_plain)
-}
-
-pub(super) fn amount(value: &Json) -> Option<Decimal> {
-    decimal(spelling(value)?)
-}
-
 /// The library rounds a sum that has too many digits, and drops the places of a zero.
 fn add(left: Decimal, right: Decimal) -> Option<Decimal> {
     let scale = left.scale().max(right.scale());
@@ -107,7 +97,7 @@ impl Nearness {
 impl Move {
     pub(super) fn of(item: &Item) -> Option<Self> {
         let is_quantity = item.currency.is_some() || QUANTITIES.contains(&&*item.field);
-        Self::between(amount(&item.before)?, amount(&item.after)?).filter(|_| is_quantity)
+        Self::between(item.before.decimal()?, item.after.decimal()?).filter(|_| is_quantity)
     }
 
     fn between(before: Decimal, after: Decimal) -> Option<Self> {
@@ -124,7 +114,7 @@ impl Move {
 
 impl Margin {
     pub(super) fn of(margin: &Json) -> Option<Self> {
-        let is_loss = amount(margin.get("after")?).is_some_and(|after| after < Decimal::ZERO);
+        let is_loss = margin.get("after")?.decimal().is_some_and(|after| after < Decimal::ZERO);
         Some(Self { before: fact(margin, "before"), after: fact(margin, "after")?, is_loss })
     }
 }
@@ -143,7 +133,7 @@ pub(super) fn totals(items: &[Item]) -> Vec<Total> {
     let total = |((field, currency), items): ((&str, &str), Vec<&Item>)| {
         let sum = |side: fn(&Item) -> &Json| {
             let mut values = items.iter().map(|item| side(item)).filter(|it| **it != Json::Null);
-            values.try_fold(Decimal::ZERO, |sum, value| add(sum, amount(value)?))
+            values.try_fold(Decimal::ZERO, |sum, value| add(sum, value.decimal()?))
         };
         let (before, after) = (sum(|item| &item.before)?, sum(|item| &item.after)?);
         Some(Total {
@@ -159,7 +149,7 @@ pub(super) fn totals(items: &[Item]) -> Vec<Total> {
 }
 
 fn reading(limit: &Limit) -> Option<(Decimal, Decimal)> {
-    decimal(&limit.value).zip(decimal(&limit.limit))
+    Json::from(&*limit.value).decimal().zip(Json::from(&*limit.limit).decimal())
 }
 
 pub(super) fn is_over(limit: &Limit) -> bool {

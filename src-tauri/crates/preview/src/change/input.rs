@@ -8,7 +8,6 @@ use countersign_core::text::Piece;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::figures::amount;
 use super::value::written;
 use super::{name, spelling};
 
@@ -94,7 +93,8 @@ pub(super) fn extras(
             continue;
         };
         let is_after = |given: &Json| {
-            *given == item.after || amount(given).is_some_and(|it| Some(it) == amount(&item.after))
+            *given == item.after
+                || given.decimal().is_some_and(|it| Some(it) == item.after.decimal())
         };
         if pointer.get(input).is_some_and(is_after) {
             pointer.set(&mut rest, Json::Array(Vec::new()));

@@ -1,11 +1,15 @@
 //! Third-party text on its way to an agent, and what the agent's later actions inherit from it.
 
+mod backend_words;
+
 use std::collections::HashSet;
 
 use countersign_client::system;
 use countersign_core::untrusted::{self, Family, Passage, Screened};
 use countersign_core::{Action, Json, Performer, text};
+use countersign_preview::kinds::backend_call;
 
+pub(crate) use self::backend_words::{quotation, screen_error};
 use crate::staging::Draft;
 use crate::store::flagged;
 use crate::{Gate, Result, blocking};
@@ -43,6 +47,13 @@ impl Gate {
     /// The action as its agent may see it. The stored answer of an endpoint stays as it came.
     pub(crate) async fn for_agent(&self, action: Action) -> Result<Action> {
         let mut action = action.for_agent();
+        if backend_call::names(&action.kind).is_some() {
+            return blocking(move || {
+                backend_words::screen_action(&mut action);
+                Ok(action)
+            })
+            .await;
+        }
         let is_answer = action.kind == "http.request" && action.performer == Performer::Gate;
         let Some(Json::Object(answer)) = action.result.as_mut().filter(|_| is_answer) else {
             return Ok(action);
