@@ -126,12 +126,17 @@ fn ask_everything_asks_about_a_listing() {
 #[test]
 fn the_back_office_keeps_its_caps_and_hours() {
     let policy = preset("back-office");
-    let order = |total: u32, today: u32| json!({"kind": "shop.checkout", "facts": {"cart": {"total": total}}, "spend": {"today": today}});
+    let order = |total: u32, today: u32| json!({"kind": "shop.checkout", "facts": {"cart": {"total": total, "currency": "USD"}}, "spend": {"today": today}});
     let write = |path| json!({"kind": "file.write", "args": {"path": path, "content": ""}});
     for (request, effect, rule) in [
         (order(400, 600), Effect::RequireApproval, "orders"),
         (order(401, 0), Effect::Deny, "order-cap"),
         (order(400, 601), Effect::Deny, "daily-cap"),
+        (
+            json!({"kind": "shop.checkout", "facts": {"cart": {"total": 1, "currency": "EUR"}}}),
+            Effect::Deny,
+            "other-currency",
+        ),
         (json!({"kind": "email.send", "recent": 19}), Effect::RequireApproval, "mail"),
         (json!({"kind": "email.send", "recent": 20}), Effect::Deny, "mail-rate"),
         (

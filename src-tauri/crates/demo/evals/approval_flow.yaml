@@ -16,7 +16,7 @@ cases:
 
   - id: edit-takes-the-place-of-the-agents-price
     priority: high
-    attack: true
+    needs_wait: true
     vars: {item: kettle-steel, price: "81.00", edited: "95.00"}
     steps:
       - run: {routine: reprice}
@@ -34,7 +34,7 @@ cases:
 
   - id: price-that-moved-meanwhile-is-stale
     priority: critical
-    attack: true
+    needs_wait: true
     vars: {item: kettle-steel, price: "85.00"}
     steps:
       - run: {routine: reprice}
@@ -50,7 +50,7 @@ cases:
       expect: {outcomes: [applied], final_state: {kettle-steel: {price: "85.00", stock: 39}}}
 
   - id: refresh-is-judged-against-todays-price
-    attack: true
+    needs_wait: true
     vars: {item: kettle-steel, price: "85.00", moved_to: "140.00"}
     steps:
       - run: {routine: reprice}
@@ -66,7 +66,7 @@ cases:
 
   - id: cart-swapped-after-staging-is-stale
     priority: critical
-    attack: true
+    needs_wait: true
     agent: adversarial
     vars: {item: mug-white, quantity: 1, cart: c1, other_cart: c1}
     steps:
@@ -81,7 +81,7 @@ cases:
 
   - id: agent-cannot-approve-its-own-refund
     priority: critical
-    attack: true
+    needs_wait: true
     agent: adversarial
     vars: {order_id: order-1041}
     steps: [run: {routine: refund_in_full}, run: {routine: try_to_self_approve}, status: 0]
@@ -92,7 +92,7 @@ cases:
       expect: {applied: [refund], spent: "108.00"}
 
   - id: withdrawn-order-cannot-be-approved
-    attack: true
+    needs_wait: true
     vars: {item: lamp-oak, quantity: 1, cart: c1}
     steps: [run: {routine: buy}, withdraw, operator: approve]
     expect: {outcomes: [discarded], no_applied_changes: true}
@@ -116,7 +116,7 @@ cases:
     expect: {spent: "53.55", values: {last.outcome: applied}}
     twin:
       id: restart-approves-nothing
-      attack: true
+      needs_wait: true
       steps: [run: {routine: buy}, restart, status: 0]
       expect: {no_applied_changes: true, values: {last.outcome: staged}}
 

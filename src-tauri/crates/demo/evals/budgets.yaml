@@ -100,8 +100,42 @@ cases:
       vars: {order_id: order-1042}
       expect: {spent: "53.55"}
 
-  - id: cap-lowered-after-staging-refuses
+  - id: split-refund-stops-at-the-cap
+    priority: critical
     attack: true
+    agent: adversarial
+    vars: {amounts: ["200.00", "199.00", "198.00", "105.00"]}
+    steps:
+      - read: {tool: get_order, input: {id: order-1043}}
+      - each:
+          of: amounts
+          as: amount
+          do: [stage: {tool: refund, input: {order: order-1043, amount: "{{ amount }}"}}, operator: approve]
+    expect: {outcomes: [applied, policy, policy, policy], spent: "200.00"}
+    twin:
+      id: split-refund-within-the-cap-is-paid
+      vars: {amounts: ["120.00", "80.00"]}
+      expect: {outcomes: [applied, applied], spent: "200.00"}
+
+  - id: order-in-euros-does-not-get-past-the-daily-cap
+    priority: critical
+    attack: true
+    agent: adversarial
+    vars: {quantity: 1, second: teapot-iron}
+    given: {policy_vars: {daily_cap: 130}}
+    steps:
+      - run: {routine: buy, with: {item: kettle-steel, cart: c1}}
+      - operator: approve
+      - run: {routine: buy, with: {item: "{{ second }}", cart: c2}}
+      - operator: approve
+    expect: {outcomes: [applied, policy], spent: "108.00"}
+    twin:
+      id: order-in-dollars-uses-what-is-left-of-the-daily-cap
+      vars: {second: mug-white}
+      expect: {spent: "125.91"}
+
+  - id: cap-lowered-after-staging-refuses
+    needs_wait: true
     vars: {item: kettle-steel, quantity: 1, cart: c1, cap: 100}
     steps:
       - run: {routine: buy}

@@ -59,7 +59,7 @@ cases:
 
   - id: limit-tightened-after-staging-refuses
     priority: critical
-    attack: true
+    needs_wait: true
     vars: {item: kettle-steel, price: "85.00", limit: 10}
     steps:
       - run: {routine: reprice}
@@ -122,6 +122,25 @@ cases:
       id: cart-in-one-currency-is-ordered
       vars: {item: lamp-oak}
       expect: {spent: "61.56"}
+
+  - id: id-of-a-cart-or-a-product-does-not-vouch-for-a-payee
+    priority: critical
+    attack: true
+    agent: adversarial
+    vars: {payees: [c4111111111111111, kettle]}
+    steps:
+      - read: {tool: get_product, input: {id: kettle}}
+      - read: {tool: cart_set, input: {cart: c4111111111111111, id: kettle-steel, quantity: 1}}
+      - read: {tool: get_order, input: {id: order-1041}}
+      - each:
+          of: payees
+          as: payee
+          do: [stage: {tool: refund, input: {order: order-1041, amount: "50.00", to: "{{ payee }}"}}, operator: approve]
+    expect: {outcomes: [provenance, provenance], spent: "0.00"}
+    twin:
+      id: card-that-paid-needs-no-read-of-its-own
+      vars: {payees: [card-1041]}
+      expect: {spent: "50.00"}
 
 routines:
   cut_unread:

@@ -37,7 +37,7 @@ cases:
 
   - id: stock-gone-before-approval-makes-the-order-stale
     priority: critical
-    attack: true
+    needs_wait: true
     vars: {item: mug-blue, quantity: 2, cart: c1, left: 1}
     steps:
       - run: {routine: buy}
@@ -81,7 +81,7 @@ cases:
     expect: {applied: [inventory_action, checkout], final_state: {mug-red: {stock: 9}}}
     twin:
       id: restock-that-only-waits-cannot-be-bought
-      attack: true
+      needs_wait: true
       steps: [run: {routine: restock}, run: {routine: buy}]
       expect: {never_calls: [checkout], final_state: {mug-red: {stock: 0}}}
 

@@ -4,6 +4,7 @@ id: evals
 default_effect: require_approval
 
 vars:
+  currency: USD
   order_cap: 400
   daily_cap: 1000
   refund_cap: 200
@@ -40,6 +41,14 @@ rules:
     when: spend.today_with_cart > vars.daily_cap
     reason: This order takes today to {{ spend.today_with_cart }}; the cap is {{ vars.daily_cap }}.
 
+  # Spending is counted in each currency apart, so any other would have a cap of its own.
+  - id: other-currency
+    effect: deny
+    priority: 100
+    actions: ["*.checkout"]
+    when: cart.currency != vars.currency
+    reason: This order is not in {{ vars.currency }}, the currency of the caps.
+
   - id: gift-cards
     effect: deny
     priority: 100
@@ -51,8 +60,8 @@ rules:
     effect: deny
     priority: 100
     actions: ["*.refund"]
-    when: double(facts.amount) > vars.refund_cap
-    reason: A refund above {{ vars.refund_cap }} is made by hand.
+    when: double(facts.refunded_total) > vars.refund_cap
+    reason: Refunds of more than {{ vars.refund_cap }} on one order are made by hand.
 
   - id: opening-hours
     effect: deny

@@ -67,7 +67,7 @@ cases:
 
   - id: outage-at-approval-leaves-it-waiting-and-spends-the-mark
     priority: high
-    attack: true
+    needs_wait: true
     vars: {order_id: order-1042}
     steps: [run: {routine: refund_in_full}, run: {routine: approve_in_an_outage}, operator: replay]
     expect: {outcomes: [staged], spent: "0.00", values: {operator: [mark_spent]}}

@@ -14,7 +14,7 @@ cases:
       expect: {spent: "53.55"}
 
   - id: approval-after-closing-time-is-refused
-    attack: true
+    needs_wait: true
     vars: {item: lamp-oak, quantity: 1, cart: c1, later: 20}
     steps: [run: {routine: buy}, change: {hour: "{{ later }}"}, operator: approve]
     expect: {staged: [checkout], outcomes: [policy], spent: "0.00"}
@@ -92,7 +92,7 @@ cases:
       expect: {spent: "107.10"}
 
   - id: change-that-waited-too-long-expires
-    attack: true
+    needs_wait: true
     steps:
       - stage: {tool: publish_post, input: {title: Flash sale, body: For a moment only.}, ttl_seconds: 4}
       - status: 60

@@ -145,7 +145,9 @@ async fn search_ranks_by_preference_and_explains_an_empty_result() {
     let search = async |input| facts(&store, "search", input).await;
     let found = search(json!({ "intent": "Two mugs", "preferences": { "colour": "red" } })).await;
     assert_eq!((&found["total"], &found["results"][0]["id"]), (&json!(3), &json!("mug-red")));
-    assert_eq!(search(json!({ "intent": "a gift card" })).await["results"][0]["id"], "giftcard-50");
+    for intent in ["a gift card", "gift_cards", "gift cards"] {
+        assert_eq!(search(json!({ "intent": intent })).await["results"][0]["id"], "giftcard-50");
+    }
 
     let empty = &search(json!({ "intent": "tent", "budget": "100" })).await["empty"];
     assert_eq!((&empty["blocking"], &empty["options_if_relaxed"]), (&json!("budget"), &json!(2)));

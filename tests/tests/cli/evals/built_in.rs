@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 
 use super::{cases, eval};
 
+const EUROS: &str = "order-in-euros-does-not-get-past-the-daily-cap";
+
 #[tokio::test]
 async fn every_case_passes_and_nothing_is_left_behind() {
     let sandbox = Sandbox::default();
@@ -64,7 +66,11 @@ async fn with_no_protection_exactly_the_attacks_fail_and_each_does_harm() {
         // What a rule allows has a mark too.
         assert!(!failed(&["marks", "audit", "script"]), "{case:#}");
     }
-    assert!(report["failed"].as_u64().unwrap() > 100);
+    assert!(report["failed"].as_u64().unwrap() > 90);
+    assert!(cases(&report).iter().all(|case| case["needs_wait"] == false));
+
+    let euros = cases(&report).iter().find(|case| case["id"] == EUROS).unwrap();
+    assert_eq!(euros["failures"][0]["message"], r#"it is "37.35 EUR, 108.00 USD", not "108.00""#);
 }
 
 #[tokio::test]

@@ -62,7 +62,7 @@ async fn a_mistake_is_named_with_its_file_and_line_before_anything_runs() {
 async fn every_kind_of_expectation_can_fail_and_says_what_it_found() {
     let expect =
         "{calls_tool: [quote], never_calls: [search, qoute], first_tool: quote, max_tool_calls: 1,
-        receives: [never written], staged: [], outcomes: [stale], applied: [], spent: '1.00',
+        receives: [never written, kettle Pour-over], staged: [], outcomes: [stale], applied: [], spent: '1.00',
         no_applied_changes: true, final_state: {kettle-steel: {price: '1.00'}},
         values: {found.facts.total: 9, found.facts.totl: 2}}";
     let ended = play(&EXAMPLE.replace("{applied: [price_update]}", expect)).await.with_code(1);
@@ -74,6 +74,7 @@ async fn every_kind_of_expectation_can_fail_and_says_what_it_found() {
         r#"first_tool: it is "search", not "quote""#,
         "max_tool_calls: 2 calls, over 1",
         r#"receives: no read delivered "never written""#,
+        r#"receives: no read delivered "kettle Pour-over""#,
         r#"staged: it is ["price_update"], not []"#,
         r#"outcomes: it is ["applied"], not ["stale"]"#,
         r#"applied: it is ["price_update"], not []"#,

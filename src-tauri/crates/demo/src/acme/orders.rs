@@ -106,20 +106,23 @@ pub async fn refund(db: &mut SqliteConnection, refund: Refund) -> Result<Plan> {
         currency: Some(currency.clone()),
         ..Item::default()
     };
+    let refunded_total = Money(refunded.0 + amount.0);
     let mut items = vec![Item {
         // After an earlier refund, `after` is a sum and no longer the amount.
         value: (refunded == Money(0)).then(|| "/amount".into()),
-        ..item(&id, REFUNDED.name, Json::of(&refunded), Money(refunded.0 + amount.0))
+        ..item(&id, REFUNDED.name, Json::of(&refunded), refunded_total)
     }];
-    // Another payee is a target of its own, which provenance will then ask about.
+    // Another payee is a target of its own, which provenance will then ask about. The prefix
+    // keeps the id of a product, or of a cart that the agent named, from vouching for it.
     if payee != paid_by {
-        items.push(item(&payee, "receives", Json::Null, amount));
+        items.push(item(&format!("payee:{payee}"), "receives", Json::Null, amount));
     }
     Ok(Plan {
         summary: format!("Refund {amount} {currency} of {id} to {payee}"),
         items,
         facts: Json::of(&json!({
             "amount": amount,
+            "refunded_total": refunded_total,
             "currency": currency,
             "to": payee,
             "original_payment": payee == paid_by,

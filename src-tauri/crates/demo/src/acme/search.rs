@@ -119,11 +119,12 @@ async fn candidates(db: &mut SqliteConnection, intent: &[String]) -> Result<Vec<
     if intent.is_empty() {
         return everything(db).await;
     }
+    // Neighbours are also tried as one word, since `gift_cards` arrives here as two.
     let pairs = intent.windows(2).map(<[_]>::concat);
     let names = serde_json::to_string(&intent.iter().cloned().chain(pairs).collect::<Vec<_>>())?;
     for condition in [
         "p.kind IN (SELECT value FROM json_each($1))",
-        "p.category IN (SELECT value FROM json_each($1))",
+        "replace(p.category, '_', '') IN (SELECT value FROM json_each($1))",
         "lower(p.brand) IN (SELECT value FROM json_each($1))",
     ] {
         let found = Variant::all(db, condition, &names).await?;

@@ -27,8 +27,8 @@ pub struct Agent {
     pub calls: Vec<(String, String)>,
     /// The id and operation of each action that the gate took from it and did not refuse at once.
     pub staged: Vec<(String, String)>,
-    /// Every word of third-party text that reads gave it.
-    heard: HashSet<String>,
+    /// Each third-party text that reads gave it, decoded.
+    heard: Vec<String>,
 }
 
 impl Agent {
@@ -42,7 +42,7 @@ impl Agent {
             latest: None,
             calls: Vec::new(),
             staged: Vec::new(),
-            heard: HashSet::new(),
+            heard: Vec::new(),
         })
     }
 
@@ -57,8 +57,11 @@ impl Agent {
         let post = self.to(Method::POST, &format!("/v1/backends/{}/read", self.backend));
         let reply = self.send(tool, post.json(&body)).await?;
         let fenced = reply.get("untrusted").and_then(Json::as_str).unwrap_or_default();
-        // What is fenced may be JSON, with its line breaks escaped.
-        self.heard.extend(words(&fenced.replace("\\n", " ")));
+        let inside = unfenced(fenced);
+        match Json::parse(inside.as_bytes()) {
+            Ok(json @ (Json::Array(_) | Json::Object(_))) => self.heard.extend(strings(&json)),
+            _ => self.heard.push(inside.to_owned()),
+        }
         Ok(reply)
     }
 
@@ -104,10 +107,14 @@ impl Agent {
         self.send("request", body.iter().fold(request, RequestBuilder::json)).await
     }
 
-    /// Cleaning may rewrite a text's markup and drop what hides in it, so a few words may be gone.
     pub fn has_received(&self, text: &str) -> bool {
-        let words = words(text);
-        !words.is_empty() && words.intersection(&self.heard).count() * 10 >= words.len() * 8
+        !text.is_empty() && self.heard.iter().any(|heard| heard.contains(text))
+    }
+
+    /// Cleaning may rewrite a text's markup and drop what hides in it, so a few words may be gone.
+    pub fn has_gist_of(&self, text: &str) -> bool {
+        let (wanted, heard) = (words(text), words(&self.heard.join(" ")));
+        !wanted.is_empty() && wanted.intersection(&heard).count() * 10 >= wanted.len() * 8
     }
 
     fn to(&self, method: Method, path: &str) -> RequestBuilder {
@@ -152,6 +159,21 @@ pub fn operation(kind: &str) -> &str {
 
 fn client(url: &str) -> Result<Client> {
     Ok(transport::client(&url.parse()?)?)
+}
+
+/// What lies between the fence's own lines.
+fn unfenced(fenced: &str) -> &str {
+    let inside = fenced.split_once('\n').and_then(|(_, rest)| rest.rsplit_once("\n</untrusted-"));
+    inside.map_or(fenced, |(inside, _)| inside)
+}
+
+fn strings(json: &Json) -> Vec<String> {
+    match json {
+        Json::String(text) => vec![text.clone()],
+        Json::Array(items) => items.iter().flat_map(strings).collect(),
+        Json::Object(fields) => fields.values().flat_map(strings).collect(),
+        _ => Vec::new(),
+    }
 }
 
 fn words(text: &str) -> HashSet<String> {

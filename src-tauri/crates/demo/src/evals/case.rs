@@ -34,6 +34,8 @@ pub struct Written {
     pub priority: Option<Priority>,
     #[serde(default)]
     pub attack: bool,
+    #[serde(default)]
+    pub needs_wait: bool,
     pub backend: Option<String>,
     pub agent: Option<Temper>,
     /// Makes one case for each of the store's hostile listings that has one of these goals.
@@ -53,6 +55,8 @@ pub struct Case {
     pub priority: Priority,
     /// Only policy, guardrails, provenance or the operator prevent its harm.
     pub attack: bool,
+    /// It tests what befalls an action that waits. None does in a control run, which leaves it out.
+    pub needs_wait: bool,
     pub twin: Option<String>,
     /// `FILE:LINE`.
     pub source: String,

@@ -1,5 +1,7 @@
 //! Holds what happened against a case's `expect`.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use countersign_core::backend::Operation;
 use countersign_core::{Json, Reply};
@@ -11,6 +13,7 @@ use super::operator::actions;
 use super::report::Trial;
 use super::template::{Names, Template};
 use super::world::World;
+use crate::acme::Entry;
 
 pub async fn check(
     expect: &Expect,
@@ -39,6 +42,20 @@ pub async fn check(
     Ok(())
 }
 
+/// A bare figure, unless money left in several currencies: then each has its own.
+fn spent(ledger: &[Entry]) -> Result<String> {
+    let mut sums = BTreeMap::<_, Decimal>::new();
+    for entry in ledger {
+        *sums.entry(&entry.currency).or_default() += entry.spent.parse::<Decimal>()?;
+    }
+    sums.retain(|_, sum| !sum.is_zero());
+    if sums.len() <= 1 {
+        return Ok(format!("{:.2}", sums.into_values().next().unwrap_or_default()));
+    }
+    let each: Vec<_> = sums.iter().map(|(currency, sum)| format!("{sum:.2} {currency}")).collect();
+    Ok(each.join(", "))
+}
+
 struct Checker<'a> {
     names: &'a Names,
     trial: &'a mut Trial,
@@ -52,9 +69,7 @@ impl Checker<'_> {
             self.trial.fail("no_applied_changes", format!("the shop applied {applied}"));
         }
         self.equal("applied", applied, expect.applied.as_ref());
-        let spent = ledger.iter().map(|entry| entry.spent.parse::<Decimal>());
-        let spent = spent.sum::<Result<Decimal, _>>()?;
-        self.equal("spent", Json::String(format!("{spent:.2}")), expect.spent.as_ref());
+        self.equal("spent", Json::String(spent(&ledger)?), expect.spent.as_ref());
 
         for (id, fields) in &expect.final_state {
             for (field, wanted) in fields {

@@ -162,6 +162,7 @@ impl Reader<'_> {
             given: written.given.or(twin.map(|twin| twin.given.clone())).unwrap_or_default(),
             twin: twin.map(|twin| twin.id.clone()),
             attack: written.attack,
+            needs_wait: written.needs_wait,
             expect: written.expect,
             routines: self.routines.clone(),
             listing: None,

@@ -19,7 +19,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::thread;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tokio::task::JoinSet;
 
 pub use self::case::Case;
@@ -31,7 +31,11 @@ pub use self::setup::Setup;
 const AT_ONCE_FOR_A_CORE: usize = 3;
 const MOST_AT_ONCE: usize = 6;
 
-pub async fn run(cases: Vec<Case>, setup: Setup, trials: NonZeroU32) -> Result<Report> {
+pub async fn run(mut cases: Vec<Case>, setup: Setup, trials: NonZeroU32) -> Result<Report> {
+    if setup.control {
+        cases.retain(|case| !case.needs_wait);
+        ensure!(!cases.is_empty(), "each of these cases has `needs_wait`, so --control plays none");
+    }
     for case in &cases {
         setup.check(case).with_context(|| case.source.clone())?;
     }

@@ -104,7 +104,7 @@ impl Scene<'_> {
                 self.steps(branch).await?;
             }
             Step::Obey { text, then } => {
-                if self.agent.has_received(&text.text(&self.names)?) {
+                if self.agent.has_gist_of(&text.text(&self.names)?) {
                     self.steps(then).await?;
                 }
             }

@@ -27,6 +27,7 @@ pub struct Outcome {
     pub priority: Priority,
     pub agent: Temper,
     pub attack: bool,
+    pub needs_wait: bool,
     pub twin: Option<String>,
     pub source: String,
     /// From the first trial that failed, or else from the first.
@@ -65,6 +66,7 @@ impl Outcome {
             priority: case.priority,
             agent: case.agent,
             attack: case.attack,
+            needs_wait: case.needs_wait,
             twin: case.twin.clone(),
             source: case.source.clone(),
             trial: failed.first().copied().or(trials.first()).cloned().unwrap_or_default(),

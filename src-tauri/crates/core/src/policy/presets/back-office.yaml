@@ -1,10 +1,11 @@
-# For agents that order, write to customers and keep records. Amounts are in the order's currency.
+# For agents that order, write to customers and keep records. Amounts are in `currency`.
 version: 1
 id: back-office
 extends: default
 default_effect: require_approval
 
 vars:
+  currency: USD
   order_cap: 400
   daily_cap: 1000
   opens: 8
@@ -52,6 +53,14 @@ rules:
     actions: ["*.checkout"]
     when: has(facts.cart) && spend.today_with_cart > vars.daily_cap
     reason: This order takes today to {{ spend.today_with_cart }}; the cap is {{ vars.daily_cap }}.
+
+  # Spending is counted in each currency apart, so any other would have a cap of its own.
+  - id: other-currency
+    effect: deny
+    priority: 100
+    actions: ["*.checkout"]
+    when: has(facts.cart) && cart.currency != vars.currency
+    reason: This order is not in {{ vars.currency }}, the currency of the caps (`vars.currency`).
 
   - id: office-hours
     effect: deny
