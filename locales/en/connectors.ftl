@@ -1,7 +1,8 @@
 # Connectors, and the cards of their interrupts.
 
-settings-connectors = LangGraph
-settings-connectors-lead = Interrupts on these servers come to the inbox, and your decision resumes them.
+settings-connectors = Connectors
+settings-connectors-lead = What waits on these servers comes to the inbox, and your decision goes back to them.
+connector-heading = LangGraph
 connector-none = No server is connected.
 connector-add = Add server
 connector-name = Name
@@ -27,6 +28,33 @@ connector-tested =
         [one] 1 thread is
        *[other] { $count } threads are
     } paused or failed.
+
+portal-heading = Merchant portals
+portal-none = No commerce-agents portal is connected.
+portal-add = Add portal
+portal-name = Name
+portal-name-example = shop
+portal-url = URL of the portal
+portal-url-example = http://127.0.0.1:8000
+portal-secret = The agent's session id
+portal-secret-place = Keep the agent's session id in
+portal-secret-none = No id: only show changes
+portal-variable-example = PORTAL_SESSION_ID
+portal-bearer-keyring = Session id in the keyring
+portal-bearer-env = Session id in the variable { $name }
+portal-edit = Edit
+portal-edit-named = Edit { $name }
+portal-remove = Remove
+portal-remove-named = Remove { $name }
+portal-remove-warning = The changes at { $name } stay pending, their cards leave the inbox, and any session id that it has in the keyring is deleted.
+portal-test = Test connection
+portal-testing = Testing…
+portal-tested =
+    Connected. It lists { $count ->
+        [0] no pending change
+        [one] 1 pending change
+       *[other] { $count } pending changes
+    }.
 
 verb-reply = Reply to
 verb-pause = Paused in

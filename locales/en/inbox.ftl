@@ -10,6 +10,7 @@ dismiss = Dismiss
 last-decided = { $state }: { $title }
 last-show = Show
 outage = { $source } is down
+outage-partial = { $source } may have more waiting
 outage-since = since { $moment } ({ $ago })
 
 empty-waiting = Nothing is waiting

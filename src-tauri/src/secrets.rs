@@ -130,7 +130,7 @@ fn spent(before: &Settings, after: &Settings) -> Vec<String> {
 fn destinations(settings: &Settings) -> HashMap<&str, HashSet<&str>> {
     let mail = settings.mail.iter().map(|mail| (&mail.password, &mail.url));
     let endpoints = settings.endpoints.iter().map(|endpoint| (&endpoint.bearer, &endpoint.url));
-    let endpoints = endpoints.chain(settings.connectors.iter().map(|it| (&it.api_key, &it.url)));
+    let endpoints = endpoints.chain(settings.connectors.iter().map(|it| (it.secret(), &it.url)));
     let endpoints = endpoints.chain(settings.backends.iter().map(|it| (&it.bearer, &it.url)));
     let mut urls = HashMap::<_, HashSet<_>>::new();
     for (secret, url) in mail.chain(endpoints) {

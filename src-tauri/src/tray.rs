@@ -56,7 +56,7 @@ pub async fn follow(app: AppHandle, gate: Gate, mut changed: watch::Receiver<()>
     let mut shown = None;
     loop {
         let paused = settings.borrow_and_update().paused;
-        let down = outages.borrow_and_update().len();
+        let down = outages.borrow_and_update().iter().filter(|it| !it.partial).count();
         match count_waiting(&gate).await {
             Ok(waiting) => {
                 let status = Status { waiting, paused, down };

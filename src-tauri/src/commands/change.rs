@@ -63,9 +63,11 @@ pub async fn change_standing(
     let Detail { action, canonical, overlaps, target_moved, .. } = gate.detail(&id).await?;
     let items = items(&canonical)?;
     let mut now = ChangeStanding::default();
+    // A portal's change that has moved has a new card instead.
+    let has_backend = gate.settings().connector(&action.agent).is_none();
     if action.state == State::Partial {
         now.notes = standing::results(&items, &action.result.unwrap_or_default());
-    } else if action.state == State::Stale || target_moved {
+    } else if (action.state == State::Stale || target_moved) && has_backend {
         match gate.describe_now(&id).await {
             Ok(today) => now.notes = standing::moved(&items, &today.items),
             Err(error) => {

@@ -12,16 +12,19 @@ use crate::secrets::{self, SecretInput};
 #[tauri::command]
 pub async fn save_connector(
     desktop: State<'_, Desktop>,
+    kind: ConnectorType,
     replaces: Option<String>,
     name: String,
     url: String,
     key: SecretInput,
 ) -> Result<()> {
     let (session, replaces) = (desktop.session()?, replaces.as_deref());
-    let save = |settings: &mut Settings, api_key| {
-        let connector = entered(&name, &url, api_key);
+    let save = |settings: &mut Settings, secret| {
+        let connector = entered(kind, &name, &url, secret);
         match settings.connectors.iter_mut().find(|saved| Some(&*saved.name) == replaces) {
-            Some(saved) => *saved = ConnectorSettings { r#type: saved.r#type, ..connector },
+            Some(saved) => {
+                *saved = ConnectorSettings { guardrails: saved.guardrails.take(), ..connector }
+            }
             None => settings.connectors.push(connector),
         }
     };
@@ -35,10 +38,11 @@ pub async fn remove_connector(desktop: State<'_, Desktop>, name: String) -> Resu
     edit.await.map(drop)
 }
 
-/// Counts the server's paused threads. It saves nothing, so no rule answers one yet.
+/// Counts the server's paused threads or pending changes. It saves nothing, so no rule answers one yet.
 #[tauri::command]
 pub async fn test_connector(
     desktop: State<'_, Desktop>,
+    kind: ConnectorType,
     replaces: Option<String>,
     name: String,
     url: String,
@@ -46,7 +50,7 @@ pub async fn test_connector(
 ) -> Result<usize> {
     let gate = &desktop.session()?.gate;
     let (named, typed) = key.on_trial(saved_key(&gate.settings(), replaces.as_deref(), &url))?;
-    Ok(gate.test_connector(&entered(&name, &url, named), typed).await?)
+    Ok(gate.test_connector(&entered(kind, &name, &url, named), typed).await?)
 }
 
 /// Gives the id of the action that takes its place. It approves nothing.
@@ -61,11 +65,15 @@ pub async fn respond(
     Ok(session.gate.respond(&id, hash, &message, &session.signer.name).await?.id)
 }
 
-fn entered(name: &str, url: &str, api_key: Option<Secret>) -> ConnectorSettings {
-    let (name, url) = (name.trim().into(), url.trim().into());
-    ConnectorSettings { name, r#type: ConnectorType::LangGraph, url, api_key }
+fn entered(
+    kind: ConnectorType,
+    name: &str,
+    url: &str,
+    secret: Option<Secret>,
+) -> ConnectorSettings {
+    ConnectorSettings::new(name.trim().into(), kind, url.trim().into(), secret)
 }
 
 fn saved_key(settings: &Settings, name: Option<&str>, url: &str) -> Option<Secret> {
-    settings.connector(name?).filter(|saved| saved.url == url.trim())?.api_key.clone()
+    settings.connector(name?).filter(|saved| saved.url == url.trim())?.secret().clone()
 }

@@ -70,8 +70,14 @@ impl EndpointView {
         Self { name: name.clone(), url: backend.address(), bearer: bearer.as_ref().map(Into::into) }
     }
 
-    pub fn of_connector(ConnectorSettings { name, url, api_key, .. }: &ConnectorSettings) -> Self {
-        Self { name: name.clone(), url: url.clone(), bearer: api_key.as_ref().map(Into::into) }
+    pub fn of_connector(
+        connector @ ConnectorSettings { name, url, .. }: &ConnectorSettings,
+    ) -> Self {
+        Self {
+            name: name.clone(),
+            url: url.clone(),
+            bearer: connector.secret().as_ref().map(Into::into),
+        }
     }
 
     pub fn new(EndpointSettings { name, url, bearer }: &EndpointSettings) -> Self {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use countersign_client::{keystore, system};
 use countersign_core::Time;
-use countersign_gate::AgentSettings;
+use countersign_gate::{AgentSettings, ConnectorType, Settings};
 use countersign_runtimes::connect;
 use serde::Serialize;
 use tauri::{AppHandle, Manager, State, WebviewWindow};
@@ -42,6 +42,7 @@ pub struct SettingsView {
     endpoints: Vec<EndpointView>,
     backends: Vec<BackendView>,
     connectors: Vec<EndpointView>,
+    portals: Vec<EndpointView>,
     retention_days: Option<u32>,
     quiet_hours: Option<QuietHours>,
     /// `None` where it cannot be chosen, as in the demo.
@@ -55,6 +56,11 @@ pub struct AgentView {
     name: String,
     commands: bool,
     last_seen: Option<Time>,
+}
+
+fn connectors(settings: &Settings, kind: ConnectorType) -> Vec<EndpointView> {
+    let of_kind = settings.connectors.iter().filter(|connector| connector.r#type == kind);
+    of_kind.map(EndpointView::of_connector).collect()
 }
 
 #[tauri::command]
@@ -81,7 +87,8 @@ pub async fn settings(app: AppHandle, desktop: State<'_, Desktop>) -> Result<Set
             mail: settings.mail.as_ref().and_then(MailView::new),
             endpoints: settings.endpoints.iter().map(EndpointView::new).collect(),
             backends: settings.backends.iter().map(BackendView::new).collect(),
-            connectors: settings.connectors.iter().map(EndpointView::of_connector).collect(),
+            connectors: connectors(&settings, ConnectorType::LangGraph),
+            portals: connectors(&settings, ConnectorType::MerchantPortal),
             retention_days: settings.retention_days.map(NonZeroU32::get),
             quiet_hours: app.state::<Preferences>().get().quiet_hours,
             start_at_login: app.autolaunch().is_enabled().ok().filter(|_| !demo),

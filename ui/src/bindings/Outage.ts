@@ -4,4 +4,8 @@ import type { Time } from "./Time";
 /**
  * A connector or a hosted server that cannot be reached.
  */
-export type Outage = { source: string, problem: string, since: Time, };
+export type Outage = { source: string, problem: string, since: Time, 
+/**
+ * It answers, but may have more waiting than it lists.
+ */
+partial: boolean, };

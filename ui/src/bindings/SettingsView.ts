@@ -6,7 +6,7 @@ import type { MailView } from "./MailView";
 import type { McpServerView } from "./McpServerView";
 import type { QuietHours } from "./QuietHours";
 
-export type SettingsView = { agents: Array<AgentView>, mcp_servers: Array<McpServerView>, mail: MailView | null, endpoints: Array<EndpointView>, backends: Array<BackendView>, connectors: Array<EndpointView>, retention_days: number | null, quiet_hours: QuietHours | null, 
+export type SettingsView = { agents: Array<AgentView>, mcp_servers: Array<McpServerView>, mail: MailView | null, endpoints: Array<EndpointView>, backends: Array<BackendView>, connectors: Array<EndpointView>, portals: Array<EndpointView>, retention_days: number | null, quiet_hours: QuietHours | null, 
 /**
  * `None` where it cannot be chosen, as in the demo.
  */

@@ -1,5 +1,6 @@
 <!-- The sources whose requests cannot arrive, each with its cause. -->
 <script lang="ts">
+  import ListEnd from "@lucide/svelte/icons/list-end";
   import Unplug from "@lucide/svelte/icons/unplug";
   import type { Outage } from "../bindings/Outage";
   import { t } from "../lib/i18n";
@@ -9,10 +10,10 @@
   let { outages }: { outages: Outage[] } = $props();
 </script>
 
-{#each outages as { source, problem, since } (source)}
-  <Callout tone="danger" icon={Unplug} role="alert" data-testid="outage">
+{#each outages as { source, problem, since, partial } (source)}
+  <Callout tone={partial ? "warning" : "danger"} icon={partial ? ListEnd : Unplug} role="alert" data-testid="outage">
     <p>
-      <strong>{t("outage", { source })}</strong>
+      <strong>{t(partial ? "outage-partial" : "outage", { source })}</strong>
       <!-- Or a screen reader would say it anew each minute. -->
       <span aria-live="off">{t("outage-since", { moment: moment(since), ago: ago(since) })}</span>
     </p>

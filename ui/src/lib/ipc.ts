@@ -9,6 +9,7 @@ import type { Client } from "../bindings/Client";
 import type { ConnectionPlan } from "../bindings/ConnectionPlan";
 import type { ConnectionStatus } from "../bindings/ConnectionStatus";
 import type { ConnectionStep } from "../bindings/ConnectionStep";
+import type { ConnectorType } from "../bindings/ConnectorType";
 import type { ConsideredRule } from "../bindings/ConsideredRule";
 import type { Decided } from "../bindings/Decided";
 import type { Chapter } from "../bindings/Chapter";
@@ -181,17 +182,19 @@ export const pickList = () => invoke<string | null>("pick_list");
 export const removeBackend = (name: string) => invoke<null>("remove_backend", { name });
 
 export const saveConnector = (
+  kind: ConnectorType,
   replaces: string | null,
   name: string,
   url: string,
   key: SecretInput,
-) => invoke<null>("save_connector", { replaces, name, url, key });
+) => invoke<null>("save_connector", { kind, replaces, name, url, key });
 export const testConnector = (
+  kind: ConnectorType,
   replaces: string | null,
   name: string,
   url: string,
   key: SecretInput,
-) => invoke<number>("test_connector", { replaces, name, url, key });
+) => invoke<number>("test_connector", { kind, replaces, name, url, key });
 export const removeConnector = (name: string) => invoke<null>("remove_connector", { name });
 export const respond = (card: Card, message: string) =>
   invoke<string>("respond", { ...shown(card), message });

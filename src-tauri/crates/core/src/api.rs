@@ -178,6 +178,8 @@ pub struct Outage {
     pub source: String,
     pub problem: String,
     pub since: Time,
+    /// It answers, but may have more waiting than it lists.
+    pub partial: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]

@@ -108,6 +108,15 @@ impl Proposal {
     pub fn described(&self) -> Option<&Described> {
         match &self.target {
             Some(Target::Backend(described)) => Some(described),
+            Some(Target::Interrupt(interrupt)) => interrupt.described.as_ref(),
+            _ => None,
+        }
+    }
+
+    pub fn described_mut(&mut self) -> Option<&mut Described> {
+        match &mut self.target {
+            Some(Target::Backend(described)) => Some(described),
+            Some(Target::Interrupt(interrupt)) => interrupt.described.as_mut(),
             _ => None,
         }
     }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::backend::Described;
 use crate::digest::Digest;
 
 /// The kind of the operator's reply in the place of a tool's result. Its args are `{message}`.
@@ -29,6 +30,9 @@ pub struct Interrupt {
     pub again: bool,
     /// Why it allows no answer.
     pub unanswerable: Option<String>,
+    /// The business change that it would make, if its runtime describes one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub described: Option<Described>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]

@@ -13,20 +13,36 @@ impl Gate {
     /// Says why `source` is down or, with `None`, that it is up or no longer in the settings.
     /// Repeats cost nothing, and an outage keeps the time of its first report.
     pub fn report_health(&self, source: &str, problem: Option<String>) {
+        self.report(source, problem, false);
+    }
+
+    /// The source answers, but may have more waiting than it lists.
+    pub(crate) fn report_partial(&self, source: &str, caveat: String) {
+        self.report(source, Some(caveat), true);
+    }
+
+    fn report(&self, source: &str, problem: Option<String>, partial: bool) {
         // It may quote what a server said.
         let problem = problem.map(|it| text::one_line(&text::clip(&it, MAX_PROBLEM_CHARS)));
+        let state = |partial| if partial { "listed in part" } else { "down" };
         self.0.outages.send_if_modified(|outages| {
             match (outages.iter().position(|outage| outage.source == source), problem) {
                 (None, None) => return false,
-                (None, Some(problem)) => {
-                    tracing::warn!("{source} is down: {problem}");
-                    outages.push(Outage { source: source.into(), problem, since: system::now() });
+                (Some(known), Some(problem)) if outages[known].partial == partial => {
+                    if outages[known].problem == problem {
+                        return false;
+                    }
+                    outages[known].problem = problem;
                 }
-                (Some(known), Some(problem)) if outages[known].problem == problem => return false,
-                (Some(known), Some(problem)) => outages[known].problem = problem,
+                (_, Some(problem)) => {
+                    tracing::warn!("{source} is {}: {problem}", state(partial));
+                    outages.retain(|outage| outage.source != source);
+                    let since = system::now();
+                    outages.push(Outage { source: source.into(), problem, since, partial });
+                }
                 (Some(known), None) => {
-                    tracing::info!("{source} is no longer down");
-                    outages.remove(known);
+                    let ended = outages.remove(known);
+                    tracing::info!("{source} is no longer {}", state(ended.partial));
                 }
             }
             true

@@ -7,7 +7,7 @@
   interface Props {
     secret: SecretDraft;
     /** Picks the words: a password or a token. */
-    kind: "mail" | "mcp" | "endpoint" | "backend" | "connector";
+    kind: "mail" | "mcp" | "endpoint" | "backend" | "connector" | "portal";
     hasKeyring: boolean;
     /** The form now names another address than the saved secret is for. */
     moved: boolean;

@@ -6,7 +6,7 @@ export type Entered = [replaces: string | null, name: string, url: string, secre
 /** What a list of named URLs, each with a secret, does with its entries. */
 export interface Book {
   /** Starts the ids of its strings. */
-  kind: "endpoint" | "backend" | "connector";
+  kind: "endpoint" | "backend" | "connector" | "portal";
   save: (...entered: Entered) => Promise<unknown>;
   remove: (name: string) => Promise<unknown>;
   /** Tries an entry without saving it, and says what it found. */

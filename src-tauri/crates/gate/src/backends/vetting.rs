@@ -1,7 +1,6 @@
 //! What can refuse a described change before policy is asked: guardrails, then provenance.
 
 use countersign_core::backend::{Access, Described};
-use countersign_core::canonical::Target;
 use countersign_core::guardrails::{Checked, Guarded};
 use countersign_core::policy::{Cause, Effect, Ruling};
 use countersign_core::{Json, Proposal, text};
@@ -18,10 +17,13 @@ const TARGETS_TOLD: usize = 10;
 
 /// Notes in `proposal` how near each guardrail is.
 pub fn guardrails(request: &Request, proposal: &mut Proposal, scope: &Scope) -> Option<Ruling> {
-    let (call, settings) = vetted(request, scope)?;
-    let Some(Target::Backend(described)) = &mut proposal.target else { return None };
+    let (call, guardrails) = match (request, scope.settings.connector(&scope.agent.name)) {
+        (Request::Backend(call), Some(connector)) => (call, &connector.guardrails),
+        _ => vetted(request, scope).map(|(call, backend)| (call, &backend.guardrails))?,
+    };
+    let described = proposal.described_mut()?;
     let Checked { limits, refusal } =
-        settings.guardrails.as_ref()?.check(&call.operation, &described.items, &described.facts);
+        guardrails.as_ref()?.check(&call.operation, &described.items, &described.facts);
     described.limits = limits;
     refusal.map(|reason| denial(Cause::Guardrail, reason))
 }

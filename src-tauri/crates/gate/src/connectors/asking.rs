@@ -124,7 +124,7 @@ impl Gate {
     /// Before an approval is taken: the step that ends the action instead, if there is one.
     pub(crate) async fn confirm(&self, agent: &str, named: &Interrupt) -> Result<Option<Step>> {
         Ok(match self.connector(agent).await?.runtime.look(&named.thread).await? {
-            Look::Busy => None,
+            Look::Busy(_) => None,
             Look::Idle(pending) => fate(named, &pending),
         })
     }
@@ -140,16 +140,16 @@ impl Gate {
         let outdated = || Code::WrongState.because("this interrupt has changed or was answered");
         let named =
             proposal.interrupt().filter(|_| old.state == State::Staged).ok_or_else(outdated)?;
-        let connector = self.connector(&old.agent).await?;
-        let Look::Idle(pending) = connector.runtime.look(&named.thread).await? else {
-            return Err(Code::WrongState.because("its thread is running; try again in a moment"));
-        };
         let answer = if old.kind == REPLY { Answer::Respond } else { Answer::Edit };
         if !named.allows(answer) {
             return Err(
                 Code::WrongState.because(format!("this interrupt does not allow `{answer}`"))
             );
         }
+        let connector = self.connector(&old.agent).await?;
+        let Look::Idle(pending) = connector.runtime.look(&named.thread).await? else {
+            return Err(Code::WrongState.because("its thread is running; try again in a moment"));
+        };
         let question = pending.iter().find(|question| question.is(named)).ok_or_else(outdated)?;
         (connector.runtime.check(question, named.position, &choice(answer, args)))
             .map_err(|why| Code::BadRequest.because(why))?;

@@ -4,8 +4,10 @@
 
 mod answering;
 mod asking;
+mod http;
 mod langgraph;
 mod polling;
+mod portal;
 mod question;
 
 use std::collections::HashMap;
@@ -16,30 +18,47 @@ pub use question::{Call, Choice, Question};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{OwnedMutexGuard, Semaphore, watch};
+use ts_rs::TS;
 
 use crate::effects::Outcome;
 use crate::{Code, ConnectorSettings, Gate, Result, blocking};
 
 const THREADS_READ_AT_ONCE: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(export)]
 pub enum ConnectorType {
+    #[serde(rename = "langgraph")]
     LangGraph,
+    MerchantPortal,
 }
 
 impl ConnectorType {
+    /// The path below its address that the connector adds by itself.
+    pub(crate) fn base(self) -> &'static str {
+        match self {
+            Self::LangGraph => "",
+            Self::MerchantPortal => portal::BASE,
+        }
+    }
+
     /// May block.
-    fn open(self, url: &str, api_key: Option<SecretString>) -> Result<Box<dyn Runtime>> {
+    fn open(
+        self,
+        settings: &ConnectorSettings,
+        secret: Option<SecretString>,
+    ) -> Result<Box<dyn Runtime>> {
         Ok(match self {
-            Self::LangGraph => Box::new(langgraph::Server::new(url, api_key)?),
+            Self::LangGraph => Box::new(langgraph::Server::new(settings.server(), secret)?),
+            Self::MerchantPortal => Box::new(portal::Portal::new(settings, secret)?),
         })
     }
 }
 
 pub trait Runtime: Send + Sync {
     /// Every thread that may be paused, oldest first. It is a hint; [`Self::look`] is the truth.
-    fn survey(&self) -> BoxFuture<'_, Result<Vec<Listed>>>;
+    fn survey(&self) -> BoxFuture<'_, Result<Survey>>;
 
     fn look<'a>(&'a self, thread: &'a str) -> BoxFuture<'a, Result<Look>>;
 
@@ -56,6 +75,12 @@ pub trait Runtime: Send + Sync {
     ) -> BoxFuture<'a, Outcome>;
 }
 
+pub struct Survey {
+    pub listed: Vec<Listed>,
+    /// Why more may be waiting than are listed.
+    pub caveat: Option<String>,
+}
+
 pub struct Listed {
     pub thread: String,
     /// Changes whenever the thread does.
@@ -63,8 +88,8 @@ pub struct Listed {
 }
 
 pub enum Look {
-    /// It is running, so nothing can be concluded or sent.
-    Busy,
+    /// It is running or out of sight, as this says, so nothing can be concluded or sent.
+    Busy(&'static str),
     /// What it waits for: nothing, if it has ended or is gone.
     Idle(Vec<Question>),
 }
@@ -106,7 +131,7 @@ impl Gate {
         typed: Option<SecretString>,
     ) -> Result<usize> {
         settings.check().map_err(|why| Code::Settings.because(why))?;
-        Ok(self.open_runtime(settings, typed).await?.survey().await?.len())
+        Ok(self.open_runtime(settings, typed).await?.survey().await?.listed.len())
     }
 
     /// As today's settings describe it.
@@ -130,8 +155,8 @@ impl Gate {
         settings: &ConnectorSettings,
         typed: Option<SecretString>,
     ) -> Result<Box<dyn Runtime>> {
-        let api_key = typed.or(self.secret(settings.api_key.clone()).await?);
+        let secret = typed.or(self.secret(settings.secret().clone()).await?);
         let settings = settings.clone();
-        blocking(move || settings.r#type.open(settings.server(), api_key)).await
+        blocking(move || settings.r#type.open(&settings, secret)).await
     }
 }

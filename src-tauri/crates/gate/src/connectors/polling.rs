@@ -11,8 +11,8 @@ use futures_util::stream::FuturesUnordered;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep_until};
 
-use super::Listed;
 use super::answering::Tended;
+use super::{Listed, Survey};
 use crate::{ConnectorSettings, Gate, Order, Query, Result};
 
 const QUICK_PAUSE: Duration = Duration::from_millis(500);
@@ -33,6 +33,7 @@ struct Poller {
     /// Dropping a handle lets its task finish.
     tasks: FuturesUnordered<JoinHandle<(String, Result<Tended>)>>,
     down: Option<String>,
+    caveat: Option<String>,
     troubled: BTreeMap<String, Trouble>,
     last_activity: Instant,
 }
@@ -87,6 +88,7 @@ impl Poller {
             under_way: HashMap::new(),
             tasks: FuturesUnordered::new(),
             down: None,
+            caveat: None,
             troubled: BTreeMap::new(),
             last_activity: Instant::now(),
         }
@@ -110,12 +112,17 @@ impl Poller {
             }
             let trouble = self.troubled.first_key_value();
             let trouble = trouble.map(|(thread, it)| format!("thread {thread}: {}", it.why));
-            self.gate.report_health(&self.name, self.down.clone().or(trouble));
+            match (self.down.clone().or(trouble), &self.caveat) {
+                (None, Some(caveat)) => self.gate.report_partial(&self.name, caveat.clone()),
+                (problem, _) => self.gate.report_health(&self.name, problem),
+            }
         }
     }
 
     async fn poll(&mut self) -> Result<()> {
-        let listed = self.gate.connector(&self.name).await?.runtime.survey().await?;
+        let Survey { listed, caveat } =
+            self.gate.connector(&self.name).await?.runtime.survey().await?;
+        self.caveat = caveat;
         let earlier = std::mem::take(&mut self.seen);
         let mut due = Vec::new();
         for Listed { thread, version } in listed {

@@ -1,6 +1,7 @@
 //! An interrupt in the terms that all connectors share, and the actions that stand for it.
 
 use countersign_core::api::StageRequest;
+use countersign_core::backend::Described;
 use countersign_core::interrupt::{Answer, Interrupt, UNANSWERABLE};
 use countersign_core::{Digest, Json, Performer, text};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
@@ -27,10 +28,13 @@ pub struct Question {
 
 #[derive(Clone)]
 pub struct Call {
+    /// Of its action.
+    pub kind: String,
     pub tool: String,
     pub args: Json,
     pub description: Option<String>,
     pub allowed: Vec<Answer>,
+    pub described: Option<Described>,
 }
 
 pub enum Choice {
@@ -41,8 +45,14 @@ pub enum Choice {
 }
 
 impl Call {
-    pub fn kind(&self) -> String {
-        format!("tool.{}", utf8_percent_encode(&self.tool, NOT_IN_A_KIND))
+    pub fn of_tool(
+        tool: String,
+        args: Json,
+        description: Option<String>,
+        allowed: Vec<Answer>,
+    ) -> Self {
+        let kind = format!("tool.{}", utf8_percent_encode(&tool, NOT_IN_A_KIND));
+        Self { kind, tool, args, description, allowed, described: None }
     }
 }
 
@@ -67,7 +77,10 @@ impl Question {
             self.unanswerable = Some(why.to_owned());
             self.digest = Digest::of(format!("{} unanswerable", self.digest));
             let (tool, args) = (self.place.clone(), self.value.clone());
-            self.calls = vec![Call { tool, args, description: None, allowed: Vec::new() }];
+            let (kind, described) =
+                (UNANSWERABLE.into(), self.calls.pop().and_then(|it| it.described));
+            self.calls =
+                vec![Call { kind, tool, args, description: None, allowed: Vec::new(), described }];
         }
     }
 
@@ -83,12 +96,11 @@ impl Question {
 
     pub fn request(&self, position: usize, again: bool) -> (StageRequest, Interrupt) {
         let call = &self.calls[position];
-        let kind = if self.unanswerable.is_some() { UNANSWERABLE.into() } else { call.kind() };
         let request = StageRequest {
             session: Some(self.thread.clone()),
             note: call.description.as_deref().map(|it| text::clip(it, MAX_NOTE_CHARS)),
             performer: Some(Performer::Gate),
-            ..StageRequest::new(kind, call.args.clone())
+            ..StageRequest::new(call.kind.clone(), call.args.clone())
         };
         let interrupt = Interrupt {
             url: self.url.clone(),
@@ -102,6 +114,7 @@ impl Question {
             answer: Answer::Approve,
             again,
             unanswerable: self.unanswerable.clone(),
+            described: call.described.clone(),
         };
         (request, interrupt)
     }

@@ -24,9 +24,10 @@ pub(super) fn compare(interrupt: &Interrupt, scope: &Scope) -> Result<Comparison
         return Err(Code::WrongState.because(format!("this interrupt does not allow `{answer}`")));
     }
     Ok(match scope.settings.connector(&scope.agent.name) {
-        Some(connector) if connector.server() == interrupt.url => {
-            Comparison::Same(Blobs::default())
-        }
+        Some(connector) if connector.server() == interrupt.url => match &interrupt.described {
+            Some(described) => Comparison::Described(described.clone().into()),
+            None => Comparison::Same(Blobs::default()),
+        },
         _ => Comparison::Moved("it would now go to another server".into()),
     })
 }
@@ -70,7 +71,7 @@ pub async fn resume(
             runtime.send(question, &choices, closing).await
         }
         Ok(Look::Idle(_)) => Outcome::new(Ending::Stale, "its thread has moved on"),
-        Ok(Look::Busy) => Outcome::new(Ending::Failed, "another run of its thread has begun"),
+        Ok(Look::Busy(why)) => Outcome::new(Ending::Failed, why),
         Err(error) => Outcome::new(Ending::Failed, error),
     }
 }

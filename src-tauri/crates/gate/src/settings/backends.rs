@@ -120,15 +120,18 @@ fn on() -> bool {
     true
 }
 
-fn usual() -> Option<Guardrails> {
+pub(super) fn usual() -> Option<Guardrails> {
     Some(Guardrails::default())
 }
 
-fn is_usual(guardrails: &Option<Guardrails>) -> bool {
+pub(super) fn is_usual(guardrails: &Option<Guardrails>) -> bool {
     *guardrails == usual()
 }
 
-fn write_guardrails<S: Serializer>(it: &Option<Guardrails>, to: S) -> Result<S::Ok, S::Error> {
+pub(super) fn write_guardrails<S: Serializer>(
+    it: &Option<Guardrails>,
+    to: S,
+) -> Result<S::Ok, S::Error> {
     match it {
         Some(guardrails) => guardrails.serialize(to),
         None => to.serialize_bool(false),
@@ -136,7 +139,9 @@ fn write_guardrails<S: Serializer>(it: &Option<Guardrails>, to: S) -> Result<S::
 }
 
 /// Not an untagged enum, which would lose the name and line of a misspelt limit.
-fn read_guardrails<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Guardrails>, D::Error> {
+pub(super) fn read_guardrails<'de, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Option<Guardrails>, D::Error> {
     struct Written;
 
     impl<'de> Visitor<'de> for Written {

@@ -1,8 +1,11 @@
 //! The runtimes that the gate pulls requests from.
 
 use countersign_core::Digest;
+use countersign_core::guardrails::Guardrails;
+use countersign_preview::kinds::backend_call;
 use serde::{Deserialize, Serialize};
 
+use super::backends::{is_usual, read_guardrails, usual, write_guardrails};
 use super::services::check_url;
 use super::{Secret, Settings, check_name, repeated};
 use crate::connectors::ConnectorType;
@@ -17,16 +20,61 @@ pub struct ConnectorSettings {
     pub url: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub api_key: Option<Secret>,
+    /// Of the agent at a merchant portal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session_id: Option<Secret>,
+    /// On a merchant portal's changes. `None` is written `false`.
+    #[serde(default = "usual", skip_serializing_if = "is_usual")]
+    #[serde(serialize_with = "write_guardrails", deserialize_with = "read_guardrails")]
+    pub guardrails: Option<Guardrails>,
 }
 
 impl ConnectorSettings {
+    /// With the default guardrails. `secret` is the credential that its type takes.
+    pub fn new(name: String, r#type: ConnectorType, url: String, secret: Option<Secret>) -> Self {
+        let (api_key, session_id) = match r#type {
+            ConnectorType::LangGraph => (secret, None),
+            ConnectorType::MerchantPortal => (None, secret),
+        };
+        Self { name, r#type, url, api_key, session_id, guardrails: usual() }
+    }
+
+    pub fn secret(&self) -> &Option<Secret> {
+        match self.r#type {
+            ConnectorType::LangGraph => &self.api_key,
+            ConnectorType::MerchantPortal => &self.session_id,
+        }
+    }
+
     pub(crate) fn check(&self) -> Result<(), String> {
-        check_url(&self.url).map_err(|why| format!("the url of the connector {}: {why}", self.name))
+        let name = &self.name;
+        check_url(&self.url).map_err(|why| format!("the url of the connector {name}: {why}"))?;
+        match self.r#type {
+            ConnectorType::LangGraph
+                if self.session_id.is_some() || !is_usual(&self.guardrails) =>
+            {
+                Err(format!(
+                    "the connector {name}: only a merchant_portal takes session_id or guardrails"
+                ))
+            }
+            ConnectorType::LangGraph => Ok(()),
+            ConnectorType::MerchantPortal if self.api_key.is_some() => Err(format!(
+                "the connector {name}: a merchant_portal takes session_id, not api_key"
+            )),
+            ConnectorType::MerchantPortal => {
+                // It starts the kinds of its changes, as a backend's name does.
+                backend_call::check_backend_name(name)
+                    .map_err(|why| format!("the portal name {name:?} {why}"))?;
+                let validated = self.guardrails.iter().try_for_each(Guardrails::validate);
+                validated.map_err(|why| format!("the guardrails of the connector {name}: {why}"))
+            }
+        }
     }
 
     /// One spelling of the server's address.
     pub(crate) fn server(&self) -> &str {
-        self.url.trim_end_matches('/')
+        let url = self.url.trim_end_matches('/');
+        url.strip_suffix(self.r#type.base()).unwrap_or(url)
     }
 }
 
@@ -47,6 +95,9 @@ impl Settings {
             connector.check()?;
             if self.agent(name).is_some() || name.eq_ignore_ascii_case(OWN_AGENT) {
                 return Err(format!("a connector and an agent cannot both be named {name}"));
+            }
+            if connector.r#type == ConnectorType::MerchantPortal && self.backend(name).is_some() {
+                return Err(format!("a portal and a backend cannot both be named {name}"));
             }
         }
         if let Some(connector) = repeated(&self.connectors, |connector| &connector.name) {

@@ -231,7 +231,7 @@ impl Settings {
 
     pub fn secrets(&self) -> impl Iterator<Item = &Secret> {
         let bearers = self.endpoints.iter().filter_map(|endpoint| endpoint.bearer.as_ref());
-        let bearers = bearers.chain(self.connectors.iter().filter_map(|it| it.api_key.as_ref()));
+        let bearers = bearers.chain(self.connectors.iter().filter_map(|it| it.secret().as_ref()));
         let bearers = bearers.chain(self.mcp_servers.iter().flat_map(McpServerSettings::secrets));
         let bearers = bearers.chain(self.backends.iter().filter_map(|it| it.bearer.as_ref()));
         bearers.chain(self.mail.as_ref().and_then(|mail| mail.password.as_ref()))
@@ -363,6 +363,10 @@ mod tests {
             ("mcp_servers: [{name: a, command: [x]}, {name: a, command: [y]}]", "two MCP servers"),
             ("connectors: [{name: a, type: langchain, url: 'https://a.test'}]", "langgraph"),
             ("connectors: [{name: a, type: langgraph, url: 'http://a.test'}]", "plain http"),
+            (
+                "connectors: [{name: file, type: merchant_portal, url: 'https://a.test'}]",
+                "own kinds",
+            ),
             (
                 "{agents: [{name: a, token_sha256: HASH}], connectors: [{name: a, type: langgraph, url: 'https://a.test'}]}",
                 "cannot both be named a",

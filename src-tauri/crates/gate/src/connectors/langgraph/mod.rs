@@ -1,6 +1,5 @@
 //! A LangGraph server: its paused threads, and what each is waiting for.
 
-mod http;
 mod run;
 mod schemas;
 
@@ -14,11 +13,12 @@ use serde_json::json;
 use serde_json::value::RawValue;
 use tokio::sync::watch;
 
-use self::http::{Api, Failure};
-use super::{Choice, Listed, Look, Question, Runtime};
+use super::http::{Api, Failure, Peer};
+use super::{Choice, Listed, Look, Question, Runtime, Survey};
 use crate::effects::Outcome;
 use crate::{Code, Result};
 
+const LANGGRAPH: Peer = Peer { name: "a LangGraph server", secret: "API key", header: "x-api-key" };
 const PAGE: usize = 100;
 const MAX_ERROR_CHARS: usize = 300;
 
@@ -63,10 +63,10 @@ struct Task {
 
 impl Server {
     pub fn new(url: &str, api_key: Option<SecretString>) -> Result<Self> {
-        Api::new(url, api_key).map(Self)
+        Api::new(LANGGRAPH, url, api_key).map(Self)
     }
 
-    async fn list(&self) -> Result<Vec<Listed>> {
+    async fn list(&self) -> Result<Survey> {
         let mut listed = Vec::new();
         // An interrupt is still pending after a run that failed to answer it.
         for status in ["interrupted", "error"] {
@@ -92,7 +92,7 @@ impl Server {
                 }
             }
         }
-        Ok(listed)
+        Ok(Survey { listed, caveat: None })
     }
 
     async fn read(&self, thread: &str) -> Result<Look> {
@@ -106,7 +106,7 @@ impl Server {
             found => found?,
         };
         if status == "busy" {
-            return Ok(Look::Busy);
+            return Ok(Look::Busy("another run of its thread has begun"));
         }
         let ThreadState { interrupts, tasks } = self.state(thread).await?;
         let mut pending: Vec<_> =
@@ -160,7 +160,7 @@ impl Server {
 }
 
 impl Runtime for Server {
-    fn survey(&self) -> BoxFuture<'_, Result<Vec<Listed>>> {
+    fn survey(&self) -> BoxFuture<'_, Result<Survey>> {
         Box::pin(self.list())
     }
 

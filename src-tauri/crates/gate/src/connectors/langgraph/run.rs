@@ -10,8 +10,8 @@ use serde_json::json;
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout};
 
-use super::http::Failure;
 use super::{Server, schemas, sentence};
+use crate::connectors::http::Failure;
 use crate::connectors::{Choice, Question};
 use crate::effects::Outcome;
 

@@ -83,7 +83,7 @@ impl Batched {
 impl ToolCall {
     fn allowing(&self, allowed: Vec<Answer>) -> Call {
         let (tool, args) = (self.name.clone(), self.args.clone());
-        Call { tool, args, description: self.description.clone(), allowed }
+        Call::of_tool(tool, args, self.description.clone(), allowed)
     }
 }
 
@@ -94,7 +94,7 @@ pub fn calls(value: &Json, response_schema: Option<&Json>) -> Result<Vec<Call>, 
         Shape::Batched => batched_calls(value),
         Shape::PerCall => per_call(value, response_schema),
     };
-    let is_tool = |call: &Call| Request::parse(&call.kind(), &call.args).is_ok();
+    let is_tool = |call: &Call| Request::parse(&call.kind, &call.args).is_ok();
     match calls.filter(|calls| !calls.is_empty() && calls.iter().all(is_tool)) {
         Some(calls) if calls.len() > MAX_BATCH => {
             Err(format!("It has more than {MAX_BATCH} requests."))
@@ -116,7 +116,7 @@ fn inbox_calls(value: &Json) -> Option<Vec<Call>> {
             (config.allow_respond, Answer::Respond),
         ];
         let allowed = answers.into_iter().filter_map(|(is, answer)| is.then_some(answer)).collect();
-        Call { tool: action_request.action, args: action_request.args, description, allowed }
+        Call::of_tool(action_request.action, action_request.args, description, allowed)
     };
     Some(requests.into_iter().map(call).collect())
 }

@@ -1,4 +1,4 @@
-//! Requests to a LangGraph server, and whether one that failed can have arrived.
+//! Requests to a connector's server, and whether one that failed can have arrived.
 
 use std::time::Duration;
 
@@ -17,7 +17,17 @@ use crate::{Code, Error, Result, blocking};
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_QUOTED_CHARS: usize = 200;
 
+/// What sets one type of server apart.
+#[derive(Clone, Copy)]
+pub struct Peer {
+    pub name: &'static str,
+    /// What it calls its credential, and the header that carries it.
+    pub secret: &'static str,
+    pub header: &'static str,
+}
+
 pub struct Api {
+    peer: Peer,
     written: String,
     url: Url,
     client: Client,
@@ -35,8 +45,8 @@ pub enum Failure {
     CutOff(String),
     #[error("no answer came within {} seconds", ANSWER_TIMEOUT.as_secs())]
     TimedOut,
-    #[error("the answer is not a LangGraph server's: {0}")]
-    Unreadable(String),
+    #[error("the answer is not {peer}'s: {why}")]
+    Unreadable { peer: &'static str, why: String },
     #[error("the answer is larger than {} MiB", MAX_BODY_BYTES >> 20)]
     TooLarge,
 }
@@ -49,18 +59,27 @@ impl From<Failure> for Error {
 
 impl Api {
     /// May block.
-    pub fn new(written: &str, key: Option<SecretString>) -> Result<Self> {
+    pub fn new(peer: Peer, written: &str, key: Option<SecretString>) -> Result<Self> {
         let url = transport::parse_url(written).map_err(|why| Code::Settings.because(why))?;
+        let (written, client) = (written.to_owned(), client(&url)?);
+        Self { peer, written, url, client, key: None, redactor: Redactor::new(&None) }.with_key(key)
+    }
+
+    /// The same server, under another credential.
+    pub fn with_key(&self, key: Option<SecretString>) -> Result<Self> {
         let header = |key: &SecretString| {
-            let mut value = HeaderValue::from_str(key.expose_secret().trim())
-                .map_err(|_| Code::Settings.because("the API key cannot be sent in a header"))?;
+            let mut value = HeaderValue::from_str(key.expose_secret().trim()).map_err(|_| {
+                Code::Settings
+                    .because(format!("the {} cannot be sent in a header", self.peer.secret))
+            })?;
             value.set_sensitive(true);
             Result::<_>::Ok(value)
         };
         Ok(Self {
-            written: written.to_owned(),
-            client: client(&url)?,
-            url,
+            peer: self.peer,
+            written: self.written.clone(),
+            client: self.client.clone(),
+            url: self.url.clone(),
             redactor: Redactor::new(&key),
             key: key.as_ref().map(header).transpose()?,
         })
@@ -116,7 +135,7 @@ impl Api {
         let mut url = self.url.clone();
         url.path_segments_mut().expect("an HTTP URL has a path").pop_if_empty().extend(path);
         let request = client.request(method, url).timeout(ANSWER_TIMEOUT);
-        self.key.iter().fold(request, |request, key| request.header("x-api-key", key))
+        self.key.iter().fold(request, |request, key| request.header(self.peer.header, key))
     }
 
     async fn send<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T, Failure> {
@@ -142,7 +161,10 @@ impl Api {
             let said = quoted(String::from_utf8_lossy(&body).trim());
             return Err(Failure::Refused { status: response.status().as_u16(), said });
         }
-        serde_json::from_slice(&body).map_err(|it| Failure::Unreadable(quoted(&it.to_string())))
+        serde_json::from_slice(&body).map_err(|it| Failure::Unreadable {
+            peer: self.peer.name,
+            why: quoted(&it.to_string()),
+        })
     }
 }
 
