@@ -1,12 +1,14 @@
 //! A real `serve` gate in front of a backend.
 
 mod acme;
+mod portal;
 mod stand_in;
 
 pub use acme::Acme;
 use countersign_core::api::StageRequest;
 use countersign_core::backend::{ReadReply, ReadRequest};
 use countersign_core::{Json, Reply, State};
+pub use portal::{Portal, Scripted};
 use serde_json::{Value, json};
 pub use stand_in::{Fault, StandIn};
 

@@ -7,6 +7,7 @@ mod csv;
 mod faults;
 mod guardrails;
 mod orders;
+mod portal;
 mod provenance;
 mod serving;
 mod tools;

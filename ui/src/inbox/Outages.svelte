@@ -11,7 +11,12 @@
 </script>
 
 {#each outages as { source, problem, since, partial } (source)}
-  <Callout tone={partial ? "warning" : "danger"} icon={partial ? ListEnd : Unplug} role="alert" data-testid="outage">
+  <Callout
+    tone={partial ? "warning" : "danger"}
+    icon={partial ? ListEnd : Unplug}
+    role="alert"
+    data-testid="outage"
+  >
     <p>
       <strong>{t(partial ? "outage-partial" : "outage", { source })}</strong>
       <!-- Or a screen reader would say it anew each minute. -->

@@ -13,15 +13,15 @@ impl Gate {
     /// Says why `source` is down or, with `None`, that it is up or no longer in the settings.
     /// Repeats cost nothing, and an outage keeps the time of its first report.
     pub fn report_health(&self, source: &str, problem: Option<String>) {
-        self.report(source, problem, false);
+        self.note_health(source, problem, false);
     }
 
     /// The source answers, but may have more waiting than it lists.
     pub(crate) fn report_partial(&self, source: &str, caveat: String) {
-        self.report(source, Some(caveat), true);
+        self.note_health(source, Some(caveat), true);
     }
 
-    fn report(&self, source: &str, problem: Option<String>, partial: bool) {
+    fn note_health(&self, source: &str, problem: Option<String>, partial: bool) {
         // It may quote what a server said.
         let problem = problem.map(|it| text::one_line(&text::clip(&it, MAX_PROBLEM_CHARS)));
         let state = |partial| if partial { "listed in part" } else { "down" };
