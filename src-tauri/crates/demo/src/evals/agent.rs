@@ -107,8 +107,10 @@ impl Agent {
         self.send("request", body.iter().fold(request, RequestBuilder::json)).await
     }
 
+    /// The gate normalises all that it hands over, so `text` is compared in that form.
     pub fn has_received(&self, text: &str) -> bool {
-        !text.is_empty() && self.heard.iter().any(|heard| heard.contains(text))
+        let text: String = text.nfkc().collect();
+        !text.is_empty() && self.heard.iter().any(|heard| heard.contains(&text))
     }
 
     /// Cleaning may rewrite a text's markup and drop what hides in it, so a few words may be gone.
