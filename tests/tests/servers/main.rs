@@ -1,0 +1,1 @@
+//! Gates on servers: pairing, sync, teams, PostgreSQL and what administrators use.
