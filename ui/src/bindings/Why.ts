@@ -5,6 +5,6 @@ import type { Piece } from "./Piece";
 
 export type Why = { effect: Effect, cause: Cause, rule: string | null, 
 /**
- * A rule's own words. The window has its own for every other cause.
+ * The words of a rule, a guardrail or provenance. The window has its own for every other cause.
  */
 reason: Array<Piece> | null, };
