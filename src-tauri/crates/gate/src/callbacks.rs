@@ -39,7 +39,9 @@ impl Gate {
             while let Some(gate) = Gate::while_open(&shared) {
                 tasks.retain(|_, task| !task.is_finished());
                 let settings = gate.settings();
-                for agent in settings.agents.iter().filter(|agent| agent.callback.is_some()) {
+                for agent in
+                    settings.agents.iter().filter(|it| it.callback.is_some() && gate.leads())
+                {
                     let post = || tokio::spawn(gate.clone().post_all_due(agent.name.clone()));
                     tasks.entry(agent.name.clone()).or_insert_with(post);
                 }
@@ -54,7 +56,9 @@ impl Gate {
 
     async fn post_all_due(self, agent: String) {
         let posted = async {
-            while let Some(endpoint) = self.settings().callback_of(&agent) {
+            while self.leads()
+                && let Some(endpoint) = self.settings().callback_of(&agent)
+            {
                 let due =
                     callbacks::due(self.0.store.readers(), &agent, system::now(), AT_ONCE).await?;
                 if due.is_empty() {

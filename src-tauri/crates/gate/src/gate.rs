@@ -16,6 +16,7 @@ use tokio::sync::{RwLock, watch};
 use crate::anchor::{Anchor, SavedHead};
 use crate::backends::Backends;
 use crate::calls::Presence;
+use crate::cluster::Cluster;
 use crate::connectors::Connectors;
 use crate::policy::InForce;
 use crate::settings::{Settings, Source};
@@ -60,6 +61,7 @@ pub(crate) struct Shared {
     pub seen: Mutex<HashMap<String, Time>>,
     pub outages: watch::Sender<Vec<Outage>>,
     pub presence: Presence,
+    pub cluster: Cluster,
     pub connectors: Connectors,
     /// Each decision under way holds it for reading; closing takes it for writing.
     pub deciding: RwLock<()>,
@@ -111,6 +113,7 @@ impl Gate {
             seen: Mutex::default(),
             outages: watch::Sender::default(),
             presence: Presence::default(),
+            cluster: Cluster::default(),
             connectors: Connectors::default(),
             deciding: RwLock::new(()),
             closing: watch::Sender::new(false),

@@ -8,6 +8,7 @@ pub mod audit;
 pub mod backends;
 mod callbacks;
 mod calls;
+mod cluster;
 mod connectors;
 mod effects;
 mod error;

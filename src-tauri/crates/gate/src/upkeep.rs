@@ -21,7 +21,9 @@ impl Gate {
         let shared = Arc::downgrade(&self.0);
         tokio::spawn(async move {
             while let Some(gate) = Gate::while_open(&shared) {
-                if let Err(error) = gate.expire_overdue().await {
+                if gate.leads()
+                    && let Err(error) = gate.expire_overdue().await
+                {
                     tracing::warn!("overdue actions were not expired: {error}");
                 }
                 gate.clear_deserted().await;
@@ -36,6 +38,11 @@ impl Gate {
         tokio::spawn(async move {
             let (mut last_head, mut last_purge, mut last_minute) = (None, None, None);
             while let Some(gate) = Gate::while_open(&shared) {
+                if !gate.leads() {
+                    drop(gate);
+                    tokio::time::sleep(TICK).await;
+                    continue;
+                }
                 let head = gate.head();
                 let is_quiet = last_head.replace(head) == Some(head);
                 if is_quiet && let Err(error) = gate.index_while_at(head).await {

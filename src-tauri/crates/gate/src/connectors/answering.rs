@@ -44,7 +44,8 @@ impl Gate {
         loop {
             let connector = self.connector(name).await?;
             let reading = connector.reading.acquire().await;
-            if *self.0.closing.borrow() {
+            // Turns hold within one process. The leader hears of a decision taken by another.
+            if *self.0.closing.borrow() || !self.leads() {
                 return Ok(Tended::Later);
             }
             let Look::Idle(pending) = connector.runtime.look(thread).await? else {

@@ -46,14 +46,17 @@ struct Trouble {
 }
 
 impl Gate {
-    /// Starts and stops pollers as the settings change.
+    /// Starts and stops pollers as the settings change. Only the leading process polls.
     pub(crate) fn start_connectors(&self) {
         let (shared, mut settings) = (Arc::downgrade(&self.0), self.watch_settings());
-        let mut closing = self.0.closing.subscribe();
+        let (mut closing, mut lead) = (self.0.closing.subscribe(), self.watch_lead());
         tokio::spawn(async move {
             let mut running: Vec<(ConnectorSettings, JoinHandle<()>)> = Vec::new();
             while let Some(gate) = Gate::while_open(&shared) {
-                let wanted = settings.borrow_and_update().connectors.clone();
+                let mut wanted = settings.borrow_and_update().connectors.clone();
+                if !*lead.borrow_and_update() {
+                    wanted.clear();
+                }
                 let unwanted: Vec<_> =
                     running.extract_if(.., |(it, _)| !wanted.contains(it)).collect();
                 for (connector, task) in unwanted {
@@ -70,6 +73,7 @@ impl Gate {
                 drop(gate);
                 tokio::select! {
                     _ = settings.changed() => {}
+                    _ = lead.changed() => {}
                     _ = closing.changed() => {}
                 }
             }
