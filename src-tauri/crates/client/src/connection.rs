@@ -12,6 +12,8 @@ use crate::{Error, Result};
 
 /// For an answer that waits on no person and no effect.
 pub const ANSWER_TIMEOUT: Duration = Duration::from_secs(120);
+/// Room for the largest action, with the earlier contents of its files.
+const MAX_ANSWER_BYTES: usize = 256 * 1024 * 1024;
 
 #[derive(Clone, Debug)]
 pub struct Connection {
@@ -58,9 +60,15 @@ impl Connection {
         Err(Error::Refused { status: status.as_u16(), problem: self.body(response).await? })
     }
 
-    async fn body<T: DeserializeOwned>(&self, response: Response) -> Result<T> {
+    async fn body<T: DeserializeOwned>(&self, mut response: Response) -> Result<T> {
         let status = response.status().as_u16();
-        let bytes = response.bytes().await.map_err(|error| self.failure(&error))?;
+        let mut bytes = Vec::new();
+        while let Some(chunk) = response.chunk().await.map_err(|error| self.failure(&error))? {
+            if bytes.len() + chunk.len() > MAX_ANSWER_BYTES {
+                return Err(self.cut_off(&std::io::Error::other("it sent more than 256 MiB")));
+            }
+            bytes.extend_from_slice(&chunk);
+        }
         self.decode(status, &bytes)
     }
 

@@ -1,5 +1,7 @@
 //! The operator's side of a `serve` gate: read what waits, decide it, and follow changes.
 
+mod sync;
+
 use std::sync::{Arc, Mutex, PoisonError};
 
 use countersign_core::api::{

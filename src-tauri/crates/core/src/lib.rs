@@ -10,6 +10,7 @@ pub mod call;
 pub mod callback;
 pub mod canonical;
 pub mod digest;
+pub mod feed;
 pub mod guardrails;
 pub mod interrupt;
 pub mod json;

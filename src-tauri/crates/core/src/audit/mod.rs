@@ -2,8 +2,10 @@
 //!
 //! Lines hold digests in place of agents' payloads, so payloads can be purged and the chain kept.
 
+mod follow;
 mod verify;
 
+pub use follow::{Departure, follow};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 pub use verify::{Break, Verified, Verifier};

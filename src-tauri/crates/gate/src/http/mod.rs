@@ -9,6 +9,7 @@ mod guard;
 mod mcp;
 mod openapi;
 mod operator;
+mod sync;
 
 use std::io;
 use std::net::SocketAddr;

@@ -35,6 +35,7 @@ pub fn routes() -> OpenApiRouter<Front> {
         .routes(routes!(undo))
         .routes(routes!(refresh))
         .routes(routes!(settle))
+        .merge(super::sync::routes())
 }
 
 /// Says which connectors and hosted servers cannot be reached.
@@ -68,23 +69,40 @@ struct Review {
     #[serde(flatten)]
     detail: Detail,
     #[schema(schema_with = openapi::preview)]
-    preview: Complete,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    preview: Option<Complete>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct Wanted {
+    /// `false` leaves out the preview, for a client that derives its own.
+    preview: Option<bool>,
 }
 
 /// Gives all that is needed to review an action.
 #[utoipa::path(
     get,
     path = "/v1/operator/actions/{id}",
-    params(Id),
+    params(Id, Wanted),
     responses(
         (status = 200, description = "The action and its preview", body = Review),
         (status = 409), (status = 410), (status = 422)
     )
 )]
-async fn detail(State(front): State<Front>, _: Operator, Id(id): Id) -> Result<Response> {
+async fn detail(
+    State(front): State<Front>,
+    _: Operator,
+    Id(id): Id,
+    Params(wanted): Params<Wanted>,
+) -> Result<Response> {
     let detail = front.gate.detail(&id).await?;
     blocking(move || {
-        let preview = Document::derive(&detail.canonical, &detail.before)?.complete();
+        let preview = match wanted.preview {
+            Some(false) => None,
+            _ => Some(Document::derive(&detail.canonical, &detail.before)?.complete()),
+        };
         Ok(Json(Review { detail, preview }).into_response())
     })
     .await

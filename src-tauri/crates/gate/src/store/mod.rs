@@ -2,9 +2,11 @@
 //! before anyone hears of it.
 
 pub mod actions;
+pub mod cache;
 pub mod callbacks;
 pub mod calls;
 mod database;
+mod feed;
 pub mod figures;
 pub mod flagged;
 pub mod interrupts;
