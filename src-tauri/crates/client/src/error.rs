@@ -42,6 +42,19 @@ pub enum Error {
     /// The gate may have acted on the request.
     #[error("the gate at {url} did not finish answering ({cause})")]
     NoAnswer { url: String, cause: String },
+    /// The request was never sent.
+    #[error(
+        "THE GATE'S KEY HAS CHANGED: what answers at {url} cannot prove the key that was pinned, \
+         so nothing was sent to it. Either the gate was set up anew or something poses as it; ask \
+         its administrator"
+    )]
+    KeyChanged { url: String },
+    /// The request was never sent.
+    #[error(
+        "the certificate of {url} is not trusted ({cause}); if a private authority issued it, \
+         name that authority's PEM file in COUNTERSIGN_CA"
+    )]
+    Untrusted { url: String, cause: String },
     #[error("{problem}")]
     Refused { status: u16, problem: Problem },
     #[error("what answers at {url} does not speak like a Countersign gate (HTTP {status})")]
@@ -52,6 +65,8 @@ impl Error {
     pub fn code(&self) -> &str {
         match self {
             Self::Refused { problem, .. } => &problem.code,
+            Self::KeyChanged { .. } => "gate_key_changed",
+            Self::Untrusted { .. } => "untrusted_certificate",
             _ if self.is_outage() => "unreachable",
             _ => "client",
         }

@@ -76,6 +76,21 @@ impl Home {
         self.0.join("gate.url")
     }
 
+    /// Holds the URL at which `serve` last listened.
+    pub fn serve_url(&self) -> PathBuf {
+        self.0.join("serve.url")
+    }
+
+    /// Certificate authorities to trust for a gate, besides the system's.
+    pub fn authorities(&self) -> PathBuf {
+        self.0.join("ca.pem")
+    }
+
+    /// Holds a folder for each [`crate::pairing::Paired`] gate.
+    pub fn paired_gates(&self) -> PathBuf {
+        self.0.join("gates")
+    }
+
     pub fn connections(&self) -> PathBuf {
         self.0.join("connections")
     }

@@ -10,6 +10,7 @@ pub mod keystore;
 mod link;
 pub mod mcp;
 pub mod operator;
+pub mod pairing;
 pub mod paths;
 pub mod protected;
 pub mod secrets;

@@ -35,6 +35,17 @@ impl Operator {
         Ok(Self { gate: connection.gate_info().await?, connection, signer, token: Arc::default() })
     }
 
+    /// Asks nothing yet. Before each request, the gate must prove that it holds `gate`'s key.
+    pub fn pinned(
+        url: &str,
+        authority: Option<&str>,
+        gate: GateInfo,
+        signer: Signer,
+    ) -> Result<Self> {
+        let connection = Connection::pinned(url, authority, gate.clone())?;
+        Ok(Self { gate, connection, signer, token: Arc::default() })
+    }
+
     pub fn gate(&self) -> &GateInfo {
         &self.gate
     }

@@ -4,7 +4,7 @@
 //! is ever made, so a keyring that is locked, away or emptied is an error and not a first run.
 //! Every call here can block.
 
-mod sealed;
+pub(crate) mod sealed;
 #[cfg(test)]
 mod tests;
 
@@ -200,7 +200,7 @@ pub(crate) fn entry(home: &Home, label: &str) -> Result<keyring::Entry, KeyError
     Ok(keyring::Entry::new(SERVICE, &account)?)
 }
 
-fn read(path: &Path) -> Result<Option<Vec<u8>>, KeyError> {
+pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>, KeyError> {
     match fs::read(path) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
