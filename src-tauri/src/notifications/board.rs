@@ -170,6 +170,7 @@ mod tests {
             updated_at: time,
             expires_at: time,
             ruling: None,
+            approvals: None,
             decided_by: None,
             reason: None,
             result: None,

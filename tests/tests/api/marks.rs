@@ -90,6 +90,7 @@ async fn a_late_mark_is_refused() {
         sub: action.id.clone(),
         hash: action.hash,
         decision: Decision::Approve,
+        passphrase: false,
         reason: None,
         rule: None,
         jti: system::new_id(),

@@ -24,6 +24,7 @@ pub struct Operator {
     connection: Connection,
     gate: GateInfo,
     signer: Signer,
+    passphrase_typed: bool,
     /// The token in use, and the half minute in which it was made.
     token: Arc<Mutex<(i64, String)>>,
 }
@@ -32,7 +33,13 @@ impl Operator {
     /// Learns the gate's id, which every token and mark names.
     pub async fn connect(url: &str, signer: Signer) -> Result<Self> {
         let connection = Connection::new(url)?;
-        Ok(Self { gate: connection.gate_info().await?, connection, signer, token: Arc::default() })
+        Ok(Self {
+            gate: connection.gate_info().await?,
+            connection,
+            signer,
+            passphrase_typed: false,
+            token: Arc::default(),
+        })
     }
 
     /// Asks nothing yet. Before each request, the gate must prove that it holds `gate`'s key.
@@ -72,7 +79,18 @@ impl Operator {
         reason: Option<&str>,
     ) -> Result<Reply> {
         let subject = Subject { gate: &self.gate.id, action: id, hash };
-        self.offer(id, self.signer.mark(subject, decision, reason)).await
+        let mark = match decision {
+            Decision::Approve if self.passphrase_typed => {
+                self.signer.approve_with_passphrase(subject)
+            }
+            _ => self.signer.mark(subject, decision, reason),
+        };
+        self.offer(id, mark).await
+    }
+
+    /// For the one approval that the key was just unlocked for, where a rule asks for that.
+    pub fn passphrase_typed(&self) -> Self {
+        Self { passphrase_typed: true, ..self.clone() }
     }
 
     /// Hands over a mark that is already signed.

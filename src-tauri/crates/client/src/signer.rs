@@ -21,6 +21,12 @@ impl Signer {
         mark::sign(&Claims { reason, ..self.claims(subject, decision) }, &self.key)
     }
 
+    /// An approval which says that the passphrase was typed for it.
+    pub fn approve_with_passphrase(&self, subject: Subject<'_>) -> String {
+        let claims = Claims { passphrase: true, ..self.claims(subject, Decision::Approve) };
+        mark::sign(&claims, &self.key)
+    }
+
     /// The gate's own approval, in the name of the rule that allows the action.
     pub fn allow(&self, subject: Subject<'_>, rule: &str) -> String {
         let claims = Claims { rule: Some(rule.into()), ..self.claims(subject, Decision::Approve) };
@@ -37,6 +43,7 @@ impl Signer {
             decision,
             reason: None,
             rule: None,
+            passphrase: false,
             jti: system::new_id(),
             iat: now,
             exp: now + MARK_LIFE_SECONDS,

@@ -8,6 +8,7 @@ use crate::digest::Digest;
 use crate::json::Json;
 use crate::lifecycle::{Standing, State};
 use crate::policy::Ruling;
+use crate::team::Approvals;
 use crate::time::Time;
 use crate::untrusted::Family;
 
@@ -35,6 +36,10 @@ pub struct Action {
     /// What policy said, at staging or when it refused. `None` if it was staged before there was any.
     #[schema(required)]
     pub ruling: Option<Ruling>,
+    /// Only if a rule asks for several operators, named ones or the passphrase.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub approvals: Option<Approvals>,
     pub created_at: Time,
     pub updated_at: Time,
     pub expires_at: Time,
@@ -169,6 +174,10 @@ impl Action {
     pub fn for_agent(mut self) -> Self {
         self.flags.retain(|flag| !matches!(flag, Flag::Overlap | Flag::NewRecipient));
         self
+    }
+
+    pub fn needs_passphrase(&self) -> bool {
+        self.approvals.as_ref().is_some_and(|approvals| approvals.required.passphrase)
     }
 
     pub fn standing(&self) -> Standing {

@@ -22,6 +22,7 @@ pub mod operator_token;
 pub mod policy;
 pub mod reply;
 pub mod shell;
+pub mod team;
 pub mod text;
 pub mod time;
 pub mod untrusted;

@@ -65,6 +65,10 @@ pub enum Event {
     /// The same, for an action that the gate performs together with the rest of its batch.
     #[strum(serialize = "approve")]
     ApproveAhead,
+    /// A verified mark approves it, and its quorum is not complete yet.
+    Endorse,
+    /// What it requires, or whose approvals count, has changed.
+    Recount,
     /// The whole batch is decided, and the gate starts on it.
     Begin,
     /// A verified mark discards it.
@@ -134,6 +138,7 @@ pub fn next(standing: Standing, event: Event, now: Time) -> Option<State> {
             Performer::Gate => Applying,
             Performer::Agent => Approved,
         },
+        (Staged, Event::Endorse | Event::Recount) => Staged,
         (Staged, Event::ApproveAhead) if by_gate => Approved,
         (Approved, Event::Begin) if by_gate => Applying,
         (Approved, Event::AnswerElsewhere) if by_gate => AnsweredElsewhere,
@@ -169,7 +174,9 @@ mod tests {
 
     use super::*;
 
-    const EVENTS: [Event; 21] = [
+    const EVENTS: [Event; 23] = [
+        Event::Endorse,
+        Event::Recount,
         Event::ApproveAhead,
         Event::Begin,
         Event::Approve,

@@ -51,6 +51,9 @@ pub struct Claims {
     /// The rule that allowed it, in a mark that the gate signed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rule: Option<String>,
+    /// The operator typed their passphrase for this very mark.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub passphrase: bool,
     pub jti: String,
     pub iat: i64,
     pub exp: i64,
@@ -196,6 +199,7 @@ mod tests {
             decision: Decision::Approve,
             reason: None,
             rule: None,
+            passphrase: false,
             jti: "1".into(),
             iat: 90,
             exp: 101,

@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 use crate::action::{Action, Performer};
 use crate::lifecycle::State;
 use crate::policy::Cause;
+use crate::team::Approvals;
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Reply {
@@ -95,7 +96,13 @@ fn guidance(action: &Action) -> String {
     let operator = action.decided_by.as_deref();
     let (what, advice) = match action.state {
         State::Staged => (
-            "Waiting for the operator's approval".into(),
+            match &action.approvals {
+                None => "Waiting for the operator's approval".into(),
+                Some(Approvals { obstacle: Some(why), .. }) => {
+                    format!("Waiting, but it cannot be approved now. {}", why.trim_end_matches('.'))
+                }
+                Some(approvals) => format!("Waiting for approval ({})", approvals.in_words()),
+            },
             "Nothing has run yet. Go on with other work and ask for this action's outcome later; \
              do not try another way to do the same thing.",
         ),

@@ -7,12 +7,13 @@ use countersign_core::api::StageRequest;
 use countersign_core::interrupt::Interrupt;
 use countersign_core::lifecycle::Event;
 use countersign_core::policy::{Cause, Effect};
+use countersign_core::team::Requirement;
 use countersign_core::{Action, Flag};
 use countersign_preview::kinds::backend_call;
 
 use crate::effects::{Ready, Recheck};
 use crate::policy::Trial;
-use crate::scope::Scope;
+use crate::scope::{OWN_AGENT, Scope};
 use crate::staging::{Draft, Key};
 use crate::store::actions::NewAction;
 use crate::store::repeats::{self, Admission, Arrival, Handled, Identity};
@@ -45,8 +46,7 @@ impl Gate {
         request: StageRequest,
         key: Option<String>,
     ) -> Result<Action> {
-        self.stage_as(Actor::Agent(agent.to_owned()), agent, request, key.map(Key::Idempotency))
-            .await
+        self.stage_keyed(agent, request, key.map(Key::Idempotency)).await
     }
 
     /// As [`Self::stage`] for a tool call with this `id`, which also joins a twin that waits.
@@ -56,7 +56,7 @@ impl Gate {
         request: StageRequest,
         id: Option<String>,
     ) -> Result<Action> {
-        self.stage_as(Actor::Agent(agent.to_owned()), agent, request, id.map(Key::Call)).await
+        self.stage_keyed(agent, request, id.map(Key::Call)).await
     }
 
     /// As [`Self::stage`], but it heeds `runtime_decides`. `None` means that policy passes it.
@@ -66,18 +66,29 @@ impl Gate {
         request: StageRequest,
         key: Option<String>,
     ) -> Result<Option<Action>> {
-        self.admit(Actor::Agent(agent.to_owned()), agent, request, key.map(Key::Idempotency)).await
+        self.admit(agent, request, key.map(Key::Idempotency)).await
     }
 
-    pub(crate) async fn stage_as(
+    async fn stage_keyed(
         &self,
-        actor: Actor,
         agent: &str,
         request: StageRequest,
         key: Option<Key>,
     ) -> Result<Action> {
         let request = StageRequest { runtime_decides: false, ..request };
-        Ok(self.admit(actor, agent, request, key).await?.expect("only a runtime is told `pass`"))
+        Ok(self.admit(agent, request, key).await?.expect("only a runtime is told `pass`"))
+    }
+
+    /// `required` is what the action that it reverses needed.
+    pub(crate) async fn stage_undo(
+        &self,
+        operator: &str,
+        request: StageRequest,
+        required: Option<Requirement>,
+    ) -> Result<Action> {
+        let (scope, actor) = (self.scope(OWN_AGENT)?, Actor::Operator(operator.to_owned()));
+        let admitted = self.admit_in(scope, actor, request, None, required);
+        Ok(admitted.await?.expect("only a runtime is told `pass`"))
     }
 
     /// Stages one request of a paused runtime, in the name of its connector.
@@ -91,19 +102,18 @@ impl Gate {
         self.reload_policy().await;
         let scope = Scope { interrupt: Some(interrupt), ..self.scope(connector)? };
         let key = Some(Key::Idempotency(key));
-        let admitted = self.admit_in(scope, Actor::Agent(connector.to_owned()), request, key);
+        let admitted = self.admit_in(scope, Actor::Agent(connector.to_owned()), request, key, None);
         Ok(admitted.await?.expect("only a runtime is told `pass`"))
     }
 
     async fn admit(
         &self,
-        actor: Actor,
         agent: &str,
         request: StageRequest,
         key: Option<Key>,
     ) -> Result<Option<Action>> {
         self.reload_policy().await;
-        self.admit_in(self.scope(agent)?, actor, request, key).await
+        self.admit_in(self.scope(agent)?, Actor::Agent(agent.to_owned()), request, key, None).await
     }
 
     async fn admit_in(
@@ -112,6 +122,7 @@ impl Gate {
         actor: Actor,
         request: StageRequest,
         key: Option<Key>,
+        inherited: Option<Requirement>,
     ) -> Result<Option<Action>> {
         let (agent, may_pass) = (&scope.agent.name.clone(), request.runtime_decides);
         // A connector holds `deciding` already, and what a rule allows it waits for its batch.
@@ -130,6 +141,7 @@ impl Gate {
         let mut inspected = blocking(move || draft.inspect()).await;
         let (mut allowance, mut passes) = (None, false);
         if let Ok((new, trial)) = &mut inspected {
+            trial.inherit(inherited);
             let ruling = &trial.decide(readers).await?.ruling;
             match ruling.effect {
                 Effect::Pass => passes = true,

@@ -39,12 +39,16 @@ pub enum Code {
     MarkLate,
     MarkSpent,
     AlreadyDecided,
+    /// This operator's approval is already counted towards the quorum.
+    AlreadyApproved,
+    /// A rule asks for the passphrase at this approval.
+    PassphraseNeeded,
     AlreadyRedeemed,
     HashMismatch,
     WrongState,
     /// The operator has paused all applying.
     Paused,
-    /// Policy denies what an operator has made of an action.
+    /// Policy denies what an operator has made of an action, or their approval cannot count.
     Denied,
     /// The retention setting has removed the payload.
     Purged,

@@ -74,7 +74,7 @@ impl Gate {
         };
         let approve = Step::new(ready.approval(), offer.actor());
         let job = async move |tx: &mut Tx| {
-            let step = trial.guard(tx, approve, false).await?;
+            let step = trial.approve(tx, &offer, approve).await?;
             tx.spend(offer, Ok(step)).await
         };
         self.perform(ready, store.write(|tx| Box::pin(job(tx))).await?).await
@@ -169,5 +169,16 @@ impl Gate {
 }
 
 fn is_refused_mark(code: Code) -> bool {
-    matches!(code, Code::BadMark | Code::MarkLate | Code::MarkSpent | Code::AlreadyDecided)
+    use Code::*;
+
+    matches!(
+        code,
+        BadMark
+            | MarkLate
+            | MarkSpent
+            | AlreadyDecided
+            | AlreadyApproved
+            | PassphraseNeeded
+            | Denied
+    )
 }

@@ -29,6 +29,7 @@ mod scope;
 mod settings;
 mod staging;
 mod store;
+mod team;
 mod untrusted;
 mod upkeep;
 

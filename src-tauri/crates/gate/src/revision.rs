@@ -85,6 +85,7 @@ impl Gate {
     /// to files which have not changed since.
     pub async fn undo(&self, id: &str, operator: &str) -> Result<Action> {
         let detail = self.detail(id).await?;
+        let required = detail.action.approvals.as_ref().map(|it| it.required.clone());
         let request = blocking(move || {
             let (action, proposal) = (&detail.action, detail.canonical.read()?);
             let is_undoable = action.state == State::Applied && plan::is_undoable(&proposal);
@@ -107,7 +108,7 @@ impl Gate {
             Ok(StageRequest::new(file_restore::KIND, args))
         })
         .await?;
-        self.stage_as(Actor::Operator(operator.to_owned()), OWN_AGENT, request, None).await
+        self.stage_undo(operator, request, required).await
     }
 
     /// The new action is the same agent's, and whoever follows the old one is led on to it.
@@ -127,6 +128,7 @@ impl Gate {
             blocking(move || Draft::new(scope, request)?.by_operator().having_read(read).inspect())
                 .await?;
         trial.restrain(Cause::OperatorsOwn);
+        trial.inherit(old.approvals.map(|approvals| approvals.required));
         new.action.replaces = Some(old.id.clone());
         new.action.edited_by = old.edited_by;
         new.action.flags.extend(old.flags.iter().filter(|flag| **flag == Flag::AlreadyHandled));

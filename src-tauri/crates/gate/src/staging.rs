@@ -172,6 +172,7 @@ impl Draft {
             updated_at: now,
             expires_at: now.plus(wait),
             ruling: None,
+            approvals: None,
             decided_by: None,
             reason: None,
             result: None,

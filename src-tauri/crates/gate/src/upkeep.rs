@@ -37,6 +37,7 @@ impl Gate {
         let shared = Arc::downgrade(&self.0);
         tokio::spawn(async move {
             let (mut last_head, mut last_purge, mut last_minute) = (None, None, None);
+            let mut operators = None;
             while let Some(gate) = Gate::while_open(&shared) {
                 if !gate.leads() {
                     drop(gate);
@@ -47,6 +48,9 @@ impl Gate {
                 let is_quiet = last_head.replace(head) == Some(head);
                 if is_quiet && let Err(error) = gate.index_while_at(head).await {
                     tracing::warn!("the search index was not updated: {error}");
+                }
+                if let Err(error) = gate.recount(&mut operators).await {
+                    tracing::warn!("approvals were not recounted: {error}");
                 }
                 let minute = system::now().seconds() / 60;
                 if last_minute.replace(minute) != Some(minute)

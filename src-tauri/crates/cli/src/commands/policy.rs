@@ -11,6 +11,7 @@ use clap::builder::PossibleValuesParser;
 use countersign_core::policy::{
     Considered, Decision, MAX_POLICY_BYTES, PRESETS, Policy, Ruling, Subject, Trial,
 };
+use countersign_core::team::Requirement;
 use countersign_core::{Blobs, Json, Proposal, text};
 use countersign_preview::{Request, RequestError, case};
 use jiff::tz::TimeZone;
@@ -82,6 +83,8 @@ struct Evaluation<'a> {
     ruling: &'a Ruling,
     #[serde(skip_serializing_if = "Option::is_none")]
     ttl_seconds: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    required: Option<Requirement>,
     considered: &'a [Considered],
 }
 
@@ -126,9 +129,9 @@ fn evaluate(Evaluate { file, action, json }: &Evaluate) -> anyhow::Result<()> {
         .subject(&env::current_dir()?.to_string_lossy())
         .and_then(|subject| trial.case(as_at_a_gate(subject)?, &policy, SystemTime::now().into()))
         .map_err(|cause| anyhow!("{}: {cause}", input::name(action)))?;
-    let Decision { ruling, ttl, considered } = policy.decide(&case, &usage);
+    let Decision { ruling, ttl, required, considered } = policy.decide(&case, &usage);
     let ttl_seconds = ttl.map(|ttl| ttl.as_secs());
-    let evaluation = Evaluation { ruling: &ruling, ttl_seconds, considered: &considered };
+    let evaluation = Evaluation { ruling: &ruling, ttl_seconds, required, considered: &considered };
     match json {
         true => writeln!(io::stdout(), "{}", output::json(&evaluation))?,
         false => print(&evaluation)?,
@@ -177,10 +180,14 @@ fn completed(Subject { kind, args, .. }: &Subject) -> Json {
     args
 }
 
-fn print(Evaluation { ruling, considered, .. }: &Evaluation) -> io::Result<()> {
+fn print(Evaluation { ruling, required, considered, .. }: &Evaluation) -> io::Result<()> {
     let mut out = io::stdout();
     let rule = ruling.rule.as_deref().unwrap_or("(none)");
     writeln!(out, "effect  {}\nrule    {rule}\nreason  {}", ruling.effect, ruling.reason)?;
+    if let Some(required) = required {
+        let passphrase = if required.passphrase { ", with the passphrase" } else { "" };
+        writeln!(out, "needs   {}{passphrase}", required.in_words())?;
+    }
     let (told, silent): (Vec<_>, Vec<_>) =
         considered.iter().partition(|rule| rule.matched || rule.error.is_some());
     for Considered { rule, effect, values, error, .. } in told {

@@ -6,6 +6,7 @@ use super::expression::{Part, Readings, Reads, Scene, Thrown, View};
 use super::rule::{Granted, Outcome, Rule};
 use super::verdict::{Ground, Verdict};
 use super::{Case, Considered, Decision, Effect, Policy, Ruling, UNSANDBOXED, Usage};
+use crate::team::Requirement;
 
 impl Policy {
     pub fn decide(&self, case: &Case, usage: &Usage) -> Decision {
@@ -23,7 +24,8 @@ impl Policy {
             notes.considered(&granted.grant.id, Effect::Allow, &granted.when.reads, &mut readings)
         }));
         let ttl = hearing.ttl.filter(|_| ruling.effect == Effect::RequireApproval);
-        Decision { ruling, ttl, considered }
+        let required = hearing.required().filter(|_| ruling.effect == Effect::RequireApproval);
+        Decision { ruling, ttl, required, considered }
     }
 
     /// The ruling of [`Self::decide`], without the record.
@@ -151,6 +153,13 @@ impl<'a> Hearing<'a> {
         self.rules.iter().filter(|(_, notes)| notes.holds()).map(|(rule, _)| *rule)
     }
 
+    /// A rule that throws might have matched, so it keeps its requirement.
+    fn required(&self) -> Option<Requirement> {
+        let rules = self.rules.iter();
+        let heard = rules.filter(|(_, it)| it.first_match.is_some() || it.first_throw.is_some());
+        Requirement::strictest(heard.filter_map(|(rule, _)| rule.required.as_ref()))
+    }
+
     /// A link's own name can bring a question or a refusal, but never spare one.
     fn hear_as_written(&mut self, view: &View<'_, 'a>) {
         for (rule, notes) in &mut self.rules {
@@ -171,7 +180,15 @@ impl<'a> Hearing<'a> {
     }
 
     fn by_rules(&self) -> Verdict<'a> {
-        match self.rules.iter().find_map(|(rule, notes)| Some((*rule, notes.holds_for?))) {
+        let mut matching =
+            self.rules.iter().filter_map(|(rule, notes)| Some((*rule, notes.holds_for?)));
+        let winner = match matching.next() {
+            Some(first) if first.0.is_lenient() => {
+                matching.find(|(rule, _)| rule.required.is_some()).or(Some(first))
+            }
+            first => first,
+        };
+        match winner {
             Some((rule, part)) => {
                 Verdict { effect: rule.info.effect, ground: Ground::Rule(rule, part) }
             }
@@ -188,6 +205,7 @@ impl<'a> Hearing<'a> {
         };
         let next = self.matching().find(|rule| silencer(rule).is_none());
         let stands = matches!(otherwise.effect, Effect::Allow | Effect::Deny)
+            || self.matching().any(|rule| rule.required.is_some())
             || next.is_some_and(|rule| !rule.is_lenient());
         let grant = self.matching().next().and_then(silencer).unwrap_or(first);
         (!stands).then_some(Verdict { effect: Effect::Allow, ground: Ground::Grant(grant) })

@@ -9,6 +9,7 @@ use ts_rs::TS;
 use super::expression::{Expression, Part, Thrown, View};
 use super::kinds::Glob;
 use super::{Case, Effect, Grant};
+use crate::team::Requirement;
 use crate::text;
 
 const MAX_REASON_CHARS: usize = 600;
@@ -36,6 +37,8 @@ pub(super) struct Rule {
     pub reason: Vec<Piece>,
     pub ttl: Option<Duration>,
     pub limit: Option<Limit>,
+    /// A rule that has one holds whatever the priorities, and no grant silences it.
+    pub required: Option<Requirement>,
 }
 
 #[derive(PartialEq)]
@@ -85,6 +88,7 @@ impl Rule {
         let key = |rule: &Self| (rule.info.effect, rule.info.priority, rule.ttl);
         self.info.id == other.info.id
             && key(self) == key(other)
+            && self.required == other.required
             && (&self.globs, &self.when) == (&other.globs, &other.when)
             && (&self.reason, &self.limit) == (&other.reason, &other.limit)
     }

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
+use crate::team::Requirement;
+
 /// In order of strictness.
 #[derive(
     Clone,
@@ -107,6 +109,8 @@ pub struct Decision {
     pub ruling: Ruling,
     /// The shortest `ttl` among the rules that ask.
     pub ttl: Option<Duration>,
+    /// All that the matching rules ask of the team.
+    pub required: Option<Requirement>,
     pub considered: Vec<Considered>,
 }
 

@@ -14,11 +14,15 @@ impl Code {
         match self {
             BadRequest | UnknownKind | Settings => StatusCode::BAD_REQUEST,
             Unauthorized => StatusCode::UNAUTHORIZED,
-            ForeignOrigin | OutOfScope | Denied | BadMark => StatusCode::FORBIDDEN,
+            ForeignOrigin | OutOfScope | Denied | BadMark | PassphraseNeeded => {
+                StatusCode::FORBIDDEN
+            }
             NotFound => StatusCode::NOT_FOUND,
             MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             IdempotencyConflict | MarkLate | MarkSpent | AlreadyDecided | AlreadyRedeemed
-            | HashMismatch | WrongState | Paused | Tampered => StatusCode::CONFLICT,
+            | AlreadyApproved | HashMismatch | WrongState | Paused | Tampered => {
+                StatusCode::CONFLICT
+            }
             Purged => StatusCode::GONE,
             TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             BadTarget => StatusCode::UNPROCESSABLE_ENTITY,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use countersign_client::system;
 use countersign_core::lifecycle::Event;
 use countersign_core::policy::{Case, Cause, Decision, Effect, Needs, Policy, Ruling, Usage};
+use countersign_core::team::Requirement;
 use countersign_core::{Action, Blobs, Flag, Performer, Proposal, untrusted};
 use countersign_preview::{Request, case};
 use sqlx::{SqliteConnection, SqlitePool};
@@ -12,10 +13,11 @@ use sqlx::{SqliteConnection, SqlitePool};
 use super::passes::Passes;
 use crate::scope::OWN_AGENT;
 use crate::store::rulings::{self, Judgement};
-use crate::store::{Actor, Step, Store, Tx};
+use crate::store::{Actor, Offer, Step, Store, Tx};
 use crate::{Gate, Result};
 
 pub struct Trial {
+    gate: Gate,
     policy: Arc<Policy>,
     passes: Arc<Passes>,
     action: String,
@@ -23,6 +25,8 @@ pub struct Trial {
     needs: Needs,
     /// A refusal that stands whatever the rules say.
     refusal: Option<Ruling>,
+    /// What it, or the action that it stems from, needed before. No later policy lowers that.
+    required: Option<Requirement>,
     /// Worked out ahead where it cannot depend on other actions, to keep rules off the writer.
     decision: Option<Decision>,
 }
@@ -58,6 +62,8 @@ impl Trial {
         }
         let passes = Arc::clone(&gate.0.policy.passes);
         Self {
+            gate: gate.clone(),
+            required: action.approvals.as_ref().map(|approvals| approvals.required.clone()),
             policy,
             passes,
             action: action.id.clone(),
@@ -84,6 +90,11 @@ impl Trial {
     /// Call it before anything is decided.
     pub fn with_refusal(self, refusal: Option<Ruling>) -> Self {
         Self { refusal, ..self }
+    }
+
+    /// For an edit, a refresh or an undo, which needs whoever the original did.
+    pub fn inherit(&mut self, original: Option<Requirement>) {
+        self.required = original;
     }
 
     /// From here on no rule allows or passes it.
@@ -113,8 +124,14 @@ impl Trial {
     /// actions which go ahead together cannot all slip under one.
     pub async fn judge(mut self, tx: &mut Tx) -> Result<Judgement> {
         self.recount(tx).await?;
-        let decision = self.take_decision();
-        Ok(Judgement { decision, policy: self.policy.digest(), cart: self.case.subject.cart() })
+        let mut decision = self.take_decision();
+        decision.required = Requirement::strictest(self.required.iter().chain(&decision.required));
+        let approvals = match &decision.required {
+            Some(required) => Some(self.gate.roster().await?.open(required)),
+            None => None,
+        };
+        let (policy, cart) = (self.policy.digest(), self.case.subject.cart());
+        Ok(Judgement { decision, policy, cart, approvals })
     }
 
     /// Counts a `pass` as having gone ahead. Under a cap it takes its turn with the writer, and is
@@ -151,8 +168,36 @@ impl Trial {
         Ok(())
     }
 
-    /// `step`, unless today's rules stop an action that a mark has approved.
+    /// `approve`, unless today's rules stop the action or want more approvals than this one.
+    pub async fn approve(self, tx: &mut Tx, offer: &Offer, approve: Step) -> Result<Step> {
+        let gate = self.gate.clone();
+        match self.ruled(tx, approve, false).await? {
+            (step, Some(required)) => gate.roster().await?.add(tx, offer, &required, step).await,
+            (step, None) => Ok(step),
+        }
+    }
+
+    /// `step`, unless today's rules or operators stop an action that has been approved.
     pub async fn guard(self, tx: &mut Tx, step: Step, by_rule: bool) -> Result<Step> {
+        let (gate, id) = (self.gate.clone(), self.action.clone());
+        let (step, required) = self.ruled(tx, step, by_rule).await?;
+        let Some(required) = required else { return Ok(step) };
+        let action = tx.action(&id).await?;
+        let tally = gate.roster().await?.count(tx, &action, &required).await?;
+        if tally.is_met() {
+            return Ok(step);
+        }
+        let reason = format!("its approvals are no longer enough ({})", tally.in_words());
+        Ok(Step { approvals: Some(tally), ..Step::new(Event::Refuse, Actor::Gate).because(reason) })
+    }
+
+    /// `step` with what it requires of the team, or a refusal.
+    async fn ruled(
+        self,
+        tx: &mut Tx,
+        step: Step,
+        by_rule: bool,
+    ) -> Result<(Step, Option<Requirement>)> {
         let judgement = self.judge(tx).await?;
         let Ruling { effect, reason, .. } = &judgement.decision.ruling;
         let reason = match effect {
@@ -160,10 +205,13 @@ impl Trial {
             Effect::Pass | Effect::RequireApproval if by_rule => {
                 "no rule allows it any longer".into()
             }
-            _ => return Ok(Step { policy: Some(judgement.policy), cart: judgement.cart, ..step }),
+            _ => {
+                let step = Step { policy: Some(judgement.policy), cart: judgement.cart, ..step };
+                return Ok((step, judgement.decision.required));
+            }
         };
         let refusal = Step::new(Event::Refuse, Actor::Gate).because(reason);
-        Ok(Step { judgement: Some(Box::new(judgement)), ..refusal })
+        Ok((Step { judgement: Some(Box::new(judgement)), ..refusal }, None))
     }
 
     fn take_decision(&mut self) -> Decision {
@@ -182,7 +230,7 @@ impl Trial {
 
     fn under(&self, usage: &Usage) -> Decision {
         if let Some(ruling) = self.refusal.clone() {
-            return Decision { ruling, ttl: None, considered: Vec::new() };
+            return Decision { ruling, ttl: None, required: None, considered: Vec::new() };
         } else if self.case.agent != OWN_AGENT {
             return self.policy.decide(&self.case, usage);
         }
@@ -194,7 +242,7 @@ impl Trial {
             cause: Cause::OperatorsOwn,
             reason,
         };
-        Decision { ruling, ttl: None, considered: Vec::new() }
+        Decision { ruling, ttl: None, required: None, considered: Vec::new() }
     }
 }
 

@@ -96,6 +96,7 @@ impl Tx {
         .bind(&action.folder).bind(Json::of(&action.findings).to_string());
         self.write(insert).await?;
         self.keep_passages(seq, &flagged).await?;
+        self.keep_approvals(&mut action, judgement.approvals.clone()).await?;
 
         for (digest, bytes) in before.iter() {
             let insert = sqlx::query(
@@ -165,6 +166,7 @@ pub async fn before(readers: &SqlitePool, id: &str) -> Result<Blobs> {
 pub(super) fn from_row(row: &SqliteRow) -> sqlx::Result<Action> {
     let time = |column| row.try_get(column).map(Time::from_millis);
     let result = row.try_get::<Option<&str>, _>("result")?;
+    let approvals = row.try_get::<Option<&str>, _>("approvals")?;
     Ok(Action {
         id: row.try_get("id")?,
         kind: row.try_get("kind")?,
@@ -179,6 +181,7 @@ pub(super) fn from_row(row: &SqliteRow) -> sqlx::Result<Action> {
         flags: serde_json::from_str(row.try_get("flags")?).map_err(undecodable)?,
         findings: serde_json::from_str(row.try_get("findings")?).map_err(undecodable)?,
         ruling: ruling(row)?,
+        approvals: approvals.map(serde_json::from_str).transpose().map_err(undecodable)?,
         created_at: time("created_at")?,
         updated_at: time("updated_at")?,
         expires_at: time("expires_at")?,

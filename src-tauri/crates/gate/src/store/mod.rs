@@ -3,6 +3,7 @@
 
 pub mod actions;
 pub mod cache;
+mod approvals;
 pub mod callbacks;
 pub mod calls;
 mod database;

@@ -2,6 +2,7 @@
 
 use countersign_core::audit::Record;
 use countersign_core::policy::{Cart, Case, Considered, Decision, Needs, Usage};
+use countersign_core::team::Approvals;
 use countersign_core::{Action, Digest, Time};
 use rust_decimal::Decimal;
 use sqlx::{SqliteConnection, SqlitePool};
@@ -16,6 +17,8 @@ pub struct Judgement {
     pub decision: Decision,
     pub policy: Digest,
     pub cart: Option<Cart>,
+    /// The tally that a new action starts with.
+    pub approvals: Option<Approvals>,
 }
 
 impl Judgement {

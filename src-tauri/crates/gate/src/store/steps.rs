@@ -4,6 +4,7 @@ use countersign_core::audit::Record;
 use countersign_core::lifecycle::{self, Event};
 use countersign_core::mark::{Claims, MarkError, VerifiedMark};
 use countersign_core::policy::Cart;
+use countersign_core::team::Approvals;
 use countersign_core::{Action, Digest, Json, PublicKey, State};
 
 use sqlx::Row;
@@ -26,6 +27,8 @@ pub struct Step {
     pub cart: Option<Cart>,
     /// The ruling that refuses it, which replaces the one from staging.
     pub judgement: Option<Box<Judgement>>,
+    /// The tally afterwards, if this changes it.
+    pub approvals: Option<Approvals>,
 }
 
 impl Step {
@@ -39,6 +42,7 @@ impl Step {
             policy: None,
             cart: None,
             judgement: None,
+            approvals: None,
         }
     }
 
@@ -79,6 +83,14 @@ impl Offer {
 
     pub fn actor(&self) -> Actor {
         self.actor.clone()
+    }
+
+    pub fn claims(&self) -> &Claims {
+        &self.claims
+    }
+
+    pub fn key(&self) -> PublicKey {
+        self.key
     }
 
     /// `None` if a rule allowed it.
@@ -171,6 +183,7 @@ impl Tx {
     ) -> Result<Action> {
         let result = step.result.as_ref().map(Json::to_string);
         action.decided_by = match (&offer, step.event) {
+            (_, Event::Endorse) => None,
             (Some(offer), _) => offer.operator().map(str::to_owned),
             (None, Event::Withdraw | Event::RunElsewhere) => None,
             (None, _) => action.decided_by,
@@ -184,6 +197,8 @@ impl Tx {
         let mut record = about(&action, step.actor.did(step.event.into()));
         record.digest = result.as_ref().map(Digest::of);
         record.policy = step.policy;
+        record.detail = step.approvals.as_ref().map(Approvals::in_words);
+        self.keep_approvals(&mut action, step.approvals).await?;
         if let Some(judgement) = step.judgement {
             record = self.overrule(&mut action, &judgement, record).await?;
         }
@@ -234,6 +249,8 @@ pub fn conflict(action: &Action, event: Event) -> Error {
         (
             Event::Approve
             | Event::ApproveAhead
+            | Event::Endorse
+            | Event::Recount
             | Event::Discard
             | Event::TargetMoved
             | Event::Refuse,

@@ -10,11 +10,13 @@ use crate::policy::expression::{Expression, Slip, Symbols, Vocabulary};
 use crate::policy::kinds::{self, Glob};
 use crate::policy::rule::{Limit, Piece, Rule, RuleInfo};
 use crate::policy::{Effect, Mistake, span};
+use crate::team::{Quorum, Requirement};
 use crate::{Json, text};
 
 const KEYS: [&str; 8] =
     ["id", "effect", "priority", "actions", "when", "reason", "approval", "examples"];
 const MAX_ID_CHARS: usize = 100;
+const MAX_QUORUM: usize = 100;
 const MAX_TTL: Duration = Duration::from_hours(24);
 
 /// The id is empty if it is missing or wrong.
@@ -53,7 +55,7 @@ impl RuleReader<'_, '_, '_> {
             (Some(node), Some(text)) => self.template(node, text, vocabulary),
             _ => Vec::new(),
         };
-        let (ttl, limit) = self.approval(effect, vocabulary);
+        let (ttl, limit, required) = self.approval(effect, vocabulary);
         let (effect, when) = (effect?, when?);
         let globs = actions.iter().map(|glob| Glob::new(glob)).collect();
         let info = RuleInfo {
@@ -67,7 +69,7 @@ impl RuleReader<'_, '_, '_> {
             inherited: false,
         };
         let sound = self.reader.mistakes.len() == mistakes_before;
-        sound.then_some(Rule { info, globs, when, reason, ttl, limit })
+        sound.then_some(Rule { info, globs, when, reason, ttl, limit, required })
     }
 
     fn actions(&mut self) -> Vec<String> {
@@ -131,18 +133,15 @@ impl RuleReader<'_, '_, '_> {
         &mut self,
         effect: Option<Effect>,
         vocabulary: &mut Vocabulary,
-    ) -> (Option<Duration>, Option<Limit>) {
-        let Some(node) = self.fields.get("approval") else { return (None, None) };
+    ) -> (Option<Duration>, Option<Limit>, Option<Requirement>) {
+        let Some(node) = self.fields.get("approval") else { return (None, None, None) };
         if effect.is_some_and(|effect| effect != Effect::RequireApproval) {
             let message = "`approval` is only for a rule whose effect is `require_approval`";
             self.reader.refuse::<()>(node, message);
         }
-        let keys = ["max_amount", "amount", "ttl", "quorum"];
+        let keys = ["max_amount", "amount", "ttl", "quorum", "operators", "passphrase"];
         let fields = self.reader.fields(node, "`approval`", &keys).unwrap_or_default();
-        self.reader.parsed(&fields, "quorum", |quorum| match quorum {
-            "1" => Ok(()),
-            _ => Err("`quorum` must be 1: more than one approver is not enforced".into()),
-        });
+        let required = self.requirement(&fields);
         let ttl = self.reader.parsed(&fields, "ttl", |ttl| match span::parse(ttl)? {
             ttl if ttl > MAX_TTL => Err("`ttl` is at most 24h".into()),
             ttl if ttl.as_secs() == 0 => Err("`ttl` is at least 1s".into()),
@@ -158,7 +157,50 @@ impl RuleReader<'_, '_, '_> {
             (Some(node), None) => self.reader.refuse(node, "`amount` needs a `max_amount`"),
             (Some(node), Some(_)) => self.amount(node, vocabulary),
         };
-        (ttl, max.zip(amount).map(|(max, amount)| Limit { max, amount }))
+        (ttl, max.zip(amount).map(|(max, amount)| Limit { max, amount }), required)
+    }
+
+    /// `None` if any one operator's plain approval will do.
+    fn requirement(&mut self, fields: &Fields) -> Option<Requirement> {
+        let operators =
+            fields.get("operators").map(|node| self.operators(node)).unwrap_or_default();
+        let named = operators.len();
+        let count = self.reader.parsed(fields, "quorum", |quorum| match quorum.parse::<usize>() {
+            Ok(count) if named > 0 && count > named => {
+                Err(format!("`quorum` is {count}, but `operators` names only {named}"))
+            }
+            Ok(count @ 1..=MAX_QUORUM) => Ok(count),
+            _ => Err(format!("`quorum` must be a whole number from 1 to {MAX_QUORUM}")),
+        });
+        let passphrase = self.reader.parsed(fields, "passphrase", |flag| {
+            flag.parse::<bool>().map_err(|_| "`passphrase` must be true or false".to_owned())
+        });
+        let (count, passphrase) = (count.unwrap_or(named.max(1)), passphrase == Some(true));
+        (count > 1 || named > 0 || passphrase)
+            .then(|| Requirement { quorums: vec![Quorum { count, operators }], passphrase })
+    }
+
+    fn operators(&mut self, node: &Node) -> Vec<String> {
+        let nodes = match &node.value {
+            Value::List(nodes) => nodes,
+            _ => slice::from_ref(node),
+        };
+        if !(1..=MAX_QUORUM).contains(&nodes.len()) {
+            let message =
+                format!("`operators` takes 1 to {MAX_QUORUM} names; leave it out for any");
+            return self.reader.refuse(node, message).unwrap_or_default();
+        }
+        let mut names = Vec::new();
+        for node in nodes {
+            let Some(name) = self.reader.scalar(node, "operators") else { continue };
+            if text::one_line(&name) != name {
+                self.reader.refuse::<()>(node, "an operator's name is one line of visible text");
+            } else if names.contains(&name) {
+                self.reader.refuse::<()>(node, format!("`operators` names {name} twice"));
+            }
+            names.push(name);
+        }
+        names
     }
 
     fn amount(&mut self, node: &Node, vocabulary: &mut Vocabulary) -> Option<Expression> {
