@@ -186,6 +186,24 @@ waits-paused = Applying is paused. Resume it to approve.
 waits-unseen = Scroll through all of it to approve.
 waits-running = Still running. You can move on meanwhile.
 
+tally = Approvals
+tally-given = { $operator } approved
+tally-needs-any =
+    { $count ->
+        [one] Still needs 1 operator
+       *[other] Still needs { $count } operators
+    }
+tally-needs-all = Still needs { $names }
+tally-needs-some =
+    { $count ->
+        [one] Still needs { $names }
+       *[other] Still needs { $count } of { $names }
+    }
+tally-already_approved = Your approval is counted.
+tally-not_needed = Your approval would not count.
+tally-passphrase = Each approval takes the passphrase.
+tally-obstacle = Nobody can approve this now.
+
 timeline = Timeline
 timeline-toggle = Show or hide the timeline
 moment-stage = { $actor } asked for it.
@@ -194,6 +212,8 @@ moment-refresh = { $actor } staged it afresh.
 moment-replace = { $actor } staged a new version.
 moment-needs-approval = It needed approval.
 moment-approve = { $actor } approved it.
+moment-endorse = { $actor } approved it, and it went on waiting for others.
+moment-recount = Its approvals were counted again, as the operators or the rules had changed.
 moment-discard = { $actor } discarded it.
 moment-withdraw = { $actor } withdrew it.
 moment-expire = Its time ran out.

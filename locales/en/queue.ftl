@@ -65,6 +65,7 @@ batch-left-out = { $count } left out
 batch-left-out-about = Each needs a look of its own.
 batch-why-state = It is no longer open to this decision: { $state }
 batch-why-target_moved = Its target has changed since it was staged
+batch-why-team = A rule asks for several operators, named ones or the passphrase
 batch-why-draft = You have an unfinished edit of it
 batch-why-no_preview = It has no preview that can be trusted
 batch-more-files =

@@ -48,6 +48,8 @@ enum LeftOut {
     Flagged,
     TargetMoved,
     NoPreview,
+    /// A rule asks for more than one plain approval.
+    Team,
 }
 
 impl Batch {
@@ -133,6 +135,7 @@ fn left_out(action: &Action, decision: Decision, has_gist: bool, moved: bool) ->
         (approves && !action.flags.is_empty(), LeftOut::Flagged),
         (approves && moved, LeftOut::TargetMoved),
         (approves && !has_gist, LeftOut::NoPreview),
+        (approves && action.approvals.is_some(), LeftOut::Team),
     ]
     .into_iter()
     .find_map(|(applies, why)| applies.then_some(why))

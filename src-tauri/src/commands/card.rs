@@ -19,6 +19,7 @@ use ts_rs::TS;
 
 use super::flagged::{self, FlaggedQuote};
 use super::list::InboxEntry;
+use super::team::Tally;
 use super::timeline;
 use super::why::{self, Why};
 use crate::desktop::Desktop;
@@ -43,6 +44,7 @@ pub struct Card {
     /// The retention setting has removed all but its outline.
     purged: bool,
     why: Option<Why>,
+    tally: Option<Tally>,
     edit: Option<EditedBy>,
     session: Option<String>,
     /// The folder that its agent works in.
@@ -89,6 +91,7 @@ impl Choices {
         let has_preview = derived.is_some();
         let allows = |event| lifecycle::next(action.standing(), event, system::now()).is_some();
         let is_a_question = action.agent != OWN_AGENT
+            && action.approvals.is_none()
             && action.ruling.as_ref().is_some_and(|ruling| {
                 ruling.effect == Effect::RequireApproval && ruling.cause != Cause::OperatorsOwn
             });
@@ -134,6 +137,9 @@ pub async fn card(desktop: tauri::State<'_, Desktop>, id: String) -> Result<Card
     let workspaces = &session.gate.settings().workspaces;
     let result =
         action.result.as_ref().map(|json| Report::new(&action.kind, action.performer, json));
+    let tally = Tally::of(&action, &session.signer.name);
+    let mut choices = Choices::new(&action, target_moved, derived.as_deref());
+    choices.approve &= tally.as_ref().is_none_or(|tally| tally.bar.is_none());
     Ok(Card {
         hash: action.hash,
         target_moved,
@@ -145,7 +151,8 @@ pub async fn card(desktop: tauri::State<'_, Desktop>, id: String) -> Result<Card
         purged: action.purged,
         performer: action.performer,
         expires_at: action.expires_at,
-        choices: Choices::new(&action, target_moved, derived.as_deref()),
+        choices,
+        tally,
         preview: derived.as_ref().map(|derived| derived.document.preview()),
         preview_problem,
         session: action.session.as_deref().map(text::one_line),

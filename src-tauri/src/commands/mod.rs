@@ -24,6 +24,7 @@ mod resident;
 mod rules;
 mod services;
 mod settings;
+mod team;
 mod timeline;
 mod view;
 mod why;

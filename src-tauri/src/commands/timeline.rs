@@ -72,7 +72,7 @@ impl Moment {
             (false, _) => None,
         };
         Self {
-            needs_approval: state == State::Staged,
+            needs_approval: record.event == "stage",
             ruled,
             at,
             action: action.id.clone(),

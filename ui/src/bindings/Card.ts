@@ -10,6 +10,7 @@ import type { Piece } from "./Piece";
 import type { Preview } from "./Preview";
 import type { Problem } from "./Problem";
 import type { Report } from "./Report";
+import type { Tally } from "./Tally";
 import type { Time } from "./Time";
 import type { Why } from "./Why";
 
@@ -29,7 +30,7 @@ effect: Consequence | null, undoable: boolean,
 /**
  * The retention setting has removed all but its outline.
  */
-purged: boolean, why: Why | null, edit: EditedBy | null, session: string | null, 
+purged: boolean, why: Why | null, tally: Tally | null, edit: EditedBy | null, session: string | null, 
 /**
  * The folder that its agent works in.
  */

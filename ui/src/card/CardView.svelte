@@ -17,6 +17,7 @@
   import PreviewView from "../previews/PreviewView.svelte";
   import Revealed from "../previews/Revealed.svelte";
   import ErrorNote from "../widgets/ErrorNote.svelte";
+  import Approvals from "./Approvals.svelte";
   import DecisionBar from "./DecisionBar.svelte";
   import FlaggedText from "./FlaggedText.svelte";
   import Heading from "./Heading.svelte";
@@ -73,6 +74,9 @@
     {/if}
     {#if card.flagged.length}
       <FlaggedText quotes={card.flagged} waiting={card.entry.state === "staged"} />
+    {/if}
+    {#if card.tally}
+      <Approvals tally={card.tally} waiting={card.entry.state === "staged"} />
     {/if}
     {#if card.why}
       <Why

@@ -5,6 +5,7 @@ mod input;
 mod output;
 mod report;
 mod signals;
+mod terminal;
 
 use std::io;
 use std::process::ExitCode;

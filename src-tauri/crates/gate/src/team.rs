@@ -4,6 +4,7 @@
 //! log, holds under its operator's key of today. Counting is done in the transaction that acts on
 //! it, so of two approvals that arrive together exactly one completes a quorum.
 
+use countersign_client::keystore::{Keystore, Place};
 use countersign_core::lifecycle::Event;
 use countersign_core::mark::{self, Decision};
 use countersign_core::team::{Approval, Approvals, Bar, Requirement};
@@ -35,16 +36,7 @@ impl Gate {
         }
         for id in self.0.store.being_tallied().await? {
             let gate = self.clone();
-            let job = async move |tx: &mut Tx| -> Result<()> {
-                let action = tx.action(&id).await?;
-                let waits = action.state == State::Staged && !action.standing().is_overdue(tx.now);
-                if let Some(stored) = action.approvals.as_ref().filter(|_| waits) {
-                    let tally = gate.roster().await?.count(tx, &action, &stored.required).await?;
-                    note(tx, &action, &tally).await?;
-                }
-                Ok(())
-            };
-            self.0.store.write(|tx| Box::pin(job(tx))).await?;
+            self.0.store.write(|tx| Box::pin(recount_one(tx, gate, id))).await?;
         }
         *counted_for = Some(operators);
         Ok(())
@@ -144,10 +136,10 @@ impl Roster {
     }
 
     fn obstacle(&self, required: &Requirement) -> Option<String> {
-        if required.passphrase && matches!(self.gate.0.source, Source::Signed(_)) {
+        if required.passphrase && self.has_no_passphrase() {
             return Some(
-                "A rule asks for the passphrase at each approval, which only a `countersign serve` \
-                 gate can take, and this is the desktop's own."
+                "A rule asks for the passphrase at each approval, but this desktop's key is in \
+                 the system keyring and has none."
                     .into(),
             );
         }
@@ -173,6 +165,12 @@ impl Roster {
         })
     }
 
+    /// Only the desktop's own gate knows where its operator's key is.
+    fn has_no_passphrase(&self) -> bool {
+        matches!(self.gate.0.source, Source::Signed(_))
+            && matches!(Keystore::new(self.gate.0.home.clone()).place(), Ok(Some(Place::Keyring)))
+    }
+
     fn key_of(&self, name: &str) -> Option<PublicKey> {
         self.operators.iter().find(|it| it.name == name).map(|it| it.public_key)
     }
@@ -180,6 +178,14 @@ impl Roster {
     fn approver_with<'a>(&self, key: Option<PublicKey>, tally: &'a Approvals) -> Option<&'a str> {
         tally.given.iter().map(|it| it.operator.as_str()).find(|name| self.key_of(name) == key)
     }
+}
+
+async fn recount_one(tx: &mut Tx, gate: Gate, id: String) -> Result<()> {
+    let action = tx.action(&id).await?;
+    let waits = action.state == State::Staged && !action.standing().is_overdue(tx.now);
+    let Some(stored) = action.approvals.as_ref().filter(|_| waits) else { return Ok(()) };
+    let tally = gate.roster().await?.count(tx, &action, &stored.required).await?;
+    note(tx, &action, &tally).await
 }
 
 /// Stores and logs a tally that has changed without a new approval.

@@ -16,10 +16,10 @@ use countersign_gate::http;
 use serde_json::json;
 use strum::VariantNames;
 
-use super::demo::keyboard::Keyboard;
 use super::demo::review::Reviewer;
 use super::demo::throwaway::Throwaway;
 use crate::signals::Stops;
+use crate::terminal::keyboard::Keyboard;
 
 const BEARER: &str = "ACME_BEARER";
 
@@ -87,7 +87,7 @@ async fn alone(store: &Store, address: SocketAddr, args: &Args) -> anyhow::Resul
         trust = trust.bearer(&bearer);
     }
     let switches = async {
-        let Some(mut keyboard) = args.faults.then(Keyboard::listen) else { return Ok(()) };
+        let Some(mut keyboard) = args.faults.then(Keyboard::default) else { return Ok(()) };
         while let Some(line) = keyboard.line().await? {
             switch(store, &line)?;
         }
@@ -114,7 +114,7 @@ async fn behind(throwaway: &Throwaway, store: Store) -> anyhow::Result<()> {
     )?;
 
     let reviews = async {
-        let (mut keyboard, mut changes) = (Keyboard::listen(), throwaway.gate.changes(0));
+        let (mut keyboard, mut changes) = (Keyboard::default(), throwaway.gate.changes(0));
         loop {
             tokio::select! {
                 changed = changes.next() => drop(changed?),

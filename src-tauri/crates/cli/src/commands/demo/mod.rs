@@ -1,6 +1,5 @@
 //! `countersign demo`: the whole loop in a terminal, against a real gate in a temporary folder.
 
-pub mod keyboard;
 pub mod review;
 mod screen;
 pub mod throwaway;
@@ -10,12 +9,12 @@ use std::process::ExitCode;
 
 use countersign_demo::{Chapter, Story};
 use countersign_gate::audit::Log;
-use keyboard::Keyboard;
 use review::Reviewer;
 use throwaway::Throwaway;
 use tokio::sync::mpsc;
 
 use crate::signals::{self, Stops};
+use crate::terminal::keyboard::Keyboard;
 
 /// Play the operator for scripted agents, in this terminal
 ///
@@ -44,7 +43,7 @@ async fn tell(chapter: Chapter, throwaway: &Throwaway) -> anyhow::Result<()> {
     let project = throwaway.folder.path().join("acme-shop");
     let story = Story::prepare(chapter, &project, throwaway.signers()).await?;
     let (url, serving) = throwaway.start(|settings| story.grant(settings), story.policy()).await?;
-    let mut keyboard = io::stdin().is_terminal().then(Keyboard::listen);
+    let mut keyboard = io::stdin().is_terminal().then(Keyboard::default);
     screen::introduction(chapter, &project, keyboard.is_none())?;
 
     let (speak, mut turns) = mpsc::unbounded_channel();

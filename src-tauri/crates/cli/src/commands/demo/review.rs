@@ -4,14 +4,14 @@ use anyhow::Context;
 use countersign_core::mark::{Decision, MAX_REASON_CHARS, Subject};
 use countersign_core::{Action, Flag, State, Verb, text};
 use countersign_gate::Query;
-use countersign_preview::Document;
 
-use super::keyboard::Keyboard;
 use super::screen;
 use super::throwaway::Throwaway;
+use crate::terminal::card::Card;
+use crate::terminal::keyboard::Keyboard;
+use crate::terminal::{self, ASK_REASON};
 
 const ASK_DECISION: &str = "Approve? [y]es or [n]o:";
-const ASK_REASON: &str = "Why not? The agent will hear it:";
 
 pub struct Reviewer<'a> {
     pub throwaway: &'a Throwaway,
@@ -26,12 +26,11 @@ impl Reviewer<'_> {
         let waiting = Query { states: vec![State::Staged], limit: 1, ..Query::default() };
         let Some(action) = gate.list(&waiting).await?.actions.pop() else { return Ok(false) };
         let detail = gate.detail(&action.id).await?;
-        let document = Document::derive(&detail.canonical, &detail.before)?;
-        screen::card(&detail, &document, gate.count(&waiting).await?)?;
+        let card = Card::derive(&detail, &format!("{} waiting", gate.count(&waiting).await?))?;
+        screen::card(&card)?;
 
         let (decision, reason) = self.decide(&action).await?;
-        let subject =
-            Subject { gate: &gate.info().id, action: &action.id, hash: detail.canonical.hash() };
+        let subject = Subject { gate: &gate.info().id, action: &action.id, hash: card.hash };
         let mark = signer.mark(subject, decision, reason.as_deref());
         let decided = match gate.decide(&action.id, &mark).await {
             Ok(reply) => reply.action,
@@ -41,7 +40,7 @@ impl Reviewer<'_> {
                 ended => ended,
             },
         };
-        screen::outcome(&decided)?;
+        terminal::outcome(&decided)?;
         for target in detail.canonical.read()?.files() {
             screen::on_disk(target, decided.state)?;
         }
@@ -63,7 +62,7 @@ impl Reviewer<'_> {
     }
 
     async fn ask(&mut self, question: &str, scripted: &str) -> anyhow::Result<String> {
-        screen::question(question, self.keyboard.is_none().then_some(scripted))?;
+        terminal::question(question, self.keyboard.is_none().then_some(scripted))?;
         let Some(keyboard) = &mut self.keyboard else { return Ok(scripted.to_owned()) };
         keyboard.line().await?.context("the input ended, so nothing more was approved")
     }
