@@ -19,7 +19,7 @@ use ts_rs::TS;
 
 use super::flagged::{self, FlaggedQuote};
 use super::list::InboxEntry;
-use super::team::Tally;
+use super::team::TeamTally;
 use super::timeline;
 use super::why::{self, Why};
 use crate::desktop::Desktop;
@@ -44,7 +44,7 @@ pub struct Card {
     /// The retention setting has removed all but its outline.
     purged: bool,
     why: Option<Why>,
-    tally: Option<Tally>,
+    tally: Option<TeamTally>,
     edit: Option<EditedBy>,
     session: Option<String>,
     /// The folder that its agent works in.
@@ -137,7 +137,7 @@ pub async fn card(desktop: tauri::State<'_, Desktop>, id: String) -> Result<Card
     let workspaces = &session.gate.settings().workspaces;
     let result =
         action.result.as_ref().map(|json| Report::new(&action.kind, action.performer, json));
-    let tally = Tally::of(&action, &session.signer.name);
+    let tally = TeamTally::of(&action, &session.signer.name);
     let mut choices = Choices::new(&action, target_moved, derived.as_deref());
     choices.approve &= tally.as_ref().is_none_or(|tally| tally.bar.is_none());
     Ok(Card {

@@ -8,7 +8,7 @@ use ts_rs::TS;
 
 #[derive(Serialize, TS)]
 #[ts(export)]
-pub struct Tally {
+pub struct TeamTally {
     given: Vec<Approval>,
     missing: Vec<Quorum>,
     passphrase: bool,
@@ -17,7 +17,7 @@ pub struct Tally {
     pub bar: Option<Bar>,
 }
 
-impl Tally {
+impl TeamTally {
     /// `operator` is this window's name at the action's gate.
     pub fn of(action: &Action, operator: &str) -> Option<Self> {
         let approvals = action.approvals.as_ref()?;

@@ -10,7 +10,7 @@ import type { Piece } from "./Piece";
 import type { Preview } from "./Preview";
 import type { Problem } from "./Problem";
 import type { Report } from "./Report";
-import type { Tally } from "./Tally";
+import type { TeamTally } from "./TeamTally";
 import type { Time } from "./Time";
 import type { Why } from "./Why";
 
@@ -30,7 +30,7 @@ effect: Consequence | null, undoable: boolean,
 /**
  * The retention setting has removed all but its outline.
  */
-purged: boolean, why: Why | null, tally: Tally | null, edit: EditedBy | null, session: string | null, 
+purged: boolean, why: Why | null, tally: TeamTally | null, edit: EditedBy | null, session: string | null, 
 /**
  * The folder that its agent works in.
  */

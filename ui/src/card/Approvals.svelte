@@ -5,12 +5,12 @@
   import KeyRound from "@lucide/svelte/icons/key-round";
   import Users from "@lucide/svelte/icons/users";
   import type { Quorum } from "../bindings/Quorum";
-  import type { Tally } from "../bindings/Tally";
+  import type { TeamTally } from "../bindings/TeamTally";
   import { locale, t } from "../lib/i18n";
   import { moment } from "../lib/time";
   import Callout from "../widgets/Callout.svelte";
 
-  let { tally, waiting }: { tally: Tally; waiting: boolean } = $props();
+  let { tally, waiting }: { tally: TeamTally; waiting: boolean } = $props();
 
   function needed({ count, operators }: Quorum) {
     if (!operators.length) return t("tally-needs-any", { count });
