@@ -9,7 +9,7 @@ use countersign_core::api::{
     SettleRequest,
 };
 use countersign_core::lifecycle::Verdict;
-use countersign_core::mark::{Decision, Subject};
+use countersign_core::mark::Decision;
 use countersign_core::{Digest, Json, Reply, State};
 use futures_util::stream::{BoxStream, StreamExt};
 use reqwest::{Method, RequestBuilder};
@@ -78,14 +78,7 @@ impl Operator {
         decision: Decision,
         reason: Option<&str>,
     ) -> Result<Reply> {
-        let subject = Subject { gate: &self.gate.id, action: id, hash };
-        let mark = match decision {
-            Decision::Approve if self.passphrase_typed => {
-                self.signer.approve_with_passphrase(subject)
-            }
-            _ => self.signer.mark(subject, decision, reason),
-        };
-        self.offer(id, mark).await
+        self.offer(id, self.mark(id, hash, decision, reason)).await
     }
 
     /// For the one approval that the key was just unlocked for, where a rule asks for that.

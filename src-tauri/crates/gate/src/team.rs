@@ -21,8 +21,8 @@ pub struct Roster {
 }
 
 impl Gate {
-    pub(crate) async fn roster(&self) -> Result<Roster> {
-        Ok(Roster { gate: self.clone(), operators: self.settings().operators.clone() })
+    pub(crate) fn roster(&self) -> Roster {
+        Roster { gate: self.clone(), operators: self.settings().operators.clone() }
     }
 
     /// Brings waiting tallies up to date, if the operators are no longer those in `counted_for`.
@@ -30,7 +30,7 @@ impl Gate {
         &self,
         counted_for: &mut Option<Vec<OperatorSettings>>,
     ) -> Result<()> {
-        let operators = self.roster().await?.operators;
+        let operators = self.roster().operators;
         if counted_for.as_ref() == Some(&operators) {
             return Ok(());
         }
@@ -184,7 +184,7 @@ async fn recount_one(tx: &mut Tx, gate: Gate, id: String) -> Result<()> {
     let action = tx.action(&id).await?;
     let waits = action.state == State::Staged && !action.standing().is_overdue(tx.now);
     let Some(stored) = action.approvals.as_ref().filter(|_| waits) else { return Ok(()) };
-    let tally = gate.roster().await?.count(tx, &action, &stored.required).await?;
+    let tally = gate.roster().count(tx, &action, &stored.required).await?;
     note(tx, &action, &tally).await
 }
 

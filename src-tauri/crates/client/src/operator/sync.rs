@@ -64,7 +64,13 @@ impl Operator {
 
     /// Signs a mark for [`Self::offer`].
     pub fn mark(&self, id: &str, hash: Digest, decision: Decision, reason: Option<&str>) -> String {
-        self.signer.mark(Subject { gate: &self.gate.id, action: id, hash }, decision, reason)
+        let subject = Subject { gate: &self.gate.id, action: id, hash };
+        match decision {
+            Decision::Approve if self.passphrase_typed => {
+                self.signer.approve_with_passphrase(subject)
+            }
+            _ => self.signer.mark(subject, decision, reason),
+        }
     }
 
     /// Makes sure that a mark which may still be on its way can no longer count.

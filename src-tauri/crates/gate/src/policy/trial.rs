@@ -126,10 +126,8 @@ impl Trial {
         self.recount(tx).await?;
         let mut decision = self.take_decision();
         decision.required = Requirement::strictest(self.required.iter().chain(&decision.required));
-        let approvals = match &decision.required {
-            Some(required) => Some(self.gate.roster().await?.open(required)),
-            None => None,
-        };
+        let approvals =
+            decision.required.as_ref().map(|required| self.gate.roster().open(required));
         let (policy, cart) = (self.policy.digest(), self.case.subject.cart());
         Ok(Judgement { decision, policy, cart, approvals })
     }
@@ -172,7 +170,7 @@ impl Trial {
     pub async fn approve(self, tx: &mut Tx, offer: &Offer, approve: Step) -> Result<Step> {
         let gate = self.gate.clone();
         match self.ruled(tx, approve, false).await? {
-            (step, Some(required)) => gate.roster().await?.add(tx, offer, &required, step).await,
+            (step, Some(required)) => gate.roster().add(tx, offer, &required, step).await,
             (step, None) => Ok(step),
         }
     }
@@ -183,7 +181,7 @@ impl Trial {
         let (step, required) = self.ruled(tx, step, by_rule).await?;
         let Some(required) = required else { return Ok(step) };
         let action = tx.action(&id).await?;
-        let tally = gate.roster().await?.count(tx, &action, &required).await?;
+        let tally = gate.roster().count(tx, &action, &required).await?;
         if tally.is_met() {
             return Ok(step);
         }

@@ -38,12 +38,12 @@ const SAVE: &str = "
     INSERT OR REPLACE INTO actions (seq, changed_seq, id, kind, state, hash, performer, agent,
         session, folder, note, verb, subject, flags, findings, effect, rule, cause, because,
         created_at, updated_at, expires_at, decided_by, reason, result, replaces, replaced_by,
-        edited_by, purged, fingerprint)
+        edited_by, purged, approvals, fingerprint)
     SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6,
         value ->> 7, value ->> 8, value ->> 9, value ->> 10, value ->> 11, value ->> 12, value ->> 13,
         value ->> 14, value ->> 15, value ->> 16, value ->> 17, value ->> 18, value ->> 19,
         value ->> 20, value ->> 21, value ->> 22, value ->> 23, value ->> 24, value ->> 25,
-        value ->> 26, value ->> 27, value ->> 28, '' FROM json_each($3);
+        value ->> 26, value ->> 27, value ->> 28, value ->> 29, '' FROM json_each($3);
     INSERT OR REPLACE INTO sync_cursor VALUES (1, $4)";
 
 /// How far the copy has come.
@@ -207,5 +207,6 @@ fn columns(Row { seq, changed_seq, action, .. }: &Row) -> Vec<Column> {
         Text(action.replaced_by.clone()),
         Text(action.edited_by.clone()),
         Number(action.purged.into()),
+        Text(action.approvals.as_ref().map(json)),
     ]
 }

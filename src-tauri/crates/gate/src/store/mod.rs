@@ -2,8 +2,8 @@
 //! before anyone hears of it.
 
 pub mod actions;
-pub mod cache;
 mod approvals;
+pub mod cache;
 pub mod callbacks;
 pub mod calls;
 mod database;
