@@ -221,6 +221,7 @@ moment-target_moved = The target had changed, so nothing ran.
 moment-refuse = { $actor } refused it at the last check.
 moment-run_elsewhere = The runtime reported running the original call.
 moment-answer_elsewhere = It was answered elsewhere.
+moment-restore = It was restored from a backup, and may have run since that was made.
 moment-begin = { $actor } sent the answer.
 moment-redeem = { $actor } took the approval, to perform it.
 moment-finish =

@@ -83,6 +83,7 @@ impl Sandbox {
             .env("PATH", env::var_os("PATH").unwrap())
             .envs(["HOME", "TMPDIR", "XDG_RUNTIME_DIR"].map(|name| (name, self.path())))
             .env("COUNTERSIGN_HOME", self.home())
+            .env("COUNTERSIGN_LOG_LEVEL", "warn")
             .current_dir(self.path())
             .stdin(Stdio::null())
             .kill_on_drop(true);

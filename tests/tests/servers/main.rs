@@ -1,3 +1,6 @@
 //! Gates on servers: pairing, sync, teams, PostgreSQL and what administrators use.
 
+mod alerts;
+mod monitoring;
 mod teams;
+mod watched;

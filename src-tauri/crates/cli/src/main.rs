@@ -4,6 +4,7 @@ mod commands;
 mod input;
 mod output;
 mod report;
+mod service;
 mod signals;
 mod terminal;
 

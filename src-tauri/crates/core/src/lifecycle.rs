@@ -91,6 +91,8 @@ pub enum Event {
     Report(Verdict),
     /// Evidence or the operator resolves an unknown outcome.
     Settle(Verdict),
+    /// It comes from a backup, and may have gone ahead since that was made.
+    Restore,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,7 +131,7 @@ impl Standing {
 pub fn next(standing: Standing, event: Event, now: Time) -> Option<State> {
     use State::*;
 
-    if standing.is_overdue(now) && event != Event::RunElsewhere {
+    if standing.is_overdue(now) && !matches!(event, Event::RunElsewhere | Event::Restore) {
         return (event == Event::Expire).then_some(Expired);
     }
     let by_gate = standing.performer == Performer::Gate;
@@ -163,6 +165,7 @@ pub fn next(standing: Standing, event: Event, now: Time) -> Option<State> {
             Verdict::Applied => Applied,
             Verdict::Failed => Failed,
         },
+        (Staged | Approved | Applying | Stale, Event::Restore) => Unknown,
         _ => return None,
     })
 }

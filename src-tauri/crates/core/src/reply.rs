@@ -121,7 +121,7 @@ fn guidance(action: &Action) -> String {
         }
         State::Partial => ("Only part of it was applied".into(), "The result says which part."),
         State::Unknown => (
-            "Approved, but whether it took effect is unknown".into(),
+            "Whether it took effect is unknown".into(),
             "Do not retry it. The operator can settle the outcome.",
         ),
         State::Refused => match cause(action) {

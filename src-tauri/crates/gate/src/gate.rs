@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io::ErrorKind;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use countersign_client::home::{self, Home};
@@ -65,6 +66,7 @@ pub(crate) struct Shared {
     pub connectors: Connectors,
     /// Each decision under way holds it for reading; closing takes it for writing.
     pub deciding: RwLock<()>,
+    pub draining: AtomicBool,
     pub closing: watch::Sender<bool>,
 }
 
@@ -116,6 +118,7 @@ impl Gate {
             cluster: Cluster::default(),
             connectors: Connectors::default(),
             deciding: RwLock::new(()),
+            draining: AtomicBool::new(false),
             closing: watch::Sender::new(false),
             home,
             anchor: saved_head.kept_by(key),
@@ -130,6 +133,7 @@ impl Gate {
         gate.start_upkeep();
         gate.start_hosting();
         gate.start_callbacks();
+        gate.start_alerts();
         gate.start_connectors();
         Ok(gate)
     }

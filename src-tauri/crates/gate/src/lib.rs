@@ -3,6 +3,7 @@
 //! [`Gate`] is the handle that the desktop and the HTTP front share. Each of its jobs has a module.
 
 mod admission;
+mod alerts;
 mod anchor;
 pub mod audit;
 pub mod backends;
@@ -19,6 +20,7 @@ mod health;
 pub mod http;
 mod inbox;
 pub mod mcp;
+mod monitor;
 mod policy;
 mod release;
 mod replay;

@@ -8,9 +8,8 @@ use std::process::ExitCode;
 use countersign_client::home::Home;
 use countersign_gate::http::{self, Routes};
 use countersign_gate::{Gate, Options, Source};
-use tracing_subscriber::filter::{LevelFilter, Targets};
-use tracing_subscriber::prelude::*;
 
+use crate::service::{Logging, Stopping};
 use crate::signals::Stops;
 
 /// Run a gate without a window, with the agent API and the operator API
@@ -35,6 +34,10 @@ pub struct Args {
     listen: SocketAddr,
     #[command(flatten)]
     database: Database,
+    #[command(flatten)]
+    logging: Logging,
+    #[command(flatten)]
+    stopping: Stopping,
 }
 
 #[derive(clap::Args)]
@@ -45,23 +48,16 @@ pub struct Database {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
-    // rmcp would log three lines for every request, and an error for each client that hangs up.
-    let levels =
-        Targets::new().with_default(LevelFilter::INFO).with_target("rmcp", LevelFilter::OFF);
-    tracing_subscriber::fmt().with_writer(io::stderr).finish().with(levels).init();
-    let mut stops = Stops::catch()?;
+    args.logging.start();
+    let stops = Stops::catch()?;
     let listener = http::bind(args.listen).await?;
     let mut options = Options::new(Home::locate()?, Source::File(args.config));
     options.database = args.database.url;
     let gate = Gate::open(options).await?;
 
     writeln!(io::stdout(), "listening on http://{}", listener.local_addr()?)?;
-    let stopped = async move {
-        stops.next().await;
-    };
-    let served = http::serve(gate.clone(), listener, Routes::AgentAndOperator, stopped).await;
-    gate.close().await;
-    served?;
+    let serve = |stopped| http::serve(gate.clone(), listener, Routes::AgentAndOperator, stopped);
+    args.stopping.serve(&gate, stops, serve).await?;
     Ok(ExitCode::SUCCESS)
 }
 

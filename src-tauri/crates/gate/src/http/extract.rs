@@ -35,7 +35,7 @@ pub struct Params<T>(pub T);
 /// It comes last among a handler's arguments, so a stranger's body is never read.
 pub struct Body<T>(pub T);
 
-fn bearer(parts: &Parts) -> Result<&str> {
+pub(super) fn bearer(parts: &Parts) -> Result<&str> {
     let value = parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
     match value.and_then(|value| value.split_once(' ')) {
         Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim()),

@@ -7,6 +7,7 @@ mod errors;
 mod extract;
 mod guard;
 mod mcp;
+mod monitor;
 mod openapi;
 mod operator;
 mod sync;
@@ -71,6 +72,8 @@ pub async fn serve(
             Code::MethodNotAllowed.because("this route does not take that method")
         })
         .layer(middleware::from_fn(guard::local_callers_only))
+        .layer(middleware::map_response(monitor::count))
+        .merge(monitor::routes(routes))
         .with_state(Front { gate, stopping, last_token: Arc::default(), sessions: Arc::default() });
 
     // Replies are small, and Nagle's algorithm would hold them back.

@@ -1,5 +1,6 @@
 //! Who may stage, who may decide, and what effects may reach.
 
+mod alert;
 mod backends;
 mod connectors;
 mod documents;
@@ -14,6 +15,7 @@ use std::hash::Hash;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
+pub use alert::{AlertFormat, AlertSettings};
 pub use backends::BackendSettings;
 pub use connectors::ConnectorSettings;
 use countersign_core::policy::Grant;
@@ -51,6 +53,11 @@ pub struct Settings {
     pub mail: Option<MailSettings>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub mcp_servers: Vec<McpServerSettings>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alert: Option<AlertSettings>,
+    /// What a scraper must send to read `/metrics`, which is off without it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub metrics_token: Option<Secret>,
     /// How long the payloads of ended actions are kept. For ever by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retention_days: Option<NonZeroU32>,
@@ -184,6 +191,7 @@ impl Settings {
             endpoint.check()?;
         }
         self.mail.iter().try_for_each(MailSettings::check)?;
+        self.alert.iter().try_for_each(AlertSettings::check)?;
         self.check_connectors()?;
         for backend in &mut self.backends {
             backend.resolve(base, &current.backends)?;
@@ -234,6 +242,8 @@ impl Settings {
         let bearers = bearers.chain(self.connectors.iter().filter_map(|it| it.secret().as_ref()));
         let bearers = bearers.chain(self.mcp_servers.iter().flat_map(McpServerSettings::secrets));
         let bearers = bearers.chain(self.backends.iter().filter_map(|it| it.bearer.as_ref()));
+        let bearers = bearers.chain(self.alert.iter().flat_map(AlertSettings::secrets));
+        let bearers = bearers.chain(&self.metrics_token);
         bearers.chain(self.mail.as_ref().and_then(|mail| mail.password.as_ref()))
     }
 

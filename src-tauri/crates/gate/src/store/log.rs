@@ -7,6 +7,7 @@ use futures_util::stream::BoxStream;
 use sqlx::{SqliteConnection, SqlitePool};
 
 use super::{Store, Tx};
+use crate::monitor::Logged;
 use crate::{Code, Error, Result};
 
 #[derive(Clone, Debug)]
@@ -30,6 +31,7 @@ impl Actor {
 impl Tx {
     /// Signs the next entry. The caller stores its line under `self.head.seq` in the same job.
     pub(super) fn next_line(&mut self, record: Record) -> (i64, String) {
+        self.logged.push(Logged::new(self.head.seq + 1, &record));
         let line = self.head.append(record, self.now, &self.key);
         (self.head.seq.cast_signed(), line)
     }
@@ -44,6 +46,13 @@ impl Tx {
 }
 
 impl Store {
+    /// Fails unless the database can be read.
+    pub async fn probe(&self) -> Result<()> {
+        let select = sqlx::query("SELECT seq FROM audit WHERE seq = 1");
+        select.fetch_one(self.readers()).await?;
+        Ok(())
+    }
+
     pub async fn log(&self, record: Record) -> Result<()> {
         self.write(|tx| Box::pin(tx.log(record))).await
     }

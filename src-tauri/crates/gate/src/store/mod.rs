@@ -2,6 +2,7 @@
 //! before anyone hears of it.
 
 pub mod actions;
+pub mod alerts;
 mod approvals;
 pub mod cache;
 pub mod callbacks;

@@ -10,6 +10,7 @@ use sqlx::sqlite::{SqliteArguments, SqliteRow};
 use sqlx::{AssertSqlSafe, Connection, Execute, Sqlite, SqliteConnection};
 use tokio::sync::watch;
 
+use crate::monitor::Logged;
 use crate::{Result, Settings};
 
 const BEGIN: &str = "BEGIN IMMEDIATE;";
@@ -23,6 +24,7 @@ pub struct Tx {
     pub(super) settings: watch::Receiver<Arc<Settings>>,
     /// The ids of actions whose waiters must hear of this commit.
     pub(super) changed: Vec<String>,
+    pub(super) logged: Vec<Logged>,
     /// Set when the write-ahead log holds content that must not outlive this commit.
     pub(super) empty_wal: bool,
     connection: SqliteConnection,
@@ -44,6 +46,7 @@ impl Tx {
             head,
             settings,
             changed,
+            logged: Vec::new(),
             empty_wal: false,
             connection,
             begun: false,
@@ -89,6 +92,7 @@ impl Tx {
         let _ = sqlx::query("ROLLBACK").execute(&mut self.connection).await;
         (self.head, self.begun, self.unsent) = (to, false, None);
         self.changed.clear();
+        self.logged.clear();
     }
 
     pub(super) async fn close(self) {

@@ -12,6 +12,7 @@ use sqlx::{SqliteConnection, SqlitePool};
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::{Tx, log};
+use crate::monitor::Logged;
 use crate::{Code, Error, Result, Settings};
 
 const MAX_JOBS_PER_COMMIT: usize = 256;
@@ -157,6 +158,7 @@ impl Writer {
     }
 
     fn publish(&mut self) {
+        self.tx.logged.drain(..).for_each(Logged::report);
         let head = self.tx.head;
         self.published.send_if_modified(|known| std::mem::replace(known, head) != head);
         let mut waiters = self.waiters.lock().unwrap_or_else(PoisonError::into_inner);
