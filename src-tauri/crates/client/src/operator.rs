@@ -50,7 +50,7 @@ impl Operator {
         signer: Signer,
     ) -> Result<Self> {
         let connection = Connection::pinned(url, authority, gate.clone())?;
-        Ok(Self { gate, connection, signer, token: Arc::default() })
+        Ok(Self { gate, connection, signer, passphrase_typed: false, token: Arc::default() })
     }
 
     pub fn gate(&self) -> &GateInfo {
