@@ -4,3 +4,4 @@ mod alerts;
 mod monitoring;
 mod teams;
 mod watched;
+mod sync;

@@ -19,6 +19,7 @@ mod policy;
 mod previews;
 #[cfg(target_os = "linux")]
 mod queue;
+mod sync;
 mod throughput;
 #[cfg(target_os = "linux")]
 mod window;
@@ -40,6 +41,8 @@ enum Section {
     Approve,
     /// Durable stagings a second from concurrent agents
     Throughput,
+    /// A first sync of 10,000 waiting actions, against fetching their list bare
+    Sync,
     /// A whole `countersign stage` process
     Command,
     /// A whole `countersign hook` process, with the gate and without
@@ -82,6 +85,7 @@ async fn main() {
         match section {
             Section::Approve => approve::run().await,
             Section::Throughput => throughput::run().await,
+            Section::Sync => sync::run().await,
             Section::Command => command::run().await,
             Section::Hook => hook::run().await,
             Section::Mcp => mcp::run().await,
