@@ -2,6 +2,6 @@
 
 mod alerts;
 mod monitoring;
+mod sync;
 mod teams;
 mod watched;
-mod sync;

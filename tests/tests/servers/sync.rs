@@ -40,7 +40,8 @@ impl Synced {
 
     async fn of(serve: Serve) -> Self {
         let relay = Relay::start(&serve.url).await;
-        let operator = Operator::connect(&relay.url, serve.signer.clone()).await.unwrap();
+        let gate = serve.operator.gate().clone();
+        let operator = Operator::pinned(&relay.url, None, gate, serve.signer.clone()).unwrap();
         let replica = Replica::open(&cache(&serve), operator.clone()).await.unwrap();
         let synced = Self { serve, relay, operator, replica };
         synced.until(|link| *link == Link::Live).await;

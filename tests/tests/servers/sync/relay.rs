@@ -19,7 +19,7 @@ pub enum Fault {
     None,
     /// Every connection breaks, open or new.
     Cut,
-    /// Open streams carry nothing more, and stay open.
+    /// Requests reach the gate, and no answer but its proof carries anything more.
     Silence,
     /// A decision reaches the gate, and its answer is lost.
     LoseAnswer,
@@ -92,6 +92,9 @@ async fn pass_on(
         Fault::LoseAnswer if is_decision => return broken(),
         Fault::Replace(from, to) if uri.query() == Some("preview=false") => {
             return (status, answer.text().await.unwrap().replace(&from, &to)).into_response();
+        }
+        Fault::Silence if uri.path().ends_with("/proof") => {
+            return (status, answer.bytes().await.unwrap()).into_response();
         }
         _ => {}
     }

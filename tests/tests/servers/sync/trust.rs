@@ -4,8 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use countersign_client::operator::Operator;
 use countersign_client::system;
 use countersign_core::Digest;
+use countersign_core::api::GateInfo;
 use countersign_gate::replica::Link;
 use serde_json::json;
 
@@ -116,4 +118,15 @@ async fn a_key_that_the_gate_no_longer_knows_is_reported() {
     let other = json!([{ "name": "other", "public_key": system::new_key().public() }]);
     synced.change_settings(|settings| settings["operators"] = other).await;
     synced.until(|link| *link == Link::Revoked).await;
+}
+
+#[tokio::test]
+async fn a_gate_that_cannot_prove_the_pinned_key_is_reported() {
+    let mut synced = Synced::start().await;
+    let gate =
+        GateInfo { public_key: system::new_key().public(), ..synced.operator.gate().clone() };
+    let signer = synced.serve.signer.clone();
+    synced.operator = Operator::pinned(&synced.relay.url, None, gate, signer).unwrap();
+    synced.reopen().await;
+    synced.until(|link| *link == Link::KeyChanged).await;
 }

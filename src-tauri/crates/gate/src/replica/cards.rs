@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use countersign_client::Error;
 use countersign_core::Flag;
 use countersign_core::api::Detail;
 use countersign_core::audit::Entry;
@@ -118,10 +119,11 @@ impl Shared {
                     blocking(move || Ok(serde_json::to_string(&Card { detail, trail }).ok()))
                         .await?
                 }
-                Err(error) if error.is_outage() || error.code() == "unauthorized" => {
-                    return Err(scrutiny::problem(error));
-                }
-                Err(_) => None,
+                // Asking again would get the same answer.
+                Err(
+                    Error::Refused { status: 404..=422, .. } | Error::NotAGate { status: 200, .. },
+                ) => None,
+                Err(error) => return Err(scrutiny::problem(error)),
             };
             let text = text.filter(|text| text.len() <= MAX_CARD_BYTES);
             room -= text.as_ref().map_or(0, |text| text.len() as i64);

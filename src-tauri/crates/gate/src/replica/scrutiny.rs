@@ -2,6 +2,7 @@
 
 use countersign_core::api::{Detail, Problem};
 use countersign_core::feed::{Batch, Trail};
+use countersign_core::team::Approvals;
 use countersign_core::{Action, text};
 use countersign_preview::flags::flags;
 
@@ -42,6 +43,10 @@ pub fn action(action: &mut Action) -> Result<()> {
         .chain(&mut action.edited_by)
         .chain(action.ruling.iter_mut().flat_map(|ruling| &mut ruling.rule))
         .for_each(label);
+    if let Some(Approvals { required, given, obstacle }) = &mut action.approvals {
+        let named = required.quorums.iter_mut().flat_map(|quorum| &mut quorum.operators);
+        named.chain(given.iter_mut().map(|it| &mut it.operator)).chain(obstacle).for_each(label);
+    }
     Ok(())
 }
 
