@@ -9,6 +9,7 @@ pub mod langgraph;
 pub mod mcp_servers;
 pub mod peers;
 mod ports;
+pub mod postgres;
 pub mod rpc;
 pub mod serve;
 pub mod servers;

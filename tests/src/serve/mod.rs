@@ -19,7 +19,7 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 use tokio::time::timeout;
 
-use crate::{PATIENCE, cli_binary};
+use crate::{PATIENCE, cli_binary, postgres};
 
 pub const AGENT: &str = "builder";
 pub const OPERATOR: &str = "ops";
@@ -35,19 +35,30 @@ pub struct Serve {
 }
 
 /// A temporary folder that is all the `countersign` command can see of its account.
-pub struct Sandbox(TempDir);
+pub struct Sandbox {
+    folder: TempDir,
+    /// A PostgreSQL URL. Without one, the gate uses SQLite.
+    pub database: Option<String>,
+}
 
 impl Default for Sandbox {
     fn default() -> Self {
-        let sandbox = Self(TempDir::new_in(env::temp_dir().canonicalize().unwrap()).unwrap());
+        let sandbox = Self {
+            folder: TempDir::new_in(env::temp_dir().canonicalize().unwrap()).unwrap(),
+            database: postgres::for_suite(),
+        };
         fs::create_dir(sandbox.workspace()).unwrap();
         sandbox
     }
 }
 
 impl Sandbox {
+    pub fn on_postgres(url: String) -> Self {
+        Self { database: Some(url), ..Self::default() }
+    }
+
     pub fn path(&self) -> &Path {
-        self.0.path()
+        self.folder.path()
     }
 
     pub fn home(&self) -> PathBuf {
@@ -84,6 +95,7 @@ impl Sandbox {
             .envs(["HOME", "TMPDIR", "XDG_RUNTIME_DIR"].map(|name| (name, self.path())))
             .env("COUNTERSIGN_HOME", self.home())
             .env("COUNTERSIGN_LOG_LEVEL", "warn")
+            .envs(self.database.iter().map(|url| ("COUNTERSIGN_DATABASE", url)))
             .current_dir(self.path())
             .stdin(Stdio::null())
             .kill_on_drop(true);

@@ -65,9 +65,17 @@ impl Serve {
 
     /// Changes the stored data behind the gate's back.
     pub async fn alter_database(&self, sql: &'static str) {
+        assert!(self.has_rows(&format!("{sql} RETURNING 1")).await);
+    }
+
+    pub async fn has_rows(&self, sql: &str) -> bool {
+        if let Some(url) = &self.sandbox.database {
+            return !crate::postgres::sql(url, sql).is_empty();
+        }
         let url = format!("sqlite:{}", self.home().join("gate.db").display());
         let mut database = SqliteConnection::connect(&url).await.unwrap();
-        assert!(sqlx::query(sql).execute(&mut database).await.unwrap().rows_affected() > 0);
+        let rows = sqlx::query(sqlx::AssertSqlSafe(sql)).fetch_all(&mut database).await.unwrap();
         database.close().await.unwrap();
+        !rows.is_empty()
     }
 }

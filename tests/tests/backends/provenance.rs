@@ -71,10 +71,8 @@ async fn a_large_read_counts_whole_and_an_old_one_is_forgotten() {
         "and 2490 more",
     );
     serve.restart().await;
-    let url = format!("sqlite:{}", serve.home().join("gate.db").display());
-    let database = sqlx::SqlitePool::connect(&url).await.unwrap();
     countersign_tests::wait_until("old reads to go", async || {
-        sqlx::query("SELECT 1 FROM provenance").fetch_optional(&database).await.unwrap().is_none()
+        !serve.has_rows("SELECT 1 FROM provenance").await
     })
     .await;
 }

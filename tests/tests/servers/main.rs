@@ -2,6 +2,7 @@
 
 mod alerts;
 mod monitoring;
+mod postgresql;
 mod sync;
 mod teams;
 mod watched;

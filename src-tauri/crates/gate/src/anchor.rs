@@ -8,9 +8,9 @@ use countersign_client::home::{self, Home};
 use countersign_core::audit::Head;
 use countersign_core::{PublicKey, SigningKey};
 use serde::{Deserialize, Serialize};
-use sqlx::SqliteConnection;
 use tokio::sync::Mutex;
 
+use crate::store::sql::Db;
 use crate::{Code, Error, Result, blocking, store};
 
 const PURPOSE: &str = "countersign audit head";
@@ -39,7 +39,7 @@ impl SavedHead {
         Self { path: home.path().join(format!("head-{gate}.json")), key }
     }
 
-    pub async fn check(&self, database: &mut SqliteConnection) -> Result<()> {
+    pub async fn check(&self, database: impl Into<Db<'_>>) -> Result<()> {
         let bytes = match std::fs::read(&self.path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
             read => read.map_err(Error::own_file(&self.path))?,

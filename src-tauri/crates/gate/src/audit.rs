@@ -5,14 +5,15 @@ use std::io::Write;
 use countersign_client::home::Home;
 use countersign_core::audit::{self, Head, Verified, Verifier};
 use futures_util::TryStreamExt;
-use sqlx::SqlitePool;
 
 use crate::anchor::SavedHead;
-use crate::{Code, Gate, Result, store};
+use crate::store::sql::{self, Readers};
+use crate::store::{self, Location};
+use crate::{Code, Gate, Result};
 
 pub struct Log {
     home: Home,
-    readers: SqlitePool,
+    readers: Readers,
 }
 
 impl Gate {
@@ -23,14 +24,20 @@ impl Gate {
 
 impl Log {
     pub async fn open(home: &Home, database: Option<&str>) -> Result<Self> {
-        let path = store::locate(home, database)?;
-        if !path.exists() {
-            return Err(Code::NotFound.because(format!(
-                "there is no database at {}; set COUNTERSIGN_HOME or give --database",
-                path.display()
-            )));
+        let location = store::locate(home, database)?;
+        let is_there = match &location {
+            Location::File(path) => path.exists(),
+            Location::Postgres(server) => server.has_a_log().await?,
+        };
+        if !is_there {
+            return Err(Code::NotFound.because(match location {
+                Location::File(_) => format!(
+                    "there is no database at {location}; set COUNTERSIGN_HOME or give --database"
+                ),
+                Location::Postgres(_) => format!("no gate has used {location}"),
+            }));
         }
-        Ok(Self { home: home.clone(), readers: store::readers(&path) })
+        Ok(Self { home: home.clone(), readers: location.readers() })
     }
 
     /// Writes JSON Lines, and returns the head that they end with.
@@ -57,14 +64,18 @@ impl Log {
         }
         let verified = verifier.finish().map_err(broken)?;
         let saved = SavedHead::new(&self.home, &verified.gate, verified.key);
-        saved.check(&mut *self.readers.acquire().await?).await?;
+        saved.check(&self.readers).await?;
         Ok(verified)
     }
 
-    /// SQLite's own check of the file.
+    /// SQLite's own check of the file, or that PostgreSQL is set to keep what it commits.
     pub async fn check_integrity(&self) -> Result<()> {
-        let finding: String =
-            sqlx::query_scalar("PRAGMA quick_check(1)").fetch_one(&self.readers).await?;
+        if self.readers.is_postgres() {
+            let fsync: String = sql::query("SHOW fsync").fetch_one(&self.readers).await?;
+            let risk = "PostgreSQL runs with fsync off, so a power cut can bring spent marks back";
+            return if fsync == "on" { Ok(()) } else { Err(Code::Storage.because(risk)) };
+        }
+        let finding: String = sql::query("PRAGMA quick_check(1)").fetch_one(&self.readers).await?;
         match finding.as_str() {
             "ok" => Ok(()),
             _ => Err(Code::Storage.because(format!("the gate's database is damaged: {finding}"))),

@@ -26,7 +26,7 @@ use crate::{Code, Error, Result, mcp};
 
 pub struct Options {
     pub home: Home,
-    /// A `sqlite:` URL or a path. By default the database is in `home`.
+    /// A `postgres:` or `sqlite:` URL, or a path. By default the database is in `home`.
     pub database: Option<String>,
     pub settings: Source,
     /// Places besides `home`, the database and the settings that no file effect may reach.
@@ -77,16 +77,15 @@ impl Gate {
         let settings = source.initial()?;
         let policy = InForce::new(&settings)?;
         home.create().map_err(Error::own_file(home.path()))?;
-        let path = store::locate(&home, database.as_deref())?;
-        let mut database = Database::open(&path).await?;
+        let location = store::locate(&home, database.as_deref())?;
+        let mut database = Database::open(&location).await?;
 
         let identity = database.identity().await?;
         let key = signing_key(&home, identity.is_none())?;
         if identity.as_ref().is_some_and(|identity| identity.key != key.public()) {
             return Err(Code::Tampered.because(format!(
-                "{} is not the key that signed the log in {}; restore the gate's own key",
-                home.gate_key().display(),
-                path.display()
+                "{} is not the key that signed the log in {location}; restore the gate's own key",
+                home.gate_key().display()
             )));
         }
         let is_new = identity.is_none();

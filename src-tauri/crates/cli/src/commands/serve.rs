@@ -42,8 +42,9 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct Database {
-    /// The database, as sqlite:PATH [default: gate.db under COUNTERSIGN_HOME]
+    /// The database, as sqlite:PATH or postgres://USER@HOST/NAME [default: gate.db under COUNTERSIGN_HOME]
     #[arg(id = "database", long, value_name = "URL")]
+    #[arg(env = "COUNTERSIGN_DATABASE", hide_env_values = true)]
     pub url: Option<String>,
 }
 

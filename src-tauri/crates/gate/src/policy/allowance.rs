@@ -21,9 +21,8 @@ impl Gate {
         let (case, policy) = (Case { now: system::now(), ..self.case(id).await? }, self.policy());
         let Some(cart) = case.subject.cart() else { return Ok(None) };
         let (needs, day_start) = (policy.needs(&case.subject.kind), policy.day_start(case.now));
-        let mut database = self.0.store.readers().acquire().await?;
-        let usage = rulings::usage(&mut database, id, &case, &needs, day_start).await?;
-        drop(database);
+        let readers = self.0.store.readers();
+        let usage = rulings::usage(readers, id, &case, &needs, day_start).await?;
         blocking(move || {
             let cap = policy.daily_cap(&case, &usage);
             Ok(cap.map(|cap| Allowance { cap, spent: usage.spent_today, order: cart.total }))

@@ -8,11 +8,11 @@ use countersign_core::policy::{Case, Cause, Decision, Effect, Needs, Policy, Rul
 use countersign_core::team::Requirement;
 use countersign_core::{Action, Blobs, Flag, Performer, Proposal, untrusted};
 use countersign_preview::{Request, case};
-use sqlx::{SqliteConnection, SqlitePool};
 
 use super::passes::Passes;
 use crate::scope::OWN_AGENT;
 use crate::store::rulings::{self, Judgement};
+use crate::store::sql::{Db, Readers};
 use crate::store::{Actor, Offer, Step, Store, Tx};
 use crate::{Gate, Result};
 
@@ -112,9 +112,9 @@ impl Trial {
     }
 
     /// Counts what went ahead before it, if a rule asks.
-    pub async fn decide(&mut self, readers: &SqlitePool) -> Result<&Decision> {
+    pub async fn decide(&mut self, readers: &Readers) -> Result<&Decision> {
         if self.is_cumulative() {
-            self.decision = Some(self.counted(&mut *readers.acquire().await?).await?);
+            self.decision = Some(self.counted(readers.into()).await?);
         }
         let decision = self.take_decision();
         Ok(self.decision.insert(decision))
@@ -158,7 +158,7 @@ impl Trial {
     async fn recount(&mut self, tx: &mut Tx) -> Result<()> {
         if self.is_cumulative() {
             self.case.now = tx.now;
-            let now = self.counted(tx.connection().await?).await?;
+            let now = self.counted(tx.connection().await?.into()).await?;
             // Nothing was made ready for a milder answer than the first.
             self.decision.take_if(|earlier| earlier.ruling.effect <= now.ruling.effect);
             self.decision.get_or_insert(now);
@@ -216,7 +216,7 @@ impl Trial {
         self.decision.take().unwrap_or_else(|| self.under(&Usage::default()))
     }
 
-    async fn counted(&self, database: &mut SqliteConnection) -> Result<Decision> {
+    async fn counted(&self, database: Db<'_>) -> Result<Decision> {
         let day_start = self.policy.day_start(self.case.now);
         let usage = rulings::usage(database, &self.action, &self.case, &self.needs, day_start);
         Ok(self.under(&self.passes.add_to(usage.await?, &self.case)))

@@ -19,8 +19,7 @@ impl Gate {
         }
         let policy = self.policy();
         let (needs, day_start) = (policy.needs(&action.kind), policy.day_start(case.now));
-        let usage =
-            rulings::usage(&mut *readers.acquire().await?, id, &case, &needs, day_start).await?;
+        let usage = rulings::usage(readers, id, &case, &needs, day_start).await?;
         let usage = self.0.policy.passes.add_to(usage, &case);
         // The end of an id is its random part.
         let random = system::new_id();

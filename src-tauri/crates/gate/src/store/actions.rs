@@ -7,10 +7,9 @@ use countersign_core::audit::Record;
 use countersign_core::policy::{Decision, Ruling};
 use countersign_core::untrusted::Passage;
 use countersign_core::{Action, Blobs, Canonical, Digest, Headline, Json, Time};
-use sqlx::sqlite::SqliteRow;
-use sqlx::{Row, SqlitePool};
 
 use super::rulings::Judgement;
+use super::sql::{self, Readers, Row, undecodable};
 use super::{Actor, Tx};
 use crate::{Code, Error, Result};
 
@@ -55,11 +54,11 @@ impl Tx {
             ..about(&action, actor.did("stage"))
         });
         let (seq, line) = self.next_line(record);
-        let insert = sqlx::query(
+        let insert = sql::query(
             "INSERT INTO audit VALUES ($1, $1, $2);
              INSERT INTO payloads VALUES ($1, $3);
              INSERT INTO considered VALUES ($1, $1, $21);
-             INSERT OR IGNORE INTO claims SELECT $1, value FROM json_each($4);
+             INSERT INTO claims SELECT DISTINCT $1, value FROM json_each($4);
              INSERT INTO actions (seq, changed_seq, id, kind, state, hash, performer, agent, session,
                  verb, subject, flags, created_at, updated_at, expires_at, fingerprint, replaces, note,
                  edited_by, effect, rule, cause, because, amount, currency, folder, findings)
@@ -69,7 +68,7 @@ impl Tx {
         .bind(seq)
         .bind(line)
         .bind(canonical.into_text())
-        .bind(Json::of(&targets).to_string())
+        .bind(targets)
         .bind(&action.id)
         .bind(&action.kind)
         .bind(action.state.to_string())
@@ -99,8 +98,9 @@ impl Tx {
         self.keep_approvals(&mut action, judgement.approvals.clone()).await?;
 
         for (digest, bytes) in before.iter() {
-            let insert = sqlx::query(
-                "INSERT INTO blob_uses VALUES ($1, $2); INSERT OR IGNORE INTO blobs VALUES ($2, $3)",
+            let insert = sql::query(
+                "INSERT INTO blob_uses VALUES ($1, $2);
+                 INSERT INTO blobs VALUES ($2, $3) ON CONFLICT DO NOTHING",
             );
             let insert = insert.bind(seq).bind(digest.to_string()).bind(&bytes[..]);
             self.write(insert).await?;
@@ -109,7 +109,7 @@ impl Tx {
     }
 
     pub async fn action(&mut self, id: &str) -> Result<Action> {
-        Ok(from_row(&self.row(sqlx::query(BY_ID).bind(id)).await?.ok_or_else(not_found)?)?)
+        Ok(from_row(&self.row(sql::query(BY_ID).bind(id)).await?.ok_or_else(not_found)?)?)
     }
 }
 
@@ -128,27 +128,27 @@ pub fn not_found() -> Error {
     Code::NotFound.because("there is no such action")
 }
 
-pub async fn find(readers: &SqlitePool, id: &str) -> Result<Action> {
-    let select = sqlx::query(BY_ID).bind(id);
+pub async fn find(readers: &Readers, id: &str) -> Result<Action> {
+    let select = sql::query(BY_ID).bind(id);
     Ok(from_row(&select.fetch_optional(readers).await?.ok_or_else(not_found)?)?)
 }
 
-pub async fn stored(readers: &SqlitePool, id: &str) -> Result<Stored> {
+pub async fn stored(readers: &Readers, id: &str) -> Result<Stored> {
     let select =
-        sqlx::query("SELECT * FROM actions LEFT JOIN payloads ON action = seq WHERE id = $1");
-    let row = select.bind(id).fetch_optional(readers).await?.ok_or_else(not_found)?;
-    let marked_at = row.try_get::<Option<i64>, _>("marked_at")?.map(Time::from_millis);
+        sql::query("SELECT * FROM actions LEFT JOIN payloads ON action = seq WHERE id = $1");
+    let row: Row = select.bind(id).fetch_optional(readers).await?.ok_or_else(not_found)?;
+    let marked_at = row.get::<Option<i64>>("marked_at")?.map(Time::from_millis);
     let purged = || Code::Purged.because("this action has ended, and its payload was purged");
     Ok(Stored {
         action: from_row(&row)?,
-        canonical: row.try_get::<Option<String>, _>("canonical")?.ok_or_else(purged)?,
-        mark: row.try_get::<Option<String>, _>("mark")?.zip(marked_at),
+        canonical: row.get::<Option<String>>("canonical")?.ok_or_else(purged)?,
+        mark: row.get::<Option<String>>("mark")?.zip(marked_at),
     })
 }
 
 /// What the action's targets held when it was staged.
-pub async fn before(readers: &SqlitePool, id: &str) -> Result<Blobs> {
-    let select = sqlx::query_scalar(
+pub async fn before(readers: &Readers, id: &str) -> Result<Blobs> {
+    let select = sql::query(
         "SELECT bytes FROM actions JOIN blob_uses ON action = seq JOIN blobs USING (digest)
          WHERE id = $1",
     );
@@ -163,52 +163,52 @@ pub async fn before(readers: &SqlitePool, id: &str) -> Result<Blobs> {
     .await
 }
 
-pub(super) fn from_row(row: &SqliteRow) -> sqlx::Result<Action> {
-    let time = |column| row.try_get(column).map(Time::from_millis);
-    let result = row.try_get::<Option<&str>, _>("result")?;
-    let approvals = row.try_get::<Option<&str>, _>("approvals")?;
+pub(super) fn from_row(row: &Row) -> sqlx::Result<Action> {
+    let time = |column: &str| row.get(column).map(Time::from_millis);
+    let result = row.get::<Option<String>>("result")?;
+    let approvals = row.get::<Option<String>>("approvals")?;
     Ok(Action {
-        id: row.try_get("id")?,
-        kind: row.try_get("kind")?,
+        id: row.get("id")?,
+        kind: row.get("kind")?,
         state: parsed(row, "state")?,
         hash: parsed(row, "hash")?,
         performer: parsed(row, "performer")?,
-        agent: row.try_get("agent")?,
-        session: row.try_get("session")?,
-        folder: row.try_get("folder")?,
-        note: row.try_get("note")?,
-        headline: Headline { verb: parsed(row, "verb")?, subject: row.try_get("subject")? },
-        flags: serde_json::from_str(row.try_get("flags")?).map_err(undecodable)?,
-        findings: serde_json::from_str(row.try_get("findings")?).map_err(undecodable)?,
+        agent: row.get("agent")?,
+        session: row.get("session")?,
+        folder: row.get("folder")?,
+        note: row.get("note")?,
+        headline: Headline { verb: parsed(row, "verb")?, subject: row.get("subject")? },
+        flags: serde_json::from_str(&row.get::<String>("flags")?).map_err(undecodable)?,
+        findings: serde_json::from_str(&row.get::<String>("findings")?).map_err(undecodable)?,
         ruling: ruling(row)?,
-        approvals: approvals.map(serde_json::from_str).transpose().map_err(undecodable)?,
+        approvals: approvals
+            .as_deref()
+            .map(serde_json::from_str)
+            .transpose()
+            .map_err(undecodable)?,
         created_at: time("created_at")?,
         updated_at: time("updated_at")?,
         expires_at: time("expires_at")?,
-        decided_by: row.try_get("decided_by")?,
-        reason: row.try_get("reason")?,
+        decided_by: row.get("decided_by")?,
+        reason: row.get("reason")?,
         result: result.map(|text| Json::parse(text.as_bytes())).transpose().map_err(undecodable)?,
-        replaces: row.try_get("replaces")?,
-        replaced_by: row.try_get("replaced_by")?,
-        edited_by: row.try_get("edited_by")?,
+        replaces: row.get("replaces")?,
+        replaced_by: row.get("replaced_by")?,
+        edited_by: row.get("edited_by")?,
         args: None,
-        purged: row.try_get("purged")?,
+        purged: row.get("purged")?,
     })
 }
 
-fn ruling(row: &SqliteRow) -> sqlx::Result<Option<Ruling>> {
-    let Some(reason) = row.try_get("because")? else { return Ok(None) };
+fn ruling(row: &Row) -> sqlx::Result<Option<Ruling>> {
+    let Some(reason) = row.get("because")? else { return Ok(None) };
     let (effect, cause) = (parsed(row, "effect")?, parsed(row, "cause")?);
-    Ok(Some(Ruling { effect, rule: row.try_get("rule")?, cause, reason }))
+    Ok(Some(Ruling { effect, rule: row.get("rule")?, cause, reason }))
 }
 
-fn parsed<T>(row: &SqliteRow, column: &str) -> sqlx::Result<T>
+fn parsed<T>(row: &Row, column: &str) -> sqlx::Result<T>
 where
     T: FromStr<Err: StdError + Send + Sync + 'static>,
 {
-    row.try_get::<&str, _>(column)?.parse().map_err(undecodable)
-}
-
-pub(super) fn undecodable(error: impl StdError + Send + Sync + 'static) -> sqlx::Error {
-    sqlx::Error::Decode(Box::new(error))
+    row.get::<String>(column)?.parse().map_err(undecodable)
 }

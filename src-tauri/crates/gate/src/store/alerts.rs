@@ -3,6 +3,7 @@
 use countersign_core::Time;
 use countersign_core::audit::Record;
 
+use super::sql;
 use super::{Store, Tx};
 use crate::Result;
 
@@ -22,7 +23,7 @@ pub struct Due {
 
 impl Store {
     pub async fn backlog(&self, now: Time) -> Result<Option<Backlog>> {
-        let select = sqlx::query_as(
+        let select = sql::query(
             "SELECT count(*), min(created_at), max(seq) FROM actions
              WHERE state = 'staged' AND expires_at > $1",
         );
@@ -38,7 +39,7 @@ impl Store {
     /// One is due if an action that no alert has covered has waited since `staged_by`.
     pub async fn due_alert(&self, now: Time, staged_by: Time) -> Result<Option<Due>> {
         // `changed_seq` is never below `seq`, and lets the index skip what is covered.
-        let select = sqlx::query_as(
+        let select = sql::query(
             "SELECT covered, attempts FROM alerts WHERE due_at <= $1 AND EXISTS (
                 SELECT 1 FROM actions INDEXED BY actions_by_state
                 WHERE state = 'staged' AND changed_seq > covered AND seq > covered
@@ -51,25 +52,23 @@ impl Store {
 
     /// Counts an attempt, and keeps every other process from making one before `until`.
     pub async fn claim_alert(&self, due: Due, until: Time) -> Result<bool> {
-        let update = sqlx::query(
+        let update = sql::query(
             "UPDATE alerts SET attempts = attempts + 1, due_at = $3
              WHERE covered = $1 AND attempts = $2",
         );
         let update = update.bind(due.covered).bind(due.attempts).bind(until.millis());
-        let job = async move |tx: &mut Tx| {
-            Ok(update.execute(tx.connection().await?).await?.rows_affected() == 1)
-        };
+        let job = async move |tx: &mut Tx| Ok(update.execute(tx.connection().await?).await? == 1);
         self.write(|tx| Box::pin(job(tx))).await
     }
 
     pub async fn retry_alert(&self, at: Time) -> Result<()> {
-        let update = sqlx::query("UPDATE alerts SET due_at = $1").bind(at.millis());
+        let update = sql::query("UPDATE alerts SET due_at = $1").bind(at.millis());
         self.write(|tx| Box::pin(tx.write(update))).await
     }
 
     /// No later alert is due for anything in `backlog`.
     pub async fn end_alert(&self, backlog: &Backlog, record: Record) -> Result<()> {
-        let update = sqlx::query("UPDATE alerts SET covered = $1, attempts = 0, due_at = 0");
+        let update = sql::query("UPDATE alerts SET covered = $1, attempts = 0, due_at = 0");
         let update = update.bind(backlog.newest_seq);
         let job = async move |tx: &mut Tx| {
             tx.write(update).await?;

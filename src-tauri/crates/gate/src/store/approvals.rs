@@ -5,6 +5,7 @@ use countersign_core::team::Approvals;
 use countersign_core::{Action, Json, Time};
 
 use super::log::unreadable;
+use super::sql;
 use super::{Store, Tx};
 use crate::Result;
 
@@ -16,7 +17,7 @@ impl Tx {
         approvals: Option<Approvals>,
     ) -> Result<()> {
         let Some(approvals) = approvals else { return Ok(()) };
-        let update = sqlx::query("UPDATE actions SET approvals = $1 WHERE id = $2");
+        let update = sql::query("UPDATE actions SET approvals = $1 WHERE id = $2");
         self.write(update.bind(Json::of(&approvals).to_string()).bind(&action.id)).await?;
         action.approvals = Some(approvals);
         Ok(())
@@ -24,9 +25,8 @@ impl Tx {
 
     /// The marks that were spent on an action, each with when the gate took it.
     pub async fn marks(&mut self, id: &str) -> Result<Vec<(String, Time)>> {
-        let select = sqlx::query_scalar(
-            "SELECT line FROM actions JOIN audit ON action = actions.seq WHERE id = $1",
-        );
+        let select =
+            sql::query("SELECT line FROM actions JOIN audit ON action = actions.seq WHERE id = $1");
         let lines: Vec<String> = select.bind(id).fetch_all(self.connection().await?).await?;
         let mut marks = Vec::new();
         for line in lines {
@@ -40,9 +40,8 @@ impl Tx {
 impl Store {
     /// The ids of the waiting actions that have a tally.
     pub async fn being_tallied(&self) -> Result<Vec<String>> {
-        let select = sqlx::query_scalar(
-            "SELECT id FROM actions WHERE state = 'staged' AND approvals IS NOT NULL",
-        );
+        let select =
+            sql::query("SELECT id FROM actions WHERE state = 'staged' AND approvals IS NOT NULL");
         Ok(select.fetch_all(self.readers()).await?)
     }
 }

@@ -11,7 +11,7 @@ use countersign_core::{Digest, Json, Time};
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
-use super::actions::undecodable;
+use super::sql::{self, Statement, undecodable};
 use super::{Database, Store, Tx};
 use crate::{Result, Settings, blocking};
 
@@ -60,8 +60,8 @@ pub struct Cache(Store);
 
 impl Cache {
     pub async fn open(file: &Path) -> Result<Self> {
-        let mut database = Database::open(file).await?;
-        sqlx::query(TABLES).execute(database.connection()).await?;
+        let mut database = Database::open_file(file).await?;
+        sql::query(TABLES).execute(database.connection()).await?;
         let (_, settings) = watch::channel(Arc::new(Settings::default()));
         Ok(Self(database.start(system::new_key(), settings).await?))
     }
@@ -71,7 +71,7 @@ impl Cache {
     }
 
     pub async fn cursor(&self) -> Result<Option<Cursor>> {
-        let select = sqlx::query_scalar("SELECT cursor FROM sync_cursor");
+        let select = sql::query("SELECT cursor FROM sync_cursor");
         let text: Option<String> = select.fetch_optional(self.0.readers()).await?;
         Ok(text.map(|text| serde_json::from_str(&text)).transpose().map_err(undecodable)?)
     }
@@ -87,12 +87,12 @@ impl Cache {
             Ok([json(&keys), json(&claims), json(&columns), json(&cursor)])
         });
         let [keys, claims, columns, cursor] = statement.await?;
-        self.run(sqlx::query(SAVE).bind(keys).bind(claims).bind(columns).bind(cursor)).await
+        self.run(sql::query(SAVE).bind(keys).bind(claims).bind(columns).bind(cursor)).await
     }
 
     pub async fn clear(&self) -> Result<()> {
         let _alone = self.0.indexing.lock().await;
-        self.run(sqlx::query(
+        self.run(sql::query(
             "DELETE FROM actions; DELETE FROM payloads; DELETE FROM claims; DELETE FROM waiting;
              INSERT INTO search (search) VALUES ('delete-all'); DELETE FROM searchable;
              DELETE FROM cards; DELETE FROM sync_cursor",
@@ -102,12 +102,12 @@ impl Cache {
 
     /// The audit entry that last changed the action.
     pub async fn version(&self, id: &str) -> Result<Option<i64>> {
-        let select = sqlx::query_scalar("SELECT changed_seq FROM actions WHERE id = $1");
+        let select = sql::query("SELECT changed_seq FROM actions WHERE id = $1");
         Ok(select.bind(id).fetch_optional(self.0.readers()).await?)
     }
 
     pub async fn card(&self, id: &str) -> Result<Option<String>> {
-        let select = sqlx::query_scalar(
+        let select = sql::query(
             "SELECT card FROM actions JOIN cards ON action = seq WHERE id = $1 AND card IS NOT NULL",
         );
         Ok(select.bind(id).fetch_optional(self.0.readers()).await?)
@@ -115,7 +115,7 @@ impl Cache {
 
     /// Keeps it only if the action is still at `version`. Its next change drops it.
     pub async fn keep_card(&self, id: &str, version: i64, card: Option<String>) -> Result<()> {
-        let insert = sqlx::query(
+        let insert = sql::query(
             "INSERT OR REPLACE INTO cards SELECT seq, coalesce(octet_length($3), 0), $3 FROM actions
              WHERE id = $1 AND changed_seq = $2",
         );
@@ -123,13 +123,13 @@ impl Cache {
     }
 
     pub async fn card_bytes(&self) -> Result<i64> {
-        let select = sqlx::query_scalar("SELECT coalesce(sum(bytes), 0) FROM cards");
+        let select = sql::query("SELECT coalesce(sum(bytes), 0) FROM cards");
         Ok(select.fetch_one(self.0.readers()).await?)
     }
 
     /// Those of the `most` longest waiting actions whose cards have not been asked for.
     pub async fn without_cards(&self, most: u32) -> Result<Vec<(String, i64)>> {
-        let select = sqlx::query_as(
+        let select = sql::query(
             "SELECT id, changed_seq FROM actions WHERE seq IN (
                 SELECT seq FROM actions WHERE state IN ('staged', 'stale', 'unknown')
                 ORDER BY state <> 'staged', seq LIMIT $1)
@@ -139,23 +139,20 @@ impl Cache {
     }
 
     pub async fn unanswered(&self) -> Result<Vec<(String, i64)>> {
-        let select = sqlx::query_as("SELECT action, expires_at FROM unanswered");
+        let select = sql::query("SELECT action, expires_at FROM unanswered");
         Ok(select.fetch_all(self.0.readers()).await?)
     }
 
     pub async fn await_answer(&self, id: &str, expires_at: Time) -> Result<()> {
-        let insert = sqlx::query("INSERT OR REPLACE INTO unanswered VALUES ($1, $2)");
+        let insert = sql::query("INSERT OR REPLACE INTO unanswered VALUES ($1, $2)");
         self.run(insert.bind(id).bind(expires_at.millis())).await
     }
 
     pub async fn answered(&self, id: &str) -> Result<()> {
-        self.run(sqlx::query("DELETE FROM unanswered WHERE action = $1").bind(id)).await
+        self.run(sql::query("DELETE FROM unanswered WHERE action = $1").bind(id)).await
     }
 
-    async fn run(
-        &self,
-        statement: sqlx::query::Query<'static, sqlx::Sqlite, sqlx::sqlite::SqliteArguments>,
-    ) -> Result<()> {
+    async fn run(&self, statement: Statement) -> Result<()> {
         self.0.write(|tx: &mut Tx| Box::pin(tx.write(statement))).await
     }
 }

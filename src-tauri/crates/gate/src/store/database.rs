@@ -1,27 +1,25 @@
-//! Finds, locks, opens and migrates the database file.
+//! Opens and migrates the database.
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use countersign_client::home::Home;
 use countersign_core::{PublicKey, SigningKey};
+use sqlx::ConnectOptions;
 use sqlx::migrate::MigrateError;
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, SqliteConnection, SqlitePool};
-
-use super::{Store, log};
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
 use tokio::sync::watch::Receiver;
 
+use super::postgres::Server;
+use super::sql::{self, Connection};
+use super::{Location, Store, log};
 use crate::{Code, Error, Result, Settings};
 
-const READERS: u32 = 4;
-
 pub struct Database {
-    path: PathBuf,
-    connection: SqliteConnection,
-    /// Recovery treats whatever is `applying` as dead, which is true only for a sole gate.
-    lock: File,
+    location: Location,
+    connection: Connection,
+    /// A file has one gate.
+    lock: Option<File>,
 }
 
 pub struct Identity {
@@ -29,25 +27,33 @@ pub struct Identity {
     pub key: PublicKey,
 }
 
-pub fn locate(home: &Home, url: Option<&str>) -> Result<PathBuf> {
-    let Some(url) = url else { return Ok(home.database()) };
-    if url.contains("://") && !url.starts_with("sqlite:") || url.contains(":memory:") {
-        return Err(Code::Settings.because("the database must be a SQLite file: sqlite:PATH"));
-    }
-    let options: SqliteConnectOptions = url.parse()?;
-    Ok(options.get_filename().to_owned())
-}
-
-pub fn readers(path: &Path) -> SqlitePool {
-    let options = SqliteConnectOptions::new().filename(path).read_only(true);
-    SqlitePoolOptions::new()
-        .max_connections(READERS)
-        .test_before_acquire(false)
-        .connect_lazy_with(options.disable_statement_logging())
-}
-
 impl Database {
-    pub async fn open(path: &Path) -> Result<Self> {
+    pub async fn open(location: &Location) -> Result<Self> {
+        match location {
+            Location::File(path) => Self::open_file(path).await,
+            Location::Postgres(server) => Self::open_server(server).await,
+        }
+    }
+
+    async fn open_server(server: &Server) -> Result<Self> {
+        let location = Location::Postgres(Box::new(server.clone()));
+        let mut connection = Connection::Postgres(server.connect().await?);
+        let encoding: String =
+            sql::query("SHOW server_encoding").fetch_one(&mut connection).await?;
+        if encoding != "UTF8" {
+            return Err(Code::Settings.because(format!(
+                "{server} has the encoding {encoding}; create it with ENCODING 'UTF8'"
+            )));
+        }
+        if let Connection::Postgres(connection) = &mut connection {
+            // It holds a lock meanwhile, so processes that start together take turns.
+            let migrator = sqlx::migrate!("../../../migrations/postgres");
+            migrator.run_direct(None, connection, false).await.map_err(unprepared(&location))?;
+        }
+        Ok(Self { location, connection, lock: None })
+    }
+
+    pub async fn open_file(path: &Path) -> Result<Self> {
         // SQLite would create it readable by all, and gives its other files the same permissions.
         // Closing a handle drops the process's locks on that file, so an existing one is left alone.
         if !path.exists() {
@@ -74,26 +80,18 @@ impl Database {
             .connect()
             .await?;
         let migrator = sqlx::migrate!("../../../migrations");
-        migrator.run_direct(None, &mut connection, false).await.map_err(|error| {
-            Code::Storage.because(match error {
-                MigrateError::VersionMissing(_) => {
-                    format!(
-                        "{} was written by a newer Countersign; upgrade to open it",
-                        path.display()
-                    )
-                }
-                error => format!("cannot prepare {}: {error}", path.display()),
-            })
-        })?;
-        Ok(Self { path, connection, lock })
+        let location = Location::File(path);
+        migrator.run_direct(None, &mut connection, false).await.map_err(unprepared(&location))?;
+        Ok(Self { location, connection: Connection::Sqlite(connection), lock: Some(lock) })
     }
 
-    pub fn connection(&mut self) -> &mut SqliteConnection {
+    pub fn connection(&mut self) -> &mut Connection {
         &mut self.connection
     }
 
-    pub fn files(&self) -> [PathBuf; 5] {
-        ["", "-wal", "-shm", "-journal", ".lock"].map(|suffix| with_suffix(&self.path, suffix))
+    pub fn files(&self) -> Vec<PathBuf> {
+        let Location::File(path) = &self.location else { return Vec::new() };
+        ["", "-wal", "-shm", "-journal", ".lock"].map(|suffix| with_suffix(path, suffix)).into()
     }
 
     /// From the log's first entry. `None` for a new database.
@@ -104,7 +102,18 @@ impl Database {
     }
 
     pub async fn start(self, key: SigningKey, settings: Receiver<Arc<Settings>>) -> Result<Store> {
-        Store::start(self.connection, readers(&self.path), key, settings, self.lock).await
+        Store::start(self.connection, self.location, key, settings, self.lock).await
+    }
+}
+
+fn unprepared(location: &Location) -> impl FnOnce(MigrateError) -> Error {
+    move |error| {
+        Code::Storage.because(match error {
+            MigrateError::VersionMissing(_) => {
+                format!("{location} was written by a newer Countersign; upgrade to open it")
+            }
+            error => format!("cannot prepare {location}: {error}"),
+        })
     }
 }
 

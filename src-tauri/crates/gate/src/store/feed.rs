@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use countersign_core::feed::{Row, Voided};
 use countersign_core::{Digest, Time};
 use futures_util::TryStreamExt;
-use sqlx::Row as _;
 
 use super::actions::{about, from_row};
+use super::sql;
 use super::{Actor, Store, Tx};
 use crate::Result;
 
@@ -17,14 +17,13 @@ const TARGET_BYTES: usize = 67;
 
 impl Store {
     pub async fn last_seq(&self) -> Result<u64> {
-        let select = sqlx::query_scalar("SELECT coalesce(max(seq), 0) FROM audit");
+        let select = sql::query("SELECT coalesce(max(seq), 0) FROM audit");
         let seq: i64 = select.fetch_one(self.readers()).await?;
         Ok(seq.cast_unsigned())
     }
 
     pub async fn lines_between(&self, first: u64, last: u64) -> Result<Vec<String>> {
-        let select =
-            sqlx::query_scalar("SELECT line FROM audit WHERE seq BETWEEN $1 AND $2 ORDER BY seq");
+        let select = sql::query("SELECT line FROM audit WHERE seq BETWEEN $1 AND $2 ORDER BY seq");
         let select = select.bind(first.cast_signed()).bind(last.cast_signed());
         Ok(select.fetch_all(self.readers()).await?)
     }
@@ -34,7 +33,7 @@ impl Store {
     pub async fn rows(&self, after: u64, reach: u64) -> Result<(Vec<Row>, u64)> {
         // The stretch is fixed first. An action that changes meanwhile leaves it, and comes later.
         let after = after.cast_signed();
-        let select = sqlx::query_scalar(
+        let select = sql::query(
             "SELECT changed_seq FROM actions WHERE changed_seq > $1 ORDER BY changed_seq
              LIMIT 1 OFFSET $2",
         );
@@ -42,7 +41,7 @@ impl Store {
             select.bind(after).bind(MAX_ROWS - 1).fetch_optional(self.readers()).await?;
         let reach = full.map_or(reach, |full| reach.min(full.cast_unsigned()));
 
-        let select = sqlx::query_as(
+        let select = sql::query(
             "SELECT action, target FROM claims WHERE action IN (
                 SELECT seq FROM actions WHERE changed_seq > $1 AND changed_seq <= $2)",
         );
@@ -53,16 +52,17 @@ impl Store {
             targets.entry(seq).or_default().push(Digest::of(target));
         }
 
-        let select = sqlx::query(
+        let select = sql::query(
             "SELECT * FROM actions WHERE changed_seq > $1 AND changed_seq <= $2 ORDER BY changed_seq",
         );
         let select = select.bind(after).bind(reach.cast_signed());
-        let (mut found, mut rows, mut bytes) = (select.fetch(self.readers()), Vec::new(), 0);
+        let (mut found, mut rows, mut bytes) =
+            (select.fetch::<sql::Row>(self.readers()), Vec::new(), 0);
         while let Some(row) = found.try_next().await? {
-            let seq: i64 = row.try_get("seq")?;
-            let changed_seq = row.try_get::<i64, _>("changed_seq")?.cast_unsigned();
+            let seq: i64 = row.get("seq")?;
+            let changed_seq = row.get::<i64>("changed_seq")?.cast_unsigned();
             let (action, targets) = (from_row(&row)?, targets.remove(&seq).unwrap_or_default());
-            let result: Option<String> = row.try_get("result")?;
+            let result: Option<String> = row.get("result")?;
             let texts = [&result, &action.note, &action.reason, &action.folder];
             bytes += texts.into_iter().flatten().map(String::len).sum::<usize>();
             bytes += targets.len() * TARGET_BYTES;
@@ -76,7 +76,7 @@ impl Store {
 
     /// When the last of the purged actions ended.
     pub async fn purged_through(&self) -> Result<Option<Time>> {
-        let select = sqlx::query_scalar("SELECT max(updated_at) FROM actions WHERE purged");
+        let select = sql::query("SELECT max(updated_at) FROM actions WHERE purged");
         let millis: Option<i64> = select.fetch_one(self.readers()).await?;
         Ok(millis.map(Time::from_millis))
     }
@@ -88,15 +88,15 @@ impl Tx {
         // The second row tells a voided mark from one that was taken, if the call is repeated.
         let tombstone = format!("void {jti}");
         let select =
-            sqlx::query_scalar("SELECT jti FROM spent_marks WHERE issuer = $1 AND jti IN ($2, $3)");
+            sql::query("SELECT jti FROM spent_marks WHERE issuer = $1 AND jti IN ($2, $3)");
         let select = select.bind(&operator).bind(&jti).bind(&tombstone);
         let known: Vec<String> = select.fetch_all(self.connection().await?).await?;
         if known.is_empty() {
-            let insert = sqlx::query("INSERT INTO spent_marks VALUES ($1, $2), ($1, $3)");
+            let insert = sql::query("INSERT INTO spent_marks VALUES ($1, $2), ($1, $3)");
             self.write(insert.bind(&operator).bind(&jti).bind(&tombstone)).await?;
             self.log(about(&action, Actor::Operator(operator).did("void_mark"))).await?;
         }
-        let select = sqlx::query_scalar("SELECT changed_seq FROM actions WHERE id = $1");
+        let select = sql::query("SELECT changed_seq FROM actions WHERE id = $1");
         let changed_seq: i64 = select.bind(&id).fetch_one(self.connection().await?).await?;
         Ok(Voided { spent: known == [jti], changed_seq: changed_seq.cast_unsigned() })
     }

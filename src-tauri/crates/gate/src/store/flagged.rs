@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use countersign_core::untrusted::{Finding, Passage};
 use countersign_core::{Digest, Json, Time};
-use sqlx::SqlitePool;
 
-use super::actions::undecodable;
+use super::sql::{self, Readers, undecodable};
 use super::{Store, Tx};
 use crate::Result;
 
@@ -29,7 +28,7 @@ impl Store {
         let (agent, session) = (agent.to_owned(), session.unwrap_or_default().to_owned());
         let job = async move |tx: &mut Tx| {
             for Finding { family, excerpt } in findings {
-                let insert = sqlx::query(
+                let insert = sql::query(
                     "INSERT INTO flagged_reads VALUES ($1, $2, $3, $4, $5, $6, $7)
                         ON CONFLICT (agent, session, family, digest)
                         DO UPDATE SET source = $5, read_at = $7;
@@ -60,11 +59,11 @@ impl Store {
     /// Forgets what no longer counts at `now`, and what was read before `cutoff`.
     pub async fn forget_flagged(&self, now: Time, cutoff: Option<Time>) -> Result<()> {
         let before = cutoff.into_iter().fold(now.minus(KEPT_FOR), Time::max).millis();
-        let old = sqlx::query("SELECT 1 FROM flagged_reads WHERE read_at < $1 LIMIT 1");
-        if old.bind(before).fetch_optional(self.readers()).await?.is_none() {
+        let old = sql::query("SELECT 1 FROM flagged_reads WHERE read_at < $1 LIMIT 1");
+        if !old.bind(before).exists(self.readers()).await? {
             return Ok(());
         }
-        let delete = sqlx::query("DELETE FROM flagged_reads WHERE read_at < $1").bind(before);
+        let delete = sql::query("DELETE FROM flagged_reads WHERE read_at < $1").bind(before);
         self.write(|tx| Box::pin(tx.write(delete))).await
     }
 }
@@ -74,38 +73,39 @@ impl Tx {
         if passages.is_empty() {
             return Ok(());
         }
-        let insert = sqlx::query("INSERT INTO flagged_passages VALUES ($1, $2)");
+        let insert = sql::query("INSERT INTO flagged_passages VALUES ($1, $2)");
         self.write(insert.bind(action).bind(Json::of(&passages).to_string())).await
     }
 }
 
 /// What counts against an action of this session: its own reads first, and the latest first.
 pub async fn read_by(
-    readers: &SqlitePool,
+    readers: &Readers,
     agent: &str,
     session: Option<&str>,
     now: Time,
 ) -> Result<Vec<Passage>> {
     // Having no session is not one endless session.
-    let select = sqlx::query_as::<_, (String, String, String, i64, bool)>(
+    let select = sql::query(
         "SELECT family, excerpt, source, read_at, session <> $2 AS other FROM flagged_reads
          WHERE agent = $1 AND (read_at >= $3 OR session = $2 AND session <> '')
          ORDER BY other, read_at DESC, family",
     );
     let since = now.minus(ACROSS_SESSIONS).millis();
     let select = select.bind(agent).bind(session.unwrap_or_default()).bind(since);
-    let rows = select.fetch_all(readers).await?.into_iter();
-    rows.map(|(family, excerpt, source, at, other_session)| {
-        let family = family.parse().map_err(undecodable)?;
-        Ok(Passage { family, excerpt, source, read_at: Time::from_millis(at), other_session })
-    })
-    .collect()
+    let rows: Vec<(String, String, String, i64, bool)> = select.fetch_all(readers).await?;
+    rows.into_iter()
+        .map(|(family, excerpt, source, at, other_session)| {
+            let family = family.parse().map_err(undecodable)?;
+            Ok(Passage { family, excerpt, source, read_at: Time::from_millis(at), other_session })
+        })
+        .collect()
 }
 
-pub async fn passages(readers: &SqlitePool, id: &str) -> Result<Vec<Passage>> {
-    let select = sqlx::query_scalar::<_, String>(
+pub async fn passages(readers: &Readers, id: &str) -> Result<Vec<Passage>> {
+    let select = sql::query(
         "SELECT passages FROM flagged_passages JOIN actions ON seq = action WHERE id = $1",
     );
-    let kept = select.bind(id).fetch_optional(readers).await?;
+    let kept: Option<String> = select.bind(id).fetch_optional(readers).await?;
     Ok(serde_json::from_str(kept.as_deref().unwrap_or("[]")).map_err(undecodable)?)
 }

@@ -4,8 +4,8 @@ use std::fmt::Display;
 
 use countersign_core::audit::{self, Entry, Head, Record};
 use futures_util::stream::BoxStream;
-use sqlx::{SqliteConnection, SqlitePool};
 
+use super::sql::{self, Db, Readers};
 use super::{Store, Tx};
 use crate::monitor::Logged;
 use crate::{Code, Error, Result};
@@ -39,7 +39,7 @@ impl Tx {
     /// Logs something that changes no action's state.
     pub async fn log(&mut self, record: Record) -> Result<()> {
         let (seq, line) = self.next_line(record);
-        let insert = sqlx::query("INSERT INTO audit (seq, line) VALUES ($1, $2)");
+        let insert = sql::query("INSERT INTO audit (seq, line) VALUES ($1, $2)");
         insert.bind(seq).bind(line).execute(self.connection().await?).await?;
         Ok(())
     }
@@ -48,8 +48,8 @@ impl Tx {
 impl Store {
     /// Fails unless the database can be read.
     pub async fn probe(&self) -> Result<()> {
-        let select = sqlx::query("SELECT seq FROM audit WHERE seq = 1");
-        select.fetch_one(self.readers()).await?;
+        let select = sql::query("SELECT seq FROM audit WHERE seq = 1");
+        select.fetch_one::<i64>(self.readers()).await?;
         Ok(())
     }
 
@@ -62,29 +62,32 @@ pub fn unreadable(cause: impl Display) -> Error {
     Code::Tampered.because(format!("the audit log cannot be read: {cause}"))
 }
 
-pub async fn entry(database: &mut SqliteConnection, seq: u64) -> Result<Option<(Entry, Head)>> {
-    let select = sqlx::query_scalar("SELECT line FROM audit WHERE seq = $1");
+pub async fn entry(database: impl Into<Db<'_>>, seq: u64) -> Result<Option<(Entry, Head)>> {
+    let select = sql::query("SELECT line FROM audit WHERE seq = $1");
     let line: Option<String> = select.bind(seq.cast_signed()).fetch_optional(database).await?;
     line.map(|line| audit::read_line(&line).map_err(unreadable)).transpose()
 }
 
-pub async fn head_at(database: &mut SqliteConnection, seq: u64) -> Result<Option<Head>> {
+pub async fn head_at(database: impl Into<Db<'_>>, seq: u64) -> Result<Option<Head>> {
     Ok(entry(database, seq).await?.map(|(_, head)| head))
 }
 
-pub async fn last_head(database: &mut SqliteConnection) -> Result<Head> {
-    let select = sqlx::query_scalar("SELECT coalesce(max(seq), 0) FROM audit");
-    let seq = select.fetch_one(&mut *database).await?;
-    Ok(head_at(database, seq).await?.unwrap_or(Head::EMPTY))
+pub async fn last_head(database: impl Into<Db<'_>>) -> Result<Head> {
+    let select = sql::query("SELECT line FROM audit ORDER BY seq DESC LIMIT 1");
+    head_in(select.fetch_optional(database).await?)
 }
 
-pub fn lines(readers: &SqlitePool) -> BoxStream<'_, sqlx::Result<String>> {
-    sqlx::query_scalar("SELECT line FROM audit ORDER BY seq").fetch(readers)
+pub(super) fn head_in(last_line: Option<String>) -> Result<Head> {
+    last_line.map_or(Ok(Head::EMPTY), |line| Ok(audit::read_line(&line).map_err(unreadable)?.1))
+}
+
+pub fn lines(readers: &Readers) -> BoxStream<'_, sqlx::Result<String>> {
+    sql::query("SELECT line FROM audit ORDER BY seq").fetch(readers)
 }
 
 /// The entries that changed an action's state, oldest first.
-pub async fn timeline(readers: &SqlitePool, id: &str) -> Result<Vec<Entry>> {
-    let select = sqlx::query_scalar(
+pub async fn timeline(readers: &Readers, id: &str) -> Result<Vec<Entry>> {
+    let select = sql::query(
         "SELECT line FROM actions JOIN audit ON action = actions.seq WHERE id = $1 ORDER BY audit.seq",
     );
     let lines: Vec<String> = select.bind(id).fetch_all(readers).await?;

@@ -1,5 +1,5 @@
-//! The SQLite database. Every write goes through one task, with its audit entry, and is durable
-//! before anyone hears of it.
+//! The database, SQLite or PostgreSQL. Every write goes through one task, with its audit entry,
+//! and is durable before anyone hears of it.
 
 pub mod actions;
 pub mod alerts;
@@ -12,8 +12,11 @@ mod feed;
 pub mod figures;
 pub mod flagged;
 pub mod interrupts;
+mod location;
 pub mod log;
+mod news;
 pub mod past;
+mod postgres;
 pub mod provenance;
 mod purge;
 mod query;
@@ -22,11 +25,14 @@ pub mod repeats;
 pub mod rulings;
 mod search;
 pub mod settings;
+pub mod sql;
 mod steps;
 mod tx;
+mod words;
 mod writer;
 
-pub use database::{Database, locate, readers};
+pub use database::Database;
+pub use location::{Location, locate};
 pub use log::Actor;
 pub use query::{Group, Order, Query};
 pub use steps::{Offer, Spent, Step, conflict};

@@ -3,14 +3,13 @@
 use countersign_core::policy::Cause;
 use countersign_core::policy::replay::Fate;
 use countersign_core::untrusted::Family;
-use countersign_core::{Action, Flag, Json, State, Time};
+use countersign_core::{Action, Flag, State, Time};
 use countersign_preview::kinds::file_restore;
 use futures_util::{Stream, TryStreamExt, stream};
-use sqlx::Row;
-use sqlx::sqlite::SqliteRow;
 
 use super::Store;
-use super::actions::{from_row, undecodable};
+use super::actions::from_row;
+use super::sql::{self, Readers, Row, Statement, undecodable};
 use crate::{OWN_AGENT, Result};
 
 const PAGE_ACTIONS: u32 = 1000;
@@ -18,33 +17,44 @@ const PAGE_ACTIONS: u32 = 1000;
 const PAGE_BYTES: usize = 4 << 20;
 
 /// Left out are the gate's own actions and what a backend's limits refused: policy has no say.
-const PAGE: &str = "SELECT seq, hash, agent, created_at, state, flags, cause, replaces IS NOT NULL,
+const PAGE: &str = "SELECT * FROM (SELECT seq, hash, agent, created_at, state, flags, cause,
+        replaces IS NOT NULL AS is_revision,
         CASE WHEN state = 'discarded' AND decided_by IS NOT NULL
                 OR seq IN (SELECT value FROM json_each($1))
-            THEN iif(effect IS 'allow', 'undone', 'rejected')
+            THEN CASE effect WHEN 'allow' THEN 'undone' ELSE 'rejected' END
             WHEN effect = 'deny' THEN 'refused'
             WHEN effect = 'allow' THEN 'allowed'
             WHEN decided_by IS NOT NULL THEN 'approved'
             ELSE 'undecided' END AS fate,
-        (SELECT canonical FROM payloads WHERE action = seq),
+        (SELECT canonical FROM payloads WHERE action = seq) AS canonical,
         CASE WHEN kind IN (SELECT value FROM json_each($2)) THEN
-            (SELECT sum(length(bytes)) FROM blob_uses JOIN blobs USING (digest) WHERE action = seq) END,
+            (SELECT sum(length(bytes)) FROM blob_uses JOIN blobs USING (digest) WHERE action = seq)
+            END AS contents,
         kind, session, findings
     FROM actions NOT INDEXED
     WHERE seq > $3 AND NOT purged AND agent <> $7 AND kind IN (SELECT value FROM json_each($4))
-        AND ($5 IS NULL OR fate IN (SELECT value FROM json_each($5)))
-        AND coalesce(cause, '') NOT IN ('guardrail', 'provenance')
+        AND coalesce(cause, '') NOT IN ('guardrail', 'provenance')) AS past
+    WHERE $5 IS NULL OR fate IN (SELECT value FROM json_each($5))
     ORDER BY seq LIMIT $6";
 
 /// What was undone or edited, and whatever led by refreshes to that or to a discard.
-const TAKEN_BACK: &str = "WITH RECURSIVE taken (id) AS (
-        SELECT canonical ->> '$.args.undoes' FROM actions INDEXED BY actions_by_agent
-            JOIN payloads ON action = seq
-            WHERE agent = $1 AND kind = $2 AND state IN ('applied', 'partial')
-        UNION SELECT replaces FROM actions INDEXED BY actions_by_revision WHERE replaces IS NOT NULL
-            AND (edited_by IS NOT NULL OR state = 'discarded' AND decided_by IS NOT NULL)
-        UNION SELECT replaces FROM taken JOIN actions USING (id) WHERE replaces IS NOT NULL)
-    SELECT json_group_array(seq) FROM taken CROSS JOIN actions USING (id)";
+fn taken_back(readers: &Readers) -> Statement {
+    let undone = match readers.is_postgres() {
+        // Its parser refuses a NUL anywhere in the document.
+        true => r"replace(canonical, '\u0000', '\u0001')::json #>> '{args,undoes}'",
+        false => "canonical ->> '$.args.undoes'",
+    };
+    let select = sql::query(format!(
+        "WITH RECURSIVE taken (id) AS (
+            SELECT {undone} FROM actions INDEXED BY actions_by_agent JOIN payloads ON action = seq
+                WHERE agent = $1 AND kind = $2 AND state IN ('applied', 'partial')
+            UNION SELECT replaces FROM actions INDEXED BY actions_by_revision WHERE replaces IS NOT NULL
+                AND (edited_by IS NOT NULL OR state = 'discarded' AND decided_by IS NOT NULL)
+            UNION SELECT replaces FROM taken JOIN actions USING (id) WHERE replaces IS NOT NULL)
+         SELECT seq FROM taken CROSS JOIN actions WHERE actions.id = taken.id"
+    ));
+    select.bind(OWN_AGENT).bind(file_restore::KIND)
+}
 
 #[derive(Default)]
 pub struct Census {
@@ -89,12 +99,12 @@ pub struct Past {
 
 impl Store {
     pub async fn census(&self) -> Result<Census> {
-        let kinds = sqlx::query_as::<_, (String, u64, u64)>(
-            "SELECT kind, count(*), sum(purged) FROM actions INDEXED BY actions_by_time GROUP BY 1",
+        let kinds = sql::query(
+            "SELECT kind, count(*), count(*) FILTER (WHERE purged)
+             FROM actions INDEXED BY actions_by_time GROUP BY 1 ORDER BY 1",
         );
-        let ordering =
-            sqlx::query_scalar("SELECT DISTINCT kind FROM actions WHERE amount IS NOT NULL");
-        let (kinds, ordering) =
+        let ordering = sql::query("SELECT DISTINCT kind FROM actions WHERE amount IS NOT NULL");
+        let (kinds, ordering): (Vec<(String, u64, u64)>, _) =
             tokio::try_join!(kinds.fetch_all(self.readers()), ordering.fetch_all(self.readers()))?;
         let mut census = Census { ordering, ..Census::default() };
         for (kind, all, purged) in kinds {
@@ -107,22 +117,22 @@ impl Store {
 
     /// The `seq` after which come the last `most` actions that an operator decided since `start`.
     pub async fn before_decisions(&self, start: Time, most: u32) -> Result<Option<i64>> {
-        let select = sqlx::query_scalar(
+        let select = sql::query(
             "SELECT min(seq) - 1 FROM (SELECT seq FROM actions INDEXED BY actions_by_time
-             WHERE created_at >= $1 AND decided_by IS NOT NULL ORDER BY created_at DESC LIMIT $2)",
+             WHERE created_at >= $1 AND decided_by IS NOT NULL ORDER BY created_at DESC LIMIT $2)
+             AS decided",
         );
         Ok(select.bind(start.millis()).bind(most).fetch_one(self.readers()).await?)
     }
 
     pub async fn action_at(&self, seq: i64) -> Result<Action> {
-        let select = sqlx::query("SELECT * FROM actions WHERE seq = $1").bind(seq);
+        let select = sql::query("SELECT * FROM actions WHERE seq = $1").bind(seq);
         Ok(from_row(&select.fetch_one(self.readers()).await?)?)
     }
 
     /// No connection is held between pages.
     pub async fn past(&self, selection: Selection) -> Result<impl Stream<Item = Result<Page>>> {
-        let taken_back = sqlx::query_scalar(TAKEN_BACK).bind(OWN_AGENT).bind(file_restore::KIND);
-        let taken_back: String = taken_back.fetch_one(self.readers()).await?;
+        let taken_back: Vec<i64> = taken_back(self.readers()).fetch_all(self.readers()).await?;
         Ok(stream::try_unfold((selection, taken_back), move |(selection, taken_back)| async move {
             let page = self.page(&selection, &taken_back).await?;
             let last = page.actions.last().map(|last| last.seq);
@@ -130,24 +140,23 @@ impl Store {
         }))
     }
 
-    async fn page(&self, selection: &Selection, taken_back: &str) -> Result<Page> {
-        let fates = selection.fates.map(|fates| fates.iter().map(Fate::to_string).collect());
-        let list = |names: &Vec<String>| Json::of(names).to_string();
-        let mut rows = sqlx::query(PAGE)
-            .bind(taken_back)
-            .bind(list(&selection.with_contents))
+    async fn page(&self, selection: &Selection, taken_back: &[i64]) -> Result<Page> {
+        let fates = selection.fates.map(|fates| Vec::from_iter(fates.iter().map(Fate::to_string)));
+        let mut rows = sql::query(PAGE)
+            .bind(taken_back.to_vec())
+            .bind(&selection.with_contents)
             .bind(selection.after)
-            .bind(list(&selection.kinds))
-            .bind(fates.as_ref().map(list))
+            .bind(&selection.kinds)
+            .bind(fates)
             .bind(PAGE_ACTIONS)
             .bind(OWN_AGENT)
-            .fetch(self.readers());
+            .fetch_payloads(self.readers(), "seq", PAGE_BYTES);
         let (mut actions, mut with_contents, mut bytes) = (Vec::new(), Vec::new(), 0);
         while bytes < PAGE_BYTES
             && let Some(row) = rows.try_next().await?
         {
             let past = past(&row)?;
-            if let Some(size) = row.try_get::<Option<u32>, _>(10)? {
+            if let Some(size) = row.get::<Option<u32>>(10)? {
                 with_contents.push(past.seq);
                 bytes += size as usize;
             }
@@ -155,31 +164,31 @@ impl Store {
             actions.push(past);
         }
         drop(rows);
-        let contents = sqlx::query_scalar(
+        let contents = sql::query(
             "SELECT bytes FROM blobs WHERE digest IN (
                 SELECT digest FROM json_each($1) JOIN blob_uses ON action = value)",
         );
-        let contents = contents.bind(Json::of(&with_contents).to_string());
+        let contents = contents.bind(with_contents);
         Ok(Page { actions, contents: contents.fetch_all(self.readers()).await? })
     }
 }
 
-fn past(row: &SqliteRow) -> sqlx::Result<Past> {
-    let text = |column: usize| row.try_get::<&str, _>(column);
-    let cause = row.try_get::<Option<&str>, _>(6)?;
+fn past(row: &Row) -> sqlx::Result<Past> {
+    let text = |column: usize| row.get::<String>(column);
+    let cause = row.get::<Option<String>>(6)?;
     Ok(Past {
-        seq: row.try_get(0)?,
-        hash: row.try_get(1)?,
-        agent: row.try_get(2)?,
-        at: Time::from_millis(row.try_get(3)?),
+        seq: row.get(0)?,
+        hash: row.get(1)?,
+        agent: row.get(2)?,
+        at: Time::from_millis(row.get(3)?),
         state: text(4)?.parse().map_err(undecodable)?,
-        flags: serde_json::from_str(text(5)?).map_err(undecodable)?,
-        cause: cause.map(str::parse).transpose().map_err(undecodable)?,
-        is_revision: row.try_get(7)?,
+        flags: serde_json::from_str(&text(5)?).map_err(undecodable)?,
+        cause: cause.as_deref().map(str::parse).transpose().map_err(undecodable)?,
+        is_revision: row.get(7)?,
         fate: text(8)?.parse().map_err(undecodable)?,
-        canonical: row.try_get(9)?,
-        kind: row.try_get(11)?,
-        session: row.try_get(12)?,
-        findings: serde_json::from_str(text(13)?).map_err(undecodable)?,
+        canonical: row.get(9)?,
+        kind: row.get(11)?,
+        session: row.get(12)?,
+        findings: serde_json::from_str(&text(13)?).map_err(undecodable)?,
     })
 }

@@ -5,16 +5,14 @@ use std::time::Duration;
 
 use countersign_client::system;
 use countersign_core::{Digest, Json, Time};
-use sqlx::QueryBuilder;
 
+use super::sql;
 use super::{Store, Tx};
 use crate::Result;
 
 const READ_LIFE: Duration = Duration::from_secs(24 * 60 * 60);
 /// Past this, an agent's oldest reads are forgotten early.
 const MAX_IDS_OF_AGENT: u32 = 250_000;
-/// Keeps a statement within any database's number of parameters.
-const IDS_AT_ONCE: usize = 1000;
 
 /// One session of one agent at one backend. An agent's requests that name no session share one.
 pub struct Reader {
@@ -47,17 +45,16 @@ impl Store {
         }
         let job = async move |tx: &mut Tx| {
             let now = tx.now.millis();
-            for some in Vec::from_iter(read).chunks(IDS_AT_ONCE) {
-                let mut insert = QueryBuilder::new("INSERT INTO provenance ");
-                insert.push_values(some, |mut row, (target, is_full)| {
-                    row.push_bind(&reader.agent).push_bind(&reader.key).push_bind(target);
-                    row.push_bind(now).push_bind(if *is_full { now } else { 0 });
-                });
-                insert.push(
-                    " ON CONFLICT (agent, reader, target) DO UPDATE SET read_at = excluded.read_at,
-                     full_at = CASE excluded.full_at WHEN 0 THEN provenance.full_at ELSE excluded.full_at END",
+            let (full, partial): (Vec<_>, Vec<_>) = read.into_iter().partition(|(_, full)| *full);
+            for (read, full_at) in [(partial, 0_i64), (full, now)] {
+                let targets = Vec::from_iter(read.into_iter().map(|(target, _)| target));
+                let insert = sql::query(
+                    "INSERT INTO provenance SELECT $1, $2, value, $4, $5 FROM json_each($3) WHERE true
+                     ON CONFLICT (agent, reader, target)
+                     DO UPDATE SET read_at = $4, full_at = coalesce(nullif($5, 0), provenance.full_at)",
                 );
-                insert.build().persistent(false).execute(tx.connection().await?).await?;
+                let insert = insert.bind(&reader.agent).bind(&reader.key).bind(targets).bind(now);
+                tx.write(insert.bind(full_at)).await?;
             }
             Ok(())
         };
@@ -72,28 +69,25 @@ impl Store {
         in_full: bool,
     ) -> Result<Vec<&'a str>> {
         let ids = Vec::from_iter(BTreeSet::from_iter(ids).into_iter().map(|id| (id, digest(id))));
-        let mut read = HashSet::<String>::new();
-        for some in ids.chunks(IDS_AT_ONCE) {
-            let mut select = QueryBuilder::new("SELECT target FROM provenance WHERE agent = ");
-            select.push_bind(&reader.agent).push(" AND reader = ").push_bind(&reader.key);
-            select.push(if in_full { " AND full_at > " } else { " AND read_at > " });
-            select.push_bind(system::now().minus(READ_LIFE).millis()).push(" AND target IN (");
-            let mut targets = select.separated(", ");
-            for (_, target) in some {
-                targets.push_bind(target);
-            }
-            let select = select.push(")").build_query_scalar::<String>().persistent(false);
-            read.extend(select.fetch_all(self.readers()).await?);
-        }
+        let column = if in_full { "full_at" } else { "read_at" };
+        // The `+` keeps SQLite from walking all of the agent's reads by their time.
+        let select = sql::query(format!(
+            "SELECT target FROM provenance WHERE agent = $1 AND reader = $2 AND +{column} > $3
+                AND target IN (SELECT value FROM json_each($4))"
+        ));
+        let select = select.bind(&reader.agent).bind(&reader.key);
+        let select = select.bind(system::now().minus(READ_LIFE).millis());
+        let select = select.bind(Vec::from_iter(ids.iter().map(|(_, target)| target.clone())));
+        let read = HashSet::<String>::from_iter(select.fetch_all(self.readers()).await?);
         Ok(ids.into_iter().filter(|(_, target)| !read.contains(target)).map(|(id, _)| id).collect())
     }
 
     /// Forgets what no longer counts at `now`, and what an agent has too much of.
     pub async fn forget_reads(&self, now: Time) -> Result<()> {
-        let select = sqlx::query_as("SELECT agent, min(read_at) FROM provenance GROUP BY agent");
+        let select = sql::query("SELECT agent, min(read_at) FROM provenance GROUP BY agent");
         let agents: Vec<(String, i64)> = select.fetch_all(self.readers()).await?;
         for (agent, oldest) in agents {
-            let select = sqlx::query_scalar(
+            let select = sql::query(
                 "SELECT read_at FROM provenance WHERE agent = $1 ORDER BY read_at DESC LIMIT 1 OFFSET $2",
             );
             let excess: Option<i64> =
@@ -101,7 +95,7 @@ impl Store {
             let cutoff = now.minus(READ_LIFE).millis().max(excess.unwrap_or(i64::MIN));
             if oldest <= cutoff {
                 let delete =
-                    sqlx::query("DELETE FROM provenance WHERE agent = $1 AND read_at <= $2");
+                    sql::query("DELETE FROM provenance WHERE agent = $1 AND read_at <= $2");
                 let delete = delete.bind(agent).bind(cutoff);
                 self.write(|tx| Box::pin(tx.write(delete))).await?;
             }

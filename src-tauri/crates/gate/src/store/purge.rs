@@ -1,8 +1,9 @@
 //! Retention. Old payloads go; their actions, hashes and audit entries stay.
 
+use countersign_core::Time;
 use countersign_core::audit::Record;
-use countersign_core::{Json, Time};
 
+use super::sql;
 use super::{Actor, Store, Tx};
 use crate::Result;
 
@@ -18,10 +19,11 @@ impl Store {
         while let purged @ 1.. = self.write(move |tx| Box::pin(tx.purge(cutoff))).await? {
             total += purged;
         }
-        if total > 0 {
+        // PostgreSQL's own vacuum frees what was deleted.
+        if total > 0 && !self.readers().is_postgres() {
             let compact = async |tx: &mut Tx| {
                 // Deleted words stay in the index until it is rewritten.
-                let optimize = sqlx::query("INSERT INTO search (search) VALUES ('optimize')");
+                let optimize = sql::query("INSERT INTO search (search) VALUES ('optimize')");
                 optimize.execute(tx.connection().await?).await?;
                 tx.empty_wal = true;
                 Ok(())
@@ -34,7 +36,7 @@ impl Store {
 
 impl Tx {
     async fn purge(&mut self, cutoff: Time) -> Result<usize> {
-        let select = sqlx::query_scalar(
+        let select = sql::query(
             "SELECT seq FROM payloads JOIN actions ON seq = action WHERE updated_at < $1
                 AND state NOT IN ('staged', 'applying', 'approved', 'stale', 'unknown') LIMIT $2",
         );
@@ -43,7 +45,7 @@ impl Tx {
         if old.is_empty() {
             return Ok(0);
         }
-        sqlx::query(
+        sql::query(
             "DELETE FROM payloads WHERE action IN (SELECT value FROM json_each($1));
              DELETE FROM calls WHERE released_at IS NULL AND action IN (
                 SELECT id FROM actions WHERE seq IN (SELECT value FROM json_each($1)) AND replaced_by IS NULL);
@@ -57,10 +59,10 @@ impl Tx {
              DELETE FROM search WHERE rowid IN (
                 SELECT changed_seq FROM json_each($1) JOIN searchable ON action = value);
              UPDATE actions SET purged = true, subject = '', note = NULL, reason = NULL, result = NULL,
-                    folder = NULL, because = iif(because IS NULL, NULL, '')
+                    folder = NULL, because = CASE WHEN because IS NOT NULL THEN '' END
                 WHERE seq IN (SELECT value FROM json_each($1))",
         )
-        .bind(Json::of(&old).to_string())
+        .bind(&old)
         .execute(self.connection().await?)
         .await?;
         let detail = format!("the payloads of {} actions that ended before {cutoff}", old.len());

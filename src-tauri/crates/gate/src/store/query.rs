@@ -3,11 +3,11 @@
 use countersign_core::api::{ActionPage, Change};
 use countersign_core::backend::RESERVED_NAMES;
 use countersign_core::{Action, Flag, State, Time};
-use sqlx::sqlite::SqliteRow;
-use sqlx::{QueryBuilder, Row, Sqlite};
 
+use super::Store;
 use super::actions::from_row;
-use super::{Store, search};
+use super::sql::{self, Row, Statement};
+use super::words::Words;
 use crate::{Code, Result};
 
 const DEFAULT_PAGE: u32 = 100;
@@ -21,8 +21,8 @@ const OVERLAPS: &str = "EXISTS (
     WHERE own.action = actions.seq AND other.action <> actions.seq)";
 
 /// Selects actions as an operator sees them, for [`with_overlap`].
-fn select() -> QueryBuilder<Sqlite> {
-    QueryBuilder::new(format!("SELECT actions.*, {OVERLAPS} AS overlaps"))
+fn select() -> Statement {
+    sql::query(format!("SELECT actions.*, {OVERLAPS} AS overlapping"))
 }
 
 #[derive(Clone, Debug, Default)]
@@ -68,34 +68,30 @@ pub struct Group {
 
 impl Query {
     /// Gives the name under which `changed_seq` sorts without a sorting step.
-    async fn push_filter(
-        &self,
-        sql: &mut QueryBuilder<Sqlite>,
-        store: &Store,
-    ) -> Result<&'static str> {
+    async fn push_filter(&self, sql: &mut Statement, store: &Store) -> Result<&'static str> {
         // Left to choose, the planner walks one agent's whole history to find what is waiting.
         let actions = match self.order {
             Order::Oldest => "actions",
             Order::LatestChange => "actions INDEXED BY actions_by_change",
             Order::Grouped => "actions INDEXED BY actions_by_group",
         };
-        let Some(expression) = self.text.as_deref().and_then(search::expression) else {
+        let Some(words) = self.text.as_deref().and_then(Words::of) else {
             sql.push(format!(" FROM {actions} WHERE true"));
             self.push_conditions(sql);
             return Ok("changed_seq");
         };
         store.index_all().await?;
         // The matches lead, so that a page of history reads no more of them than it needs.
-        sql.push(" FROM (SELECT rowid AS found FROM search WHERE search MATCH ");
-        sql.push_bind(expression);
+        sql.push(" FROM (SELECT rowid AS found FROM search WHERE ");
+        words.push_match(sql, store.readers());
         if self.is_narrow() {
             // Most matches of a common word would be dropped, and this is far faster than the join.
             sql.push(format!(" AND +rowid IN (SELECT changed_seq FROM {actions} WHERE true"));
             self.push_conditions(sql);
             sql.push(")");
         }
-        sql.push(") CROSS JOIN actions INDEXED BY actions_by_change ON changed_seq = found");
-        sql.push(" WHERE true");
+        sql.push(") AS hits CROSS JOIN actions INDEXED BY actions_by_change");
+        sql.push(" WHERE changed_seq = found");
         if !self.is_narrow() {
             self.push_conditions(sql);
         }
@@ -110,9 +106,9 @@ impl Query {
             || self.changed_since.is_some()
     }
 
-    fn push_conditions(&self, sql: &mut QueryBuilder<Sqlite>) {
+    fn push_conditions(&self, sql: &mut Statement) {
         if let Some(kind) = &self.kind {
-            sql.push(" AND kind GLOB ").push_bind(kind);
+            sql.push(" AND glob(").push_bind(kind.replace('[', "[[]")).push(", kind)");
         }
         if self.backends_only {
             for name in RESERVED_NAMES {
@@ -130,15 +126,15 @@ impl Query {
         }
         for (states, before, after) in [
             (&self.states, "state IN", ""),
-            (&self.only_allowed_in, "state NOT IN", "OR effect IS 'allow'"),
-            (&self.except_allowed_in, "state NOT IN", "OR effect IS NOT 'allow'"),
+            (&self.only_allowed_in, "state NOT IN", "OR effect = 'allow'"),
+            (&self.except_allowed_in, "state NOT IN", "OR effect IS DISTINCT FROM 'allow'"),
         ] {
             if states.is_empty() {
                 continue;
             }
-            let mut list = sql.push(format!(" AND ({before} (")).separated(", ");
-            for state in states {
-                list.push_bind(state.to_string());
+            sql.push(format!(" AND ({before} ("));
+            for (place, state) in states.iter().enumerate() {
+                sql.push(if place == 0 { "" } else { ", " }).push_bind(state.to_string());
             }
             sql.push(format!(") {after})"));
         }
@@ -150,7 +146,7 @@ impl Order {
         match self {
             Self::Oldest => "seq".into(),
             Self::LatestChange => format!("{changed_seq} DESC"),
-            Self::Grouped => "agent, session, seq".into(),
+            Self::Grouped => "agent, session NULLS FIRST, seq".into(),
         }
     }
 }
@@ -177,10 +173,10 @@ impl Store {
         sql.push(" OFFSET ").push_bind(query.offset);
         sql.push(format!(") ORDER BY {}", query.order.terms("changed_seq")));
 
-        let mut rows = sql.build().fetch_all(self.readers()).await?;
+        let mut rows: Vec<Row> = sql.fetch_all(self.readers()).await?;
         let has_more = rows.len() > limit as usize;
         rows.truncate(limit as usize);
-        let last = rows.last().filter(|_| has_more).map(|row| row.try_get::<i64, _>(column));
+        let last = rows.last().filter(|_| has_more).map(|row| row.get::<i64>(column));
         Ok(ActionPage {
             next: last.transpose()?.map(|place| place.to_string()),
             actions: rows.iter().map(with_overlap).collect::<sqlx::Result<_>>()?,
@@ -188,44 +184,46 @@ impl Store {
     }
 
     pub async fn count(&self, query: &Query) -> Result<u64> {
-        let mut sql = QueryBuilder::new("SELECT count(*)");
+        let mut sql = sql::query("SELECT count(*)");
         query.push_filter(&mut sql, self).await?;
-        Ok(sql.build_query_scalar().fetch_one(self.readers()).await?)
+        Ok(sql.fetch_one(self.readers()).await?)
     }
 
     pub async fn count_to(&self, query: &Query, most: u32) -> Result<u32> {
-        let mut sql = QueryBuilder::new("SELECT count(*) FROM (SELECT 1");
+        let mut sql = sql::query("SELECT count(*) FROM (SELECT 1");
         let changed_seq = query.push_filter(&mut sql, self).await?;
         // From the newest, or a filter on time would have to pass all of the old ones first.
-        sql.push(format!(" ORDER BY {changed_seq} DESC LIMIT ")).push_bind(most).push(")");
-        Ok(sql.build_query_scalar().fetch_one(self.readers()).await?)
+        sql.push(format!(" ORDER BY {changed_seq} DESC LIMIT ")).push_bind(most);
+        sql.push(") AS counted");
+        Ok(sql.fetch_one(self.readers()).await?)
     }
 
     pub async fn position(&self, query: &Query, id: &str) -> Result<Option<u32>> {
         let (key, reaches) = match query.order {
             Order::Oldest => ("seq", "<="),
             Order::LatestChange => ("changed_seq", ">="),
-            // NULL compares with nothing. A number sorts before any text, as NULL does.
-            Order::Grouped => ("agent, coalesce(session, 0), seq", "<="),
+            // NULL compares with nothing, and sorts first.
+            Order::Grouped => ("agent, session IS NOT NULL, coalesce(session, ''), seq", "<="),
         };
-        let mut sql = QueryBuilder::new("SELECT count(*) - 1");
+        let mut sql = sql::query("SELECT count(*) - 1");
         query.push_filter(&mut sql, self).await?;
         sql.push(format!(" AND ({key}) {reaches} (SELECT {key} FROM actions WHERE id = "));
-        sql.push_bind(id).push(") HAVING max(seq = (SELECT seq FROM actions WHERE id = ");
-        sql.push_bind(id).push("))");
-        Ok(sql.build_query_scalar().fetch_optional(self.readers()).await?)
+        sql.push_bind(id)
+            .push(") HAVING count(*) FILTER (WHERE seq = (SELECT seq FROM actions WHERE id = ");
+        sql.push_bind(id).push(")) > 0");
+        Ok(sql.fetch_optional(self.readers()).await?)
     }
 
     pub async fn agents(&self) -> Result<Vec<String>> {
-        let select = sqlx::query_scalar("SELECT agent FROM waiting ORDER BY agent");
+        let select = sql::query("SELECT agent FROM waiting ORDER BY agent");
         Ok(select.fetch_all(self.readers()).await?)
     }
 
     pub async fn groups(&self, query: &Query) -> Result<Vec<Group>> {
-        let mut sql = QueryBuilder::new("SELECT agent, session, count(*)");
+        let mut sql = sql::query("SELECT agent, session, count(*)");
         query.push_filter(&mut sql, self).await?;
-        sql.push(" GROUP BY agent, session ORDER BY agent, session");
-        let rows = sql.build_query_as().fetch_all(self.readers()).await?;
+        sql.push(" GROUP BY agent, session ORDER BY agent, session NULLS FIRST");
+        let rows = sql.fetch_all(self.readers()).await?;
         Ok(rows
             .into_iter()
             .map(|(agent, session, count)| Group { agent, session, count })
@@ -233,7 +231,7 @@ impl Store {
     }
 
     pub async fn last_staged(&self, agent: &str) -> Result<Option<Time>> {
-        let select = sqlx::query_scalar(
+        let select = sql::query(
             "SELECT created_at FROM actions WHERE agent = $1 AND replaces IS NULL ORDER BY seq DESC LIMIT 1",
         );
         Ok(select.bind(agent).fetch_optional(self.readers()).await?.map(Time::from_millis))
@@ -241,30 +239,29 @@ impl Store {
 
     /// The first few other staged actions that touch one of this action's targets.
     pub async fn overlaps(&self, id: &str) -> Result<Vec<Action>> {
-        let select = sqlx::query(
+        let select = sql::query(
             "SELECT * FROM actions WHERE seq IN (
                 SELECT DISTINCT other.action FROM actions
                 JOIN claims AS own ON own.action = seq JOIN claims AS other USING (target)
-                WHERE id = $1 AND other.action <> seq LIMIT $2)",
+                WHERE id = $1 AND other.action <> seq LIMIT $2) ORDER BY seq",
         );
-        let select = select.bind(id).bind(MAX_OVERLAPS).try_map(|row| from_row(&row));
-        Ok(select.fetch_all(self.readers()).await?)
+        let rows = select.bind(id).bind(MAX_OVERLAPS).fetch_all(self.readers()).await?;
+        Ok(rows.iter().map(from_row).collect::<sqlx::Result<_>>()?)
     }
 
     pub async fn changes(&self, after: u64) -> Result<Vec<Change>> {
         let mut sql = select();
-        sql.push(
-            ", audit.seq AS entry FROM audit CROSS JOIN actions ON actions.seq = audit.action",
-        );
-        sql.push(" WHERE audit.seq > ").push_bind(i64::try_from(after).unwrap_or(i64::MAX));
+        sql.push(", audit.seq AS entry FROM audit CROSS JOIN actions");
+        sql.push(" WHERE actions.seq = audit.action AND audit.seq > ")
+            .push_bind(i64::try_from(after).unwrap_or(i64::MAX));
         sql.push(" ORDER BY audit.seq LIMIT ").push_bind(MAX_PAGE);
-        let change = |row| Ok(Change { action: with_overlap(&row)?, seq: row.try_get("entry")? });
-        Ok(sql.build().try_map(change).fetch_all(self.readers()).await?)
+        let change = |row: Row| Ok(Change { action: with_overlap(&row)?, seq: row.get("entry")? });
+        sql.fetch_all(self.readers()).await?.into_iter().map(change).collect()
     }
 
     /// The ids of some actions whose time has run out.
     pub async fn overdue(&self, now: Time) -> Result<Vec<String>> {
-        let select = sqlx::query_scalar(
+        let select = sql::query(
             "SELECT id FROM actions INDEXED BY actions_by_deadline
              WHERE state IN ('staged', 'approved') AND expires_at <= $1 LIMIT $2",
         );
@@ -272,8 +269,8 @@ impl Store {
     }
 }
 
-fn with_overlap(row: &SqliteRow) -> sqlx::Result<Action> {
+fn with_overlap(row: &Row) -> sqlx::Result<Action> {
     let mut action = from_row(row)?;
-    action.flags.extend(row.try_get::<bool, _>("overlaps")?.then_some(Flag::Overlap));
+    action.flags.extend(row.get::<bool>("overlapping")?.then_some(Flag::Overlap));
     Ok(action)
 }

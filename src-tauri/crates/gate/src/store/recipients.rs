@@ -1,7 +1,8 @@
 //! Who has had mail from this gate. Only digests are kept, so purging leaves no address behind.
 
-use countersign_core::{Digest, Json};
+use countersign_core::Digest;
 
+use super::sql;
 use super::{Store, Tx};
 use crate::Result;
 
@@ -14,8 +15,8 @@ impl Store {
         let mut unknown = Vec::new();
         for address in addresses {
             let select =
-                sqlx::query("SELECT 1 FROM recipients WHERE digest = $1").bind(digest(address));
-            if select.fetch_optional(self.readers()).await?.is_none() {
+                sql::query("SELECT 1 FROM recipients WHERE digest = $1").bind(digest(address));
+            if !select.exists(self.readers()).await? {
                 unknown.push(address.to_owned());
             }
         }
@@ -23,10 +24,11 @@ impl Store {
     }
 
     pub async fn remember_mailed(&self, addresses: impl Iterator<Item = &str>) -> Result<()> {
-        let digests = Json::of(&addresses.map(digest).collect::<Vec<_>>()).to_string();
+        let digests = Vec::from_iter(addresses.map(digest));
         let job = async move |tx: &mut Tx| {
-            let insert =
-                sqlx::query("INSERT OR IGNORE INTO recipients SELECT value FROM json_each($1)");
+            let insert = sql::query(
+                "INSERT INTO recipients SELECT value FROM json_each($1) WHERE true ON CONFLICT DO NOTHING",
+            );
             insert.bind(digests).execute(tx.connection().await?).await?;
             Ok(())
         };

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use countersign_core::{Canonical, Digest, Time};
 use countersign_preview::kinds::backend_call;
-use sqlx::SqliteExecutor;
 
 use super::Tx;
 use super::actions::NewAction;
+use super::sql::{self, Db};
 use crate::{Code, Result};
 
 /// How long after it was handled a request's twin is flagged.
@@ -49,11 +49,7 @@ pub enum Handled {
     Otherwise,
 }
 
-pub async fn admit(
-    database: impl SqliteExecutor<'_>,
-    arrival: &Arrival,
-    now: Time,
-) -> Result<Admission> {
+pub async fn admit(database: impl Into<Db<'_>>, arrival: &Arrival, now: Time) -> Result<Admission> {
     let (key, request, fingerprint) = match &arrival.identity {
         Identity::Key(key, request) => (Some(key), Some(request.to_string()), None),
         Identity::Call(key) => (Some(key), None, Some(arrival.fingerprint.to_string())),
@@ -62,17 +58,18 @@ pub async fn admit(
     };
     type Found = (Option<String>, Option<String>, Option<String>, Option<bool>, u32);
     // A refresh leaves a twin with the same fingerprint, which speaks for itself; an edit does not.
-    let (keyed, keyed_request, twin, all_applied, waiting): Found = sqlx::query_as(
+    let (keyed, keyed_request, twin, all_applied, waiting): Found = sql::query(
         "SELECT keyed.action, keyed.request,
             (SELECT id FROM actions INDEXED BY actions_by_fingerprint
              WHERE fingerprint = $3 AND agent = $1
-                AND (state = 'applying' OR state = 'staged' AND expires_at > $4)),
-            (SELECT min(state = 'applied') FROM actions AS old INDEXED BY actions_by_fingerprint
+                AND (state = 'applying' OR state = 'staged' AND expires_at > $4) LIMIT 1),
+            (SELECT min(CASE state WHEN 'applied' THEN 1 ELSE 0 END) = 1
+                FROM actions AS old INDEXED BY actions_by_fingerprint
                 WHERE fingerprint = $3 AND agent = $1 AND (state = 'unknown' OR updated_at > $5
                     AND (state IN ('applied', 'partial')
                         OR (SELECT fingerprint FROM actions WHERE id = old.replaced_by) <> $3))),
             coalesce((SELECT staged FROM waiting WHERE agent = $1), 0)
-         FROM (SELECT 1) LEFT JOIN idempotency_keys AS keyed ON agent = $1 AND key = $2",
+         FROM (SELECT 1) AS one LEFT JOIN idempotency_keys AS keyed ON agent = $1 AND key = $2",
     )
     .bind(&arrival.agent)
     .bind(key)
@@ -109,7 +106,7 @@ impl Tx {
     /// may not have taken effect. A retry need not be worded as the first try was.
     pub async fn touches_unsettled(&mut self, new: &NewAction) -> Result<bool> {
         let Some((backend, _)) = backend_call::names(&new.action.kind) else { return Ok(false) };
-        let select = sqlx::query_scalar(
+        let select = sql::query(
             "SELECT canonical FROM actions JOIN payloads ON action = seq
              WHERE state IN ('unknown', 'applying') AND substr(kind, 1, length($1)) = $1",
         );
@@ -138,7 +135,7 @@ impl Tx {
             Identity::Call(key) => (key, &arrival.fingerprint),
             Identity::Fingerprint | Identity::Nothing => return Ok(()),
         };
-        let insert = sqlx::query("INSERT INTO idempotency_keys VALUES ($1, $2, $3, $4)");
+        let insert = sql::query("INSERT INTO idempotency_keys VALUES ($1, $2, $3, $4)");
         self.write(insert.bind(&arrival.agent).bind(key).bind(request.to_string()).bind(action))
             .await?;
         Ok(())

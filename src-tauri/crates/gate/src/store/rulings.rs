@@ -5,10 +5,10 @@ use countersign_core::policy::{Cart, Case, Considered, Decision, Needs, Usage};
 use countersign_core::team::Approvals;
 use countersign_core::{Action, Digest, Time};
 use rust_decimal::Decimal;
-use sqlx::{SqliteConnection, SqlitePool};
 use wildmatch::WildMatch;
 
 use super::Tx;
+use super::sql::{self, Db, Readers};
 use crate::{Code, Result};
 
 /// A decision as it is stored.
@@ -41,7 +41,7 @@ impl Tx {
     ) -> Result<Record> {
         let ruling = action.ruling.insert(judgement.decision.ruling.clone());
         let (considered, record) = judgement.shown_in(record);
-        let update = sqlx::query(
+        let update = sql::query(
             "INSERT INTO considered SELECT $1, seq, $2 FROM actions WHERE id = $3;
              UPDATE actions SET effect = $4, rule = $5, cause = $6, because = $7 WHERE id = $3",
         )
@@ -57,8 +57,8 @@ impl Tx {
     }
 }
 
-pub async fn considered(readers: &SqlitePool, id: &str) -> Result<Vec<Considered>> {
-    let select = sqlx::query_scalar(
+pub async fn considered(readers: &Readers, id: &str) -> Result<Vec<Considered>> {
+    let select = sql::query(
         "SELECT rules FROM actions JOIN considered ON action = actions.seq WHERE id = $1
          ORDER BY considered.seq DESC LIMIT 1",
     );
@@ -68,28 +68,28 @@ pub async fn considered(readers: &SqlitePool, id: &str) -> Result<Vec<Considered
 
 /// What went ahead, apart from the action `id`.
 pub async fn usage(
-    database: &mut SqliteConnection,
+    database: impl Into<Db<'_>>,
     id: &str,
     case: &Case,
     needs: &Needs,
     day_start: Time,
 ) -> Result<Usage> {
-    let mut usage = Usage::default();
+    let (mut database, mut usage): (Db, _) = (database.into(), Usage::default());
     for window in &needs.recent {
-        let select = sqlx::query_as(
+        let select = sql::query(
             "SELECT kind, count(*) FROM actions INDEXED BY actions_by_mark
              WHERE agent = $1 AND marked_at > $2 AND id <> $3 AND state IN
                 ('applying', 'approved', 'released', 'applied', 'failed', 'partial', 'unknown')
              GROUP BY kind",
         );
         let select = select.bind(&case.agent).bind(case.now.minus(window.span).millis()).bind(id);
-        let counts: Vec<(String, u64)> = select.fetch_all(&mut *database).await?;
+        let counts: Vec<(String, u64)> = select.fetch_all(&mut database).await?;
         let glob = WildMatch::new(&window.kinds);
         let count = counts.iter().filter(|(kind, _)| glob.matches(kind)).map(|(_, count)| count);
         usage.recent.push((window.clone(), count.sum()));
     }
     if let Some(cart) = case.subject.cart().filter(|_| needs.spend) {
-        let select = sqlx::query_scalar(
+        let select = sql::query(
             "SELECT amount FROM actions
              WHERE amount IS NOT NULL AND currency = $1 AND marked_at >= $2 AND id <> $3
                 AND state IN ('applying', 'approved', 'released', 'applied', 'partial', 'unknown')",
@@ -116,7 +116,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::store::Database;
+    use crate::store::{Database, Location};
 
     #[tokio::test]
     async fn todays_spend_is_exact_and_keeps_to_the_policys_day_and_the_currency() {
@@ -131,7 +131,8 @@ mod tests {
             trial.case(subject, &policy, Time::from_millis(0)).unwrap().0
         };
         let folder = tempfile::tempdir().unwrap();
-        let mut database = Database::open(&folder.path().join("gate.db")).await.unwrap();
+        let mut database =
+            Database::open(&Location::File(folder.path().join("gate.db"))).await.unwrap();
         // Midnight in Berlin is at 22:00 UTC.
         for (id, state, at, total, currency) in [
             ("yesterday", "applied", "2026-07-01T21:59:59.999Z", "100", "EUR"),
@@ -141,7 +142,7 @@ mod tests {
             ("failed", "failed", "2026-07-02T01:00:00Z", "1000", "EUR"),
             ("itself", "approved", "2026-07-02T01:00:00Z", "50", "EUR"),
         ] {
-            let insert = sqlx::query(
+            let insert = sql::query(
                 "INSERT INTO actions (id, agent, state, marked_at, amount, currency, changed_seq,
                     kind, hash, performer, verb, subject, flags, created_at, updated_at,
                     expires_at, fingerprint)

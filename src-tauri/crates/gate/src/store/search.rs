@@ -2,46 +2,37 @@
 
 use countersign_core::{Action, Canonical, Json};
 use futures_util::TryStreamExt;
-use sqlx::Row;
 
 use super::actions::from_row;
-use super::{Store, Tx};
+use super::sql;
+use super::{Store, Tx, words};
 use crate::{Result, blocking};
 
+const INDEXED_TO: &str = "SELECT coalesce(max(changed_seq), 0) FROM searchable";
 /// Of one action's text.
 const MAX_INDEXED_BYTES: usize = 1024 * 1024;
 /// Small enough that a decision waiting behind a batch does not notice.
 const BATCH_ACTIONS: u32 = 200;
 const BATCH_BYTES: usize = 512 * 1024;
 
-/// Every word must be there, and the last may be unfinished. Nothing in it is query syntax.
-pub(super) fn expression(text: &str) -> Option<String> {
-    let words = text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric));
-    let quoted: Vec<_> =
-        words.map(|word| format!("\"{}\"", word.replace(['"', '\0'], " "))).collect();
-    // One letter begins so many words that it would read most of the index to say nothing.
-    let is_stem = quoted.last()?.chars().filter(|it| it.is_alphanumeric()).count() > 1;
-    Some(quoted.join(" ") + if is_stem { "*" } else { "" })
-}
-
 impl Store {
     /// Indexes the next few changes, and says whether there were any.
     pub async fn index_some(&self) -> Result<bool> {
         let _alone = self.indexing.lock().await;
-        let mut rows = sqlx::query(
+        let indexed_to: i64 = sql::query(INDEXED_TO).fetch_one(self.readers()).await?;
+        let select = sql::query(
             "SELECT * FROM actions LEFT JOIN payloads ON action = seq
-             WHERE changed_seq > (SELECT coalesce(max(changed_seq), 0) FROM searchable)
-             ORDER BY changed_seq LIMIT $1",
-        )
-        .bind(BATCH_ACTIONS)
-        .fetch(self.readers());
+             WHERE changed_seq > $1 ORDER BY changed_seq LIMIT $2",
+        );
+        let select = select.bind(indexed_to).bind(BATCH_ACTIONS);
+        let mut rows = select.fetch_payloads(self.readers(), "changed_seq", BATCH_BYTES);
         let (mut batch, mut bytes) = (Vec::new(), 0);
         while bytes < BATCH_BYTES
             && let Some(row) = rows.try_next().await?
         {
-            let canonical: Option<String> = row.try_get("canonical")?;
+            let canonical: Option<String> = row.get("canonical")?;
             bytes += canonical.as_ref().map_or(0, String::len);
-            let place: (i64, i64) = (row.try_get("seq")?, row.try_get("changed_seq")?);
+            let place: (i64, i64) = (row.get("seq")?, row.get("changed_seq")?);
             batch.push((place, from_row(&row)?, canonical));
         }
         drop(rows);
@@ -49,23 +40,20 @@ impl Store {
             return Ok(false);
         }
 
-        let entries = blocking(move || {
+        let readers = self.readers().clone();
+        let indexing = blocking(move || {
             let entry = |((seq, changed_seq), action, canonical)| {
-                (seq, changed_seq, words(&action, canonical))
+                (seq, changed_seq, text_of(&action, canonical))
             };
-            Ok(serde_json::to_string(&batch.into_iter().map(entry).collect::<Vec<_>>()))
+            Ok(words::indexing(batch.into_iter().map(entry).collect(), &readers))
         });
-        let entries = entries.await?.expect("numbers and strings serialise");
+        let indexing = indexing.await?;
         let job = async move |tx: &mut Tx| {
-            sqlx::query(
-                "DELETE FROM search WHERE rowid IN (
-                    SELECT changed_seq FROM json_each($1) JOIN searchable ON action = value ->> 0);
-                 INSERT INTO search (rowid, text) SELECT value ->> 1, value ->> 2 FROM json_each($1);
-                 INSERT OR REPLACE INTO searchable SELECT value ->> 0, value ->> 1 FROM json_each($1)",
-            )
-            .bind(entries)
-            .execute(tx.connection().await?)
-            .await?;
+            // Another process may have indexed these since, and a later change or a purge too.
+            let now: i64 = sql::query(INDEXED_TO).fetch_one(tx.connection().await?).await?;
+            if now == indexed_to {
+                tx.write(indexing).await?;
+            }
             Ok(true)
         };
         self.write(|tx| Box::pin(job(tx))).await
@@ -77,7 +65,7 @@ impl Store {
     }
 }
 
-fn words(action: &Action, canonical: Option<String>) -> String {
+fn text_of(action: &Action, canonical: Option<String>) -> String {
     let labels = [&action.kind, &action.agent, &action.headline.subject];
     let remarks = [&action.session, &action.note, &action.reason, &action.decided_by];
     let labels: Vec<_> =

@@ -1,9 +1,9 @@
 //! The desktop's signed settings and policy. The last row of each is in force.
 
 use countersign_core::audit::Record;
-use sqlx::SqlitePool;
 
 use super::Tx;
+use super::sql::{self, Readers};
 use crate::Result;
 
 impl Tx {
@@ -15,15 +15,15 @@ impl Tx {
         signature: String,
     ) -> Result<()> {
         self.log(record).await?;
-        let insert = sqlx::query("INSERT INTO settings VALUES ($1, $2, $3, $4)");
+        let insert = sql::query("INSERT INTO settings VALUES ($1, $2, $3, $4)");
         let insert = insert.bind(self.head.seq.cast_signed()).bind(yaml).bind(signature);
         self.write(insert.bind(document)).await
     }
 }
 
 /// The YAML and its signature.
-pub async fn last(readers: &SqlitePool, document: &str) -> Result<Option<(String, String)>> {
-    let select = sqlx::query_as(
+pub async fn last(readers: &Readers, document: &str) -> Result<Option<(String, String)>> {
+    let select = sql::query(
         "SELECT yaml, signature FROM settings WHERE document = $1 ORDER BY seq DESC LIMIT 1",
     );
     Ok(select.bind(document).fetch_optional(readers).await?)

@@ -7,10 +7,9 @@ use countersign_core::policy::Cart;
 use countersign_core::team::Approvals;
 use countersign_core::{Action, Digest, Json, PublicKey, State};
 
-use sqlx::Row;
-
 use super::actions::{about, from_row, not_found};
 use super::rulings::Judgement;
+use super::sql;
 use super::{Actor, Store, Tx};
 use crate::{Code, Error, Result};
 
@@ -133,7 +132,7 @@ impl Tx {
     pub async fn spend(&mut self, offer: Offer, step: Result<Step>) -> Result<Spent> {
         let event = step.as_ref().map_or(Event::Approve, |step| step.event);
         let Claims { sub, iss, jti, .. } = &offer.claims;
-        let select = sqlx::query(
+        let select = sql::query(
             "SELECT *, EXISTS (SELECT 1 FROM spent_marks WHERE issuer = $2 AND jti = $3) AS spent
              FROM actions WHERE id = $1",
         );
@@ -143,14 +142,14 @@ impl Tx {
         if offer.claims.exp <= self.now.seconds() {
             return Err(MarkError::Late.into());
         }
-        if row.try_get("spent")? {
+        if row.get::<bool>("spent")? {
             return Err(Code::MarkSpent.because("this mark was already used; decide again"));
         }
         match step {
             Ok(step) => Ok(Spent { action: self.record(action, state, step, Some(offer)).await? }),
             Err(error) => {
                 self.write(
-                    sqlx::query("INSERT INTO spent_marks VALUES ($1, $2)").bind(iss).bind(jti),
+                    sql::query("INSERT INTO spent_marks VALUES ($1, $2)").bind(iss).bind(jti),
                 )
                 .await?;
                 let record = about(&action, offer.actor.did("spend_mark"));
@@ -206,12 +205,12 @@ impl Tx {
             record = offer.shown_in(record);
         }
         let (seq, line) = self.next_line(record);
-        let update = sqlx::query(
+        let update = sql::query(
             "INSERT INTO audit SELECT $1, seq, $2 FROM actions WHERE id = $3;
              INSERT INTO spent_marks SELECT $12, $11 WHERE $11 IS NOT NULL;
              UPDATE actions SET changed_seq = $1, state = $4, updated_at = $5, decided_by = $6,
                  reason = $7, replaced_by = $8, result = coalesce($9, result),
-                 mark = coalesce($10, mark), marked_at = iif($10 IS NULL, marked_at, $5),
+                 mark = coalesce($10, mark), marked_at = CASE WHEN $10 IS NULL THEN marked_at ELSE $5 END,
                  amount = coalesce($13, amount), currency = coalesce($14, currency)
              WHERE id = $3",
         )

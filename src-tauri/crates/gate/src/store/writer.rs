@@ -1,60 +1,74 @@
 //! The one writer. Jobs that arrive while a commit is under way share the next one.
 
-use std::collections::HashMap;
 use std::fs::File;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use countersign_client::system;
 use countersign_core::SigningKey;
 use countersign_core::audit::Head;
 use futures_util::future::BoxFuture;
-use sqlx::{SqliteConnection, SqlitePool};
 use tokio::sync::{mpsc, oneshot, watch};
 
-use super::{Tx, log};
-use crate::monitor::Logged;
+use super::news::News;
+use super::sql::{Connection, Readers};
+use super::{Location, Tx, log};
 use crate::{Code, Error, Result, Settings};
 
 const MAX_JOBS_PER_COMMIT: usize = 256;
 
 /// Tells a job's caller how the commit went.
 type Answer = Box<dyn FnOnce(Result<()>) + Send>;
-/// Gives the failure, if any, that spoils the whole transaction.
-type Job = Box<dyn for<'a> FnOnce(&'a mut Tx) -> BoxFuture<'a, (Answer, Result<()>)> + Send>;
+/// Gets the transaction, or why there is none. Gives the failure, if any, that spoils all of it.
+type Job =
+    Box<dyn for<'a> FnOnce(Result<&'a mut Tx>) -> BoxFuture<'a, (Answer, Result<()>)> + Send>;
 
 enum Message {
     Job(Job),
     Close,
 }
 
-type Waiters = Arc<Mutex<HashMap<String, watch::Sender<()>>>>;
-
 pub struct Store {
     messages: mpsc::UnboundedSender<Message>,
-    readers: SqlitePool,
-    heads: watch::Receiver<Head>,
-    waiters: Waiters,
+    location: Location,
+    readers: Readers,
+    news: Arc<News>,
+    /// Never changes. The writer drops its end last of all.
+    running: watch::Receiver<()>,
     pub(super) indexing: tokio::sync::Mutex<()>,
 }
 
 impl Store {
     pub(super) async fn start(
-        mut connection: SqliteConnection,
-        readers: SqlitePool,
+        mut connection: Connection,
+        location: Location,
         key: SigningKey,
         settings: watch::Receiver<Arc<Settings>>,
-        lock: File,
+        lock: Option<File>,
     ) -> Result<Self> {
-        let head = log::last_head(&mut connection).await?;
+        let news = Arc::new(News::new(log::last_head(&mut connection).await?));
+        let readers = location.readers();
+        let following = match &readers {
+            Readers::Sqlite(_) => None,
+            Readers::Postgres(pool) => Some(tokio::spawn(news.clone().follow(pool.clone()))),
+        };
         let (messages, inbox) = mpsc::unbounded_channel();
-        let (published, heads) = watch::channel(head);
-        let waiters = Waiters::default();
-        let tx = Tx::new(connection, key, head, settings);
-        tokio::spawn(Writer { tx, inbox, published, waiters: waiters.clone() }.run(lock));
-        Ok(Self { messages, readers, heads, waiters, indexing: Default::default() })
+        let (still_running, running) = watch::channel(());
+        let tx = Tx::new(connection, location.clone(), key, news.clone(), settings);
+        let heard = news.clone();
+        tokio::spawn(async move {
+            Writer { tx, inbox }.run().await;
+            following.inspect(|task| task.abort());
+            heard.end();
+            drop((lock, still_running));
+        });
+        Ok(Self { messages, location, readers, news, running, indexing: Default::default() })
     }
 
-    pub fn readers(&self) -> &SqlitePool {
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
+    pub fn readers(&self) -> &Readers {
         &self.readers
     }
 
@@ -69,7 +83,7 @@ impl Store {
         let (sender, receiver) = oneshot::channel();
         let job: Job = Box::new(move |tx| {
             Box::pin(async move {
-                let result = job(tx).await;
+                let result = async { job(tx?).await }.await;
                 let spoiled = result.as_ref().err().filter(|error| error.code == Code::Storage);
                 let soundness = spoiled.cloned().map_or(Ok(()), Err);
                 let answer: Answer = Box::new(move |commit| drop(sender.send(commit.and(result))));
@@ -80,27 +94,20 @@ impl Store {
         receiver.await.map_err(|_| closed())?
     }
 
-    /// Changes with each commit.
+    /// Changes with each commit that adds to the log, in any process.
     pub fn heads(&self) -> watch::Receiver<Head> {
-        self.heads.clone()
+        self.news.heads()
     }
 
     /// Fires at the action's next change. Subscribe first and read after, so that none is missed.
     pub fn watch(&self, action: &str) -> watch::Receiver<()> {
-        let mut waiters = self.waiters.lock().unwrap_or_else(PoisonError::into_inner);
-        // Dropping abandoned entries only when the map would grow keeps this constant on average.
-        if waiters.len() == waiters.capacity() {
-            waiters.retain(|_, waiter| !waiter.is_closed());
-        }
-        waiters.entry(action.to_owned()).or_default().subscribe()
+        self.news.watch(action)
     }
 
     pub async fn close(&self) {
         self.readers.close().await;
         let _ = self.messages.send(Message::Close);
-        // The writer drops its end last of all.
-        let mut heads = self.heads();
-        while heads.changed().await.is_ok() {}
+        let _ = self.running.clone().changed().await;
     }
 }
 
@@ -111,23 +118,20 @@ fn closed() -> Error {
 struct Writer {
     tx: Tx,
     inbox: mpsc::UnboundedReceiver<Message>,
-    published: watch::Sender<Head>,
-    waiters: Waiters,
 }
 
 impl Writer {
-    async fn run(mut self, lock: File) {
+    async fn run(mut self) {
         while let Some(first) = self.next_job().await {
             let mut answers = Vec::new();
             let commit = self.commit(first, &mut answers).await;
-            match &commit {
-                Ok(()) => self.publish(),
-                Err(error) => self.roll_back(error).await,
+            if let Err(error) = &commit {
+                tracing::error!("{error}");
+                self.tx.roll_back().await;
             }
             answers.into_iter().for_each(|answer| answer(commit.clone()));
         }
         self.tx.close().await;
-        drop(lock);
     }
 
     async fn next_job(&mut self) -> Option<Job> {
@@ -140,12 +144,16 @@ impl Writer {
     }
 
     async fn commit(&mut self, first: Job, answers: &mut Vec<Answer>) -> Result<()> {
+        let begun = self.tx.take_turn().await;
         let mut next = Some(first);
         while let Some(job) = next.take() {
             self.tx.now = system::now();
-            let (answer, soundness) = job(&mut self.tx).await;
+            let (answer, soundness) = job(begun.clone().map(|()| &mut self.tx)).await;
             answers.push(answer);
-            soundness?;
+            // Without a database, all who wait hear so at once and not after one try each.
+            if begun.is_ok() {
+                soundness?;
+            }
             if answers.len() < MAX_JOBS_PER_COMMIT {
                 match self.inbox.try_recv() {
                     Ok(Message::Job(job)) => next = Some(job),
@@ -154,23 +162,7 @@ impl Writer {
                 }
             }
         }
+        begun?;
         self.tx.commit().await
-    }
-
-    fn publish(&mut self) {
-        self.tx.logged.drain(..).for_each(Logged::report);
-        let head = self.tx.head;
-        self.published.send_if_modified(|known| std::mem::replace(known, head) != head);
-        let mut waiters = self.waiters.lock().unwrap_or_else(PoisonError::into_inner);
-        for action in self.tx.changed.drain(..) {
-            // Dropping the sender wakes every receiver.
-            waiters.remove(&action);
-        }
-    }
-
-    async fn roll_back(&mut self, error: &Error) {
-        tracing::error!("{error}");
-        let committed = *self.published.borrow();
-        self.tx.roll_back(committed).await;
     }
 }

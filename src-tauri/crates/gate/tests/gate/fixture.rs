@@ -8,6 +8,7 @@ use countersign_core::api::StageRequest;
 use countersign_core::mark::{Decision, Subject};
 use countersign_core::{Action, Json};
 use countersign_gate::{AgentSettings, Gate, OperatorSettings, Options, Result, Settings, Source};
+use countersign_tests::postgres;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -17,6 +18,8 @@ pub const AGENT: &str = "builder";
 pub struct Fixture {
     pub gate: Gate,
     pub signer: Signer,
+    /// A PostgreSQL URL, when the suite runs on that.
+    pub database: Option<String>,
     root: TempDir,
 }
 
@@ -27,8 +30,9 @@ impl Fixture {
             fs::create_dir(root.path().join(folder)).unwrap();
         }
         let signer = Signer { name: "ops".into(), key: system::new_key() };
-        let gate = open(root.path().join("home"), &signer).await.unwrap();
-        let fixture = Self { gate, signer, root };
+        let database = postgres::for_suite();
+        let gate = open(root.path().join("home"), &signer, database.clone()).await.unwrap();
+        let fixture = Self { gate, signer, database, root };
         let site = fixture.at("site");
         fixture
             .configure(|settings| {
@@ -45,7 +49,7 @@ impl Fixture {
 
     pub async fn reopen(&mut self) -> Result<()> {
         self.gate.close().await;
-        self.gate = open(self.at("home"), &self.signer).await?;
+        self.gate = open(self.at("home"), &self.signer, self.database.clone()).await?;
         Ok(())
     }
 
@@ -96,6 +100,9 @@ impl Fixture {
     pub async fn tamper(&self, sql: &'static str) {
         use sqlx::{ConnectOptions, Connection};
 
+        if let Some(url) = &self.database {
+            return drop(postgres::sql(url, sql));
+        }
         let options = sqlx::sqlite::SqliteConnectOptions::new().filename(self.at("home/gate.db"));
         let mut connection = options.connect().await.unwrap();
         sqlx::raw_sql(sql).execute(&mut connection).await.unwrap();
@@ -103,7 +110,7 @@ impl Fixture {
     }
 }
 
-pub async fn open(home: PathBuf, signer: &Signer) -> Result<Gate> {
+pub async fn open(home: PathBuf, signer: &Signer, database: Option<String>) -> Result<Gate> {
     let operator = OperatorSettings { name: signer.name.clone(), public_key: signer.key.public() };
-    Gate::open(Options::new(Home::at(home), Source::Signed(operator))).await
+    Gate::open(Options { database, ..Options::new(Home::at(home), Source::Signed(operator)) }).await
 }

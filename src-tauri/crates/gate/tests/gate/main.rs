@@ -3,6 +3,7 @@
 
 mod against_git;
 mod confinement;
+mod conformance;
 mod disclosure;
 mod edits;
 mod files;

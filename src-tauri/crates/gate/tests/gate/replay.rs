@@ -180,7 +180,7 @@ async fn equal_actions_are_each_judged_at_their_own_time() {
     let f = Fixture::ruled_by(&[]).await;
     let (first, _second) = (f.ask_to_run("make").await, f.ask_to_run("make").await);
     // Noon on the first two days of 1970, a Thursday and a Friday.
-    f.tamper("UPDATE actions SET created_at = iif(seq = (SELECT min(seq) FROM actions), 43200000, 129600000)").await;
+    f.tamper("UPDATE actions SET created_at = CASE seq WHEN (SELECT min(seq) FROM actions) THEN 43200000 ELSE 129600000 END").await;
     let draft = policy(&["{id: thursdays, effect: allow, when: 'now.weekday == 4'}"]);
     let draft = f.gate.load_policy(&(draft + "timezone: UTC\n")).unwrap();
     let backtest = f.gate.backtest(Arc::new(draft)).await.unwrap();
@@ -214,7 +214,8 @@ async fn every_page_is_read_and_what_cannot_be_is_counted() {
         "UPDATE payloads SET canonical = '{' WHERE action = (SELECT max(seq) FROM actions);
          DELETE FROM payloads WHERE action = (SELECT min(seq) FROM actions);
          UPDATE actions SET purged = true WHERE seq = (SELECT min(seq) FROM actions);
-         UPDATE actions SET hash = lower(hex(zeroblob(32))) WHERE seq = (SELECT max(seq) FROM actions)",
+         UPDATE actions SET hash = '0000000000000000000000000000000000000000000000000000000000000000'
+             WHERE seq = (SELECT max(seq) FROM actions)",
     )
     .await;
     let backtest = f.try_rules(&[ALLOW_ALL]).await;
@@ -306,7 +307,7 @@ async fn what_is_approved_five_times_and_never_discarded_is_suggested() {
     f.configure(|settings| settings.grants.push(grant)).await;
     assert_eq!(f.gate.suggestions().await.unwrap(), []);
     f.configure(|settings| settings.grants.clear()).await;
-    f.tamper("UPDATE actions SET created_at = created_at - 31 * 86400000").await;
+    f.tamper("UPDATE actions SET created_at = created_at - 2678400000").await;
     assert_eq!(f.gate.suggestions().await.unwrap(), []);
 }
 

@@ -23,10 +23,10 @@ async fn everything_in_the_home_is_private() {
 }
 
 #[tokio::test]
-async fn a_second_gate_cannot_open_the_same_database() {
+async fn a_second_gate_cannot_open_the_same_sqlite_file() {
     let f = Fixture::new().await;
     assert_eq!(
-        fixture::open(f.at("home"), &f.signer).await.err().unwrap().code(),
+        fixture::open(f.at("home"), &f.signer, None).await.err().unwrap().code(),
         "already_running"
     );
 }
@@ -69,7 +69,7 @@ async fn settings_that_the_operator_did_not_sign_grant_nothing() {
 }
 
 #[tokio::test]
-async fn an_older_copy_of_the_database_is_refused() {
+async fn an_older_copy_of_the_sqlite_file_is_refused() {
     let mut f = Fixture::new().await;
     let staged = f.stage_write("site/a", "new").await.unwrap();
     f.gate.close().await;
@@ -92,7 +92,11 @@ async fn a_lost_gate_key_is_an_error_and_no_new_one_is_made() {
 #[tokio::test]
 async fn a_database_from_a_newer_version_is_left_alone() {
     let mut f = Fixture::new().await;
-    f.tamper("INSERT INTO _sqlx_migrations VALUES (9999, 'later', 0, true, x'00', 0)").await;
+    f.tamper(
+        "INSERT INTO _sqlx_migrations SELECT 9999, 'later', installed_on, true, checksum, 0
+         FROM _sqlx_migrations LIMIT 1",
+    )
+    .await;
     assert!(f.reopen().await.unwrap_err().to_string().contains("newer Countersign"));
 }
 
@@ -100,12 +104,19 @@ async fn a_database_from_a_newer_version_is_left_alone() {
 async fn nothing_runs_when_its_audit_entry_cannot_be_written() {
     let f = Fixture::new().await;
     let staged = f.stage_write("site/a", "new").await.unwrap();
-    f.tamper("CREATE TRIGGER broken BEFORE INSERT ON audit BEGIN SELECT RAISE(ABORT, 'no'); END")
-        .await;
+    f.tamper(match f.database {
+        None => "CREATE TRIGGER broken BEFORE INSERT ON audit BEGIN SELECT RAISE(ABORT, 'no'); END",
+        Some(_) => "ALTER TABLE audit ADD CONSTRAINT broken CHECK (false) NOT VALID",
+    })
+    .await;
     assert_eq!(f.try_approve(&staged).await.unwrap_err().code(), "storage");
     assert_eq!(f.read("site/a"), None);
 
-    f.tamper("DROP TRIGGER broken").await;
+    f.tamper(match f.database {
+        None => "DROP TRIGGER broken",
+        Some(_) => "ALTER TABLE audit DROP CONSTRAINT broken",
+    })
+    .await;
     assert_eq!(f.approve(&staged).await.state, State::Applied);
     f.gate.log().verify().await.unwrap();
 }
@@ -114,13 +125,20 @@ async fn nothing_runs_when_its_audit_entry_cannot_be_written() {
 async fn an_outcome_that_cannot_be_recorded_at_once_is_recorded_later() {
     let f = Fixture::new().await;
     let staged = f.stage_write("site/a", "new").await.unwrap();
-    f.tamper(
-        "CREATE TRIGGER broken BEFORE UPDATE ON actions WHEN NEW.state = 'applied'
-         BEGIN SELECT RAISE(ABORT, 'no'); END",
-    )
+    f.tamper(match f.database {
+        None => {
+            "CREATE TRIGGER broken BEFORE UPDATE ON actions WHEN NEW.state = 'applied'
+             BEGIN SELECT RAISE(ABORT, 'no'); END"
+        }
+        Some(_) => "ALTER TABLE actions ADD CONSTRAINT broken CHECK (state <> 'applied')",
+    })
     .await;
     assert!(f.try_approve(&staged).await.unwrap_err().to_string().contains("was carried out"));
-    f.tamper("DROP TRIGGER broken").await;
+    f.tamper(match f.database {
+        None => "DROP TRIGGER broken",
+        Some(_) => "ALTER TABLE actions DROP CONSTRAINT broken",
+    })
+    .await;
     let heard = f.gate.wait(AGENT, &staged.id, std::time::Duration::from_secs(60)).await.unwrap();
     assert_eq!(heard.state, State::Applied);
 }
