@@ -5,6 +5,7 @@
 pub mod backends;
 #[cfg(target_os = "linux")]
 pub mod desktop;
+pub mod fleet;
 pub mod langgraph;
 pub mod mcp_servers;
 pub mod peers;

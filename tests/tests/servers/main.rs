@@ -1,6 +1,7 @@
 //! Gates on servers: pairing, sync, teams, PostgreSQL and what administrators use.
 
 mod alerts;
+mod cluster;
 mod monitoring;
 mod postgresql;
 mod sync;

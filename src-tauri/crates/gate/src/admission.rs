@@ -159,7 +159,9 @@ impl Gate {
         let id = inspected.as_ref().map(|(new, _)| new.action.id.clone()).unwrap_or_default();
         let is_allowed = allowance.is_some() && !is_connector;
         let gate = self.clone();
+        let hold = self.0.cluster.hold(&id);
         let admitted = async move {
+            let _hold = hold;
             let job =
                 async move |tx: &mut Tx| store(tx, arrival, inspected, allowance, actor).await;
             match gate.0.store.write(|tx| Box::pin(job(tx))).await? {

@@ -46,6 +46,8 @@ pub enum Code {
     AlreadyRedeemed,
     HashMismatch,
     WrongState,
+    /// Only another process of this gate has the action's workspace.
+    WrongProcess,
     /// The operator has paused all applying.
     Paused,
     /// Policy denies what an operator has made of an action, or their approval cannot count.

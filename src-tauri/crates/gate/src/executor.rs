@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use countersign_client::system;
 use countersign_core::audit::Record;
-use countersign_core::lifecycle::{Event, Verdict};
+use countersign_core::lifecycle::{Ending, Event, Verdict};
 use countersign_core::mark::{self, Decision, Subject, VerifiedMark};
 use countersign_core::{Action, Canonical, Performer, Reply, State, Time};
 
-use crate::effects::{self, Ready, Recheck};
+use crate::effects::{self, Outcome, Ready, Recheck};
 use crate::store::actions::{self, Stored, about};
 use crate::store::{self, Actor, Offer, Spent, Step, Tx};
 use crate::{Code, Gate, Result, blocking};
@@ -46,7 +46,7 @@ impl Gate {
     }
 
     async fn carry_out(&self, stored: Stored, token: &str) -> Result<Action> {
-        let Stored { action, canonical, .. } = stored;
+        let Stored { action, canonical, site, .. } = stored;
         let settings = self.settings();
         let key_of = |name: &str| settings.operator_key(name);
         let mark = mark::verify(token, key_of, self.subject(&action), system::now())?;
@@ -61,6 +61,8 @@ impl Gate {
         if action.state != State::Staged {
             return Err(store::conflict(&action, Event::Approve));
         }
+        self.be_at(site.as_ref()).await?;
+        let _hold = self.0.cluster.hold(&action.id);
 
         let (ready, trial) = match self.recheck_at_source(mark, &action, canonical).await {
             Ok(Recheck::Ready(ready)) => *ready,
@@ -86,7 +88,12 @@ impl Gate {
             return Ok(spent.into_action());
         }
         let id = spent.action().id.clone();
-        self.record_outcome(id, ready.apply(spent).await.into()).await
+        let turn = if ready.changes_files() { self.turn_to_apply(&id).await } else { Ok(None) };
+        let outcome = match turn {
+            Ok(_turn) => ready.apply(spent).await,
+            Err(error) => Outcome::new(Ending::Failed, error),
+        };
+        self.record_outcome(id, outcome.into()).await
     }
 
     pub(crate) fn subject<'a>(&'a self, action: &'a Action) -> Subject<'a> {
@@ -148,15 +155,16 @@ impl Gate {
     /// The effect has happened, so its record is retried for as long as the gate runs. If the gate
     /// stops first, recovery finds the action still `applying`.
     pub(crate) async fn record_outcome(&self, id: String, step: Step) -> Result<Action> {
-        let error = match self.0.store.advance(&id, step.clone()).await {
+        let error = match self.finish(id.clone(), step.clone()).await {
             Err(error) if error.code == Code::Storage => error,
             recorded => return recorded,
         };
-        let gate = self.clone();
+        let (gate, hold) = (self.clone(), self.0.cluster.hold(&id));
         tokio::spawn(async move {
+            let _hold = hold;
             while !*gate.0.closing.borrow() {
                 tokio::time::sleep(RECORD_RETRY).await;
-                match gate.0.store.advance(&id, step.clone()).await {
+                match gate.finish(id.clone(), step.clone()).await {
                     Err(error) if error.code == Code::Storage => {}
                     _ => break,
                 }

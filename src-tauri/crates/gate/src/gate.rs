@@ -21,7 +21,7 @@ use crate::cluster::Cluster;
 use crate::connectors::Connectors;
 use crate::policy::InForce;
 use crate::settings::{Settings, Source};
-use crate::store::{self, Database, Store};
+use crate::store::{self, Database, Location, Store};
 use crate::{Code, Error, Result, mcp};
 
 pub struct Options {
@@ -80,11 +80,26 @@ impl Gate {
         let location = store::locate(&home, database.as_deref())?;
         let mut database = Database::open(&location).await?;
 
+        let founding = store::leases::founding_turn(&location).await?;
         let identity = database.identity().await?;
-        let key = signing_key(&home, identity.is_none())?;
+        let _founding = founding.filter(|_| identity.is_none());
+        let advice = match location {
+            Location::File(_) => "restore the gate's own key",
+            Location::Postgres(_) => {
+                "all its processes need the same key, so copy gate.key from the COUNTERSIGN_HOME \
+                 of the first one"
+            }
+        };
+        let key = signing_key(&home, identity.is_none())?.ok_or_else(|| {
+            let path = home.gate_key();
+            Code::Storage.because(format!(
+                "{} is missing, and {location} already holds a gate; {advice}",
+                path.display()
+            ))
+        })?;
         if identity.as_ref().is_some_and(|identity| identity.key != key.public()) {
             return Err(Code::Tampered.because(format!(
-                "{} is not the key that signed the log in {location}; restore the gate's own key",
+                "{} is not the key that signed the log in {location}; {advice}",
                 home.gate_key().display()
             )));
         }
@@ -101,20 +116,21 @@ impl Gate {
 
         let settings = watch::Sender::new(Arc::new(settings));
         let version = env!("CARGO_PKG_VERSION").to_owned();
+        let store = database.start(key.clone(), settings.subscribe()).await?;
         let gate = Self(Arc::new(Shared {
             signer: Signer { name: id.clone(), key: key.clone() },
             policy,
             mcp: Default::default(),
             backends: Backends::default(),
             info: GateInfo { id, public_key: key.public(), version },
-            store: database.start(key.clone(), settings.subscribe()).await?,
+            cluster: Cluster::new(&store),
+            store,
             settings,
             editing_settings: Default::default(),
             settings_signer: OnceLock::new(),
             seen: Mutex::default(),
             outages: watch::Sender::default(),
             presence: Presence::default(),
-            cluster: Cluster::default(),
             connectors: Connectors::default(),
             deciding: RwLock::new(()),
             draining: AtomicBool::new(false),
@@ -130,6 +146,7 @@ impl Gate {
         }
         gate.start_copying_policy().await;
         gate.start_upkeep();
+        gate.start_watching_others();
         gate.start_hosting();
         gate.start_callbacks();
         gate.start_alerts();
@@ -151,7 +168,8 @@ impl Gate {
         self.adopt_settings().await?;
         self.adopt_policy().await?;
         self.expect_hooks().await?;
-        self.recover().await
+        self.recover().await?;
+        self.join().await
     }
 
     /// For background tasks, which hold the gate weakly so that dropping the last handle ends it.
@@ -174,23 +192,26 @@ impl Gate {
         let _all_done = self.0.deciding.write().await;
         self.copy_policy().await;
         self.0.mcp.close().await;
+        self.leave().await;
         self.0.store.close().await;
         self.0.anchor.save(self.head()).await;
     }
 }
 
 /// A key is made only for a new log, and only when there is certainly none.
-fn signing_key(home: &Home, log_is_new: bool) -> Result<SigningKey> {
+fn signing_key(home: &Home, log_is_new: bool) -> Result<Option<SigningKey>> {
     let path = home.gate_key();
     match std::fs::read_to_string(&path) {
         Ok(text) => SigningKey::from_secret_text(&text)
+            .map(Some)
             .map_err(|error| Code::Tampered.because(format!("{}: {error}", path.display()))),
         Err(error) if error.kind() == ErrorKind::NotFound && log_is_new => {
             let key = system::new_key();
             home::create_private(&path, key.expose_secret_text().as_bytes())
                 .map_err(Error::own_file(&path))?;
-            Ok(key)
+            Ok(Some(key))
         }
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => Err(Error::own_file(&path)(error)),
     }
 }

@@ -54,7 +54,7 @@ impl Gate {
 
     pub async fn detail(&self, id: &str) -> Result<Detail> {
         let store = &self.0.store;
-        let (Stored { mut action, canonical, .. }, before, overlaps) = tokio::try_join!(
+        let (Stored { mut action, canonical, site, .. }, before, overlaps) = tokio::try_join!(
             actions::stored(store.readers(), id),
             actions::before(store.readers(), id),
             store.overlaps(id)
@@ -64,7 +64,8 @@ impl Gate {
             true => Vec::new(),
             false => store::flagged::passages(store.readers(), id).await?,
         };
-        let scope = self.scope(&action.agent).ok().filter(|_| action.state == State::Staged);
+        let can_look = action.state == State::Staged && self.be_at(site.as_ref()).await.is_ok();
+        let scope = self.scope(&action.agent).ok().filter(|_| can_look);
         blocking(move || {
             let canonical = Canonical::from_text(canonical);
             if canonical.hash() != action.hash {

@@ -22,6 +22,7 @@ mod inbox;
 pub mod mcp;
 mod monitor;
 mod policy;
+mod recovery;
 mod release;
 mod replay;
 pub mod replica;

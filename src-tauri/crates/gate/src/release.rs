@@ -86,7 +86,7 @@ impl Gate {
 
     /// Succeeds at most once for an action, and only then may its agent perform it.
     pub async fn redeem(&self, agent: &str, id: &str, hash: Digest) -> Result<Action> {
-        let Stored { action, canonical, mark } =
+        let Stored { action, canonical, mark, site } =
             actions::stored(self.0.store.readers(), id).await?;
         let action = own(agent, action)?;
         if action.performer == Performer::Gate {
@@ -102,6 +102,7 @@ impl Gate {
         let (token, at) = mark
             .filter(|_| action.state == State::Approved)
             .ok_or_else(|| store::conflict(&action, Event::Redeem))?;
+        self.be_at(site.as_ref()).await?;
         let mark = self.verify_own(&token, &action, at)?;
         let by_rule = mark.key() == self.info().public_key;
         let recheck = self.recheck(mark, &action, canonical).await?;

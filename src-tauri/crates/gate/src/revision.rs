@@ -17,6 +17,7 @@ use crate::{Code, Gate, Result, blocking, effects};
 impl Gate {
     /// Stages a stale action afresh against today's target.
     pub async fn refresh(&self, id: &str, operator: &str) -> Result<Action> {
+        self.be_with(id).await?;
         let detail = self.detail(id).await?;
         let old = detail.action;
         if old.state != State::Stale && !detail.target_moved {
@@ -31,6 +32,7 @@ impl Gate {
 
     /// Stages the operator's `args` in the place of the action whose hash is `hash`.
     pub async fn edit(&self, id: &str, hash: Digest, args: Json, operator: &str) -> Result<Action> {
+        self.be_with(id).await?;
         let detail = self.detail(id).await?;
         let old = detail.action;
         if old.hash != hash {
@@ -84,6 +86,7 @@ impl Gate {
     /// Stages the reverse of an applied action: the one that its backend offers, or that of a change
     /// to files which have not changed since.
     pub async fn undo(&self, id: &str, operator: &str) -> Result<Action> {
+        self.be_with(id).await?;
         let detail = self.detail(id).await?;
         let required = detail.action.approvals.as_ref().map(|it| it.required.clone());
         let request = blocking(move || {

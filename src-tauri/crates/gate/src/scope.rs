@@ -9,6 +9,7 @@ use countersign_core::policy::Policy;
 use countersign_preview::kinds::{SETTINGS, file_restore, mcp_call};
 use wildmatch::WildMatch;
 
+use crate::cluster::MARKER;
 use crate::{AgentSettings, Code, Gate, Result, Settings};
 
 /// Stands as the agent of undos and settings changes, which no real agent can stage.
@@ -89,7 +90,7 @@ impl Scope {
     }
 
     pub fn is_protected(&self, path: &Path) -> bool {
-        self.protected().any(|place| path.starts_with(place))
+        self.protected().any(|place| path.starts_with(place)) || path.iter().any(|it| it == MARKER)
     }
 
     /// For the arguments of a tool whose relative paths start at one of `bases`.

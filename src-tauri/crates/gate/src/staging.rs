@@ -12,6 +12,7 @@ use countersign_preview::Request;
 use countersign_preview::flags::flags;
 
 use crate::backends::vetting;
+use crate::cluster::Site;
 use crate::effects::{self, Inspection};
 use crate::policy::Trial;
 use crate::scope::{OWN_AGENT, Scope};
@@ -147,6 +148,7 @@ impl Draft {
         if refusal.is_none() && !by_operator {
             refusal = vetting::provenance(&request, &proposal, &scope, session.as_deref())?;
         }
+        let site = Site::of(&proposal, &scope)?;
         let canonical = proposal.seal();
         let targets = targets(&request, &proposal);
         let headline = request.headline(&proposal);
@@ -198,7 +200,10 @@ impl Draft {
         if guard.is_reached_by(&trial.case().subject) {
             trial.restrain(Cause::OwnFiles);
         }
-        Ok((NewAction { action, canonical, before, fingerprint, targets, flagged }, trial.ahead()))
+        Ok((
+            NewAction { action, canonical, before, fingerprint, targets, flagged, site },
+            trial.ahead(),
+        ))
     }
 }
 

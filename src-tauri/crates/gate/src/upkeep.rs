@@ -1,16 +1,15 @@
-//! What the gate does unasked: recovery at start-up, then expiry, the audit head, search and retention.
+//! What the gate does unasked: expiry, the audit head, search and retention.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use countersign_client::system;
+use countersign_core::Time;
 use countersign_core::audit::Head;
-use countersign_core::lifecycle::{Ending, Event, Verdict};
-use countersign_core::{Canonical, State, Time};
+use countersign_core::lifecycle::Event;
 
-use crate::effects::{self, Outcome};
-use crate::store::{Actor, Step, Tx, actions};
-use crate::{Code, Gate, Query, Result, blocking};
+use crate::store::{Actor, Step, Tx};
+use crate::{Code, Gate, Result};
 
 /// Deadlines are compared with the clock at each tick, because a timer set for one would miss sleep.
 const TICK: Duration = Duration::from_secs(1);
@@ -118,51 +117,4 @@ impl Gate {
         };
         self.0.store.write(|tx| Box::pin(job(tx))).await
     }
-
-    /// Whatever is still `applying` was cut off by a crash. It is never run again.
-    pub(crate) async fn recover(&self) -> Result<()> {
-        let applying = Query { states: vec![State::Applying], ..Query::default() };
-        while let Some(action) = self.list(&applying).await?.actions.pop() {
-            let evidence = self.evidence(&action.id).await.unwrap_or_else(|error| {
-                tracing::warn!("no evidence for {}: {error}", action.id);
-                None
-            });
-            let unknown = Step::new(Event::Finish(Ending::Unknown), Actor::Gate)
-                .because("the gate stopped while it was being applied");
-            let steps = match evidence {
-                None => vec![unknown],
-                Some(outcome) => match outcome.ending {
-                    Ending::Applied => vec![unknown, settled(Verdict::Applied, outcome)],
-                    Ending::Failed => vec![unknown, settled(Verdict::Failed, outcome)],
-                    _ => vec![outcome.into()],
-                },
-            };
-            let job = async move |tx: &mut Tx| {
-                for step in steps {
-                    tx.advance(&action.id, step).await?;
-                }
-                Ok(())
-            };
-            self.0.store.write(|tx| Box::pin(job(tx))).await?;
-        }
-        Ok(())
-    }
-
-    async fn evidence(&self, id: &str) -> Result<Option<Outcome>> {
-        let stored = actions::stored(self.0.store.readers(), id).await?;
-        let before = actions::before(self.0.store.readers(), id).await?;
-        let scope = self.scope(&stored.action.agent)?;
-        // Even tidying up needs the mark that began the work.
-        let Some((token, at)) = stored.mark else { return Ok(None) };
-        let mark = self.verify_own(&token, &stored.action, at)?;
-        blocking(move || {
-            let permit = mark.permit(Canonical::from_text(stored.canonical))?;
-            effects::evidence(permit, before, scope)
-        })
-        .await
-    }
-}
-
-fn settled(verdict: Verdict, outcome: Outcome) -> Step {
-    Step { event: Event::Settle(verdict), ..outcome.into() }
 }

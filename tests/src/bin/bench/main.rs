@@ -19,6 +19,8 @@ mod policy;
 mod previews;
 #[cfg(target_os = "linux")]
 mod queue;
+#[cfg(target_os = "linux")]
+mod servers;
 mod sync;
 mod throughput;
 #[cfg(target_os = "linux")]
@@ -61,6 +63,9 @@ enum Section {
     Langgraph,
     /// A whole `countersign eval run` process
     Evals,
+    /// Throughput on SQLite and PostgreSQL, and memory with 1,000 agents waiting
+    #[cfg(target_os = "linux")]
+    Servers,
     /// Stage to a visible row, and approve to effect, in the real window
     #[cfg(target_os = "linux")]
     Window,
@@ -98,6 +103,8 @@ async fn main() {
             Section::Fence => fence::run(),
             Section::Langgraph => langgraph::run().await,
             Section::Evals => evals::run().await,
+            #[cfg(target_os = "linux")]
+            Section::Servers => servers::run().await,
             #[cfg(target_os = "linux")]
             Section::Window => window::run().await,
             #[cfg(target_os = "linux")]

@@ -14,7 +14,7 @@ use crate::bare::{Bare, content};
 
 const AGENTS: usize = 32;
 const STAGINGS: usize = 16_000;
-const ALONE: usize = 2000;
+pub const ALONE: usize = 2000;
 
 pub async fn run() {
     let bare = bare_commits().await;
@@ -29,7 +29,7 @@ pub async fn run() {
     }
 }
 
-async fn bare_commits() -> f64 {
+pub async fn bare_commits() -> f64 {
     let mut bare = Bare::new().await;
     let start = Instant::now();
     for _ in 0..ALONE {

@@ -51,6 +51,8 @@ pub struct Database {
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     args.logging.start();
     let stops = Stops::catch()?;
+    #[cfg(unix)]
+    allow_more_open_files();
     let listener = http::bind(args.listen).await?;
     let mut options = Options::new(Home::locate()?, Source::File(args.config));
     options.database = args.database.url;
@@ -60,6 +62,22 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let serve = |stopped| http::serve(gate.clone(), listener, Routes::AgentAndOperator, stopped);
     args.stopping.serve(&gate, stops, serve).await?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Each agent that waits holds a socket, and the usual soft limit is 1,024.
+#[cfg(unix)]
+fn allow_more_open_files() {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+    // Commands inherit it, and some close every number up to the limit.
+    const ENOUGH: u64 = 65_536;
+    let limit = getrlimit(Resource::Nofile);
+    let wanted = limit.maximum.map_or(ENOUGH, |most| most.min(ENOUGH));
+    if limit.current.is_some_and(|current| current < wanted)
+        && let Err(error) = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), ..limit })
+    {
+        tracing::warn!("the limit on open files was not raised: {error}");
+    }
 }
 
 pub fn parse_address(text: &str) -> Result<SocketAddr, String> {

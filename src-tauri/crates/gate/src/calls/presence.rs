@@ -7,13 +7,15 @@ use std::time::{Duration, Instant};
 use countersign_core::Action;
 use countersign_core::call::Departure;
 
-use crate::store::calls;
+use crate::store::{calls, leases};
 use crate::{Gate, Result};
 
 /// For a hook that was answered, or whose gate has restarted, to ask again.
 const TO_COME_BACK: Duration = Duration::from_secs(30);
 /// For a hook whose connection broke. One that lives asks again at once.
 const TO_RECONNECT: Duration = Duration::from_secs(2);
+/// A process tells the others of its hooks only when it renews its lease, so one look proves nothing.
+const LOOKS_BEFORE_CLEARING: u32 = 5;
 
 /// By agent and action. Its clock stands still while the machine sleeps, as hooks do.
 #[derive(Default)]
@@ -33,6 +35,11 @@ struct Visit<'a> {
 impl Presence {
     pub fn expect(&self, agent: &str, id: &str) {
         self.visit(agent, id).grace = TO_COME_BACK;
+    }
+
+    /// Those whose hooks wait here, or may yet come back.
+    pub fn actions(&self) -> Vec<String> {
+        self.seats().keys().map(|(_, action)| action.clone()).collect()
     }
 
     fn visit(&self, agent: &str, id: &str) -> Visit<'_> {
@@ -80,11 +87,32 @@ impl Gate {
     }
 
     pub(crate) async fn clear_deserted(&self) {
-        for (agent, id) in self.0.presence.take_deserted(Instant::now()) {
+        let deserted = self.0.presence.take_deserted(Instant::now());
+        // The hook may wait at another process, so that is left to the one that leads.
+        if self.0.cluster.is_shared() {
+            return;
+        }
+        for (agent, id) in deserted {
             if let Err(error) = self.depart(&agent, &id, Departure::Elsewhere).await {
                 tracing::warn!("{id} was not cleared after its hook had gone: {error}");
             }
         }
+    }
+
+    /// `absences` counts, for each call, the looks in a row that found its hook at no process.
+    pub(crate) async fn clear_unattended(
+        &self,
+        absences: &mut HashMap<(String, String), u32>,
+    ) -> Result<()> {
+        let earlier = std::mem::take(absences);
+        for call in leases::unattended(self.0.store.readers()).await? {
+            let looks = earlier.get(&call).map_or(1, |looks| looks.saturating_add(1));
+            if looks == LOOKS_BEFORE_CLEARING {
+                self.depart(&call.0, &call.1, Departure::Elsewhere).await?;
+            }
+            absences.insert(call, looks);
+        }
+        Ok(())
     }
 }
 

@@ -74,6 +74,7 @@ impl Gate {
         for action in &actions {
             members.push(self.batch_member(action).await?);
         }
+        let _holds: Vec<_> = actions.iter().map(|it| self.0.cluster.hold(&it.id)).collect();
         let (store, key) = (&self.0.store, question.key());
         let job = async move |tx: &mut Tx| begin(tx, key, members).await;
         let Some((decisions, claim)) = store.write(|tx| Box::pin(job(tx))).await? else {

@@ -212,6 +212,10 @@ impl Ready {
         self.run.proposal.interrupt()
     }
 
+    pub fn changes_files(&self) -> bool {
+        matches!(self.request, Request::Files(_))
+    }
+
     /// The event that approves it. The answer to an interrupt waits for the rest of its batch.
     pub fn approval(&self) -> Event {
         if self.interrupt().is_some() { Event::ApproveAhead } else { Event::Approve }

@@ -23,6 +23,7 @@ impl Code {
             | AlreadyApproved | HashMismatch | WrongState | Paused | Tampered => {
                 StatusCode::CONFLICT
             }
+            WrongProcess => StatusCode::MISDIRECTED_REQUEST,
             Purged => StatusCode::GONE,
             TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             BadTarget => StatusCode::UNPROCESSABLE_ENTITY,

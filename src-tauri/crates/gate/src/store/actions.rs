@@ -6,11 +6,12 @@ use std::str::FromStr;
 use countersign_core::audit::Record;
 use countersign_core::policy::{Decision, Ruling};
 use countersign_core::untrusted::Passage;
-use countersign_core::{Action, Blobs, Canonical, Digest, Headline, Json, Time};
+use countersign_core::{Action, Blobs, Canonical, Digest, Headline, Json, State, Time};
 
 use super::rulings::Judgement;
 use super::sql::{self, Readers, Row, undecodable};
 use super::{Actor, Tx};
+use crate::cluster::Site;
 use crate::{Code, Error, Result};
 
 const BY_ID: &str = "SELECT * FROM actions WHERE id = $1";
@@ -23,6 +24,7 @@ pub struct NewAction {
     /// What it touches, for overlaps.
     pub targets: Vec<String>,
     pub flagged: Vec<Passage>,
+    pub site: Option<Site>,
 }
 
 /// An action with what the executor needs besides.
@@ -32,6 +34,7 @@ pub struct Stored {
     pub canonical: String,
     /// The mark that decided it, and when the gate took it.
     pub mark: Option<(String, Time)>,
+    pub site: Option<Site>,
 }
 
 impl Tx {
@@ -42,7 +45,7 @@ impl Tx {
         judgement: &Judgement,
         actor: &Actor,
     ) -> Result<Action> {
-        let NewAction { mut action, canonical, before, fingerprint, targets, flagged } = new;
+        let NewAction { mut action, canonical, before, fingerprint, targets, flagged, site } = new;
         let Judgement { decision: Decision { ruling, ttl, .. }, cart, .. } = judgement;
         action.ruling = Some(ruling.clone());
         if let Some(ttl) = ttl {
@@ -61,9 +64,9 @@ impl Tx {
              INSERT INTO claims SELECT DISTINCT $1, value FROM json_each($4);
              INSERT INTO actions (seq, changed_seq, id, kind, state, hash, performer, agent, session,
                  verb, subject, flags, created_at, updated_at, expires_at, fingerprint, replaces, note,
-                 edited_by, effect, rule, cause, because, amount, currency, folder, findings)
+                 edited_by, effect, rule, cause, because, amount, currency, folder, findings, site)
              VALUES ($1, $1, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $15, $16, $17, $18, $19,
-                 $20, $22, $23, $24, $25, $26, $27, $28, $29)",
+                 $20, $22, $23, $24, $25, $26, $27, $28, $29, $30)",
         )
         .bind(seq)
         .bind(line)
@@ -92,7 +95,8 @@ impl Tx {
         .bind(&ruling.reason)
         .bind(cart.as_ref().map(|cart| cart.total.to_string()))
         .bind(cart.as_ref().map(|cart| &cart.currency))
-        .bind(&action.folder).bind(Json::of(&action.findings).to_string());
+        .bind(&action.folder).bind(Json::of(&action.findings).to_string())
+        .bind(site.map(|site| Json::of(&site).to_string()));
         self.write(insert).await?;
         self.keep_passages(seq, &flagged).await?;
         self.keep_approvals(&mut action, judgement.approvals.clone()).await?;
@@ -143,7 +147,19 @@ pub async fn stored(readers: &Readers, id: &str) -> Result<Stored> {
         action: from_row(&row)?,
         canonical: row.get::<Option<String>>("canonical")?.ok_or_else(purged)?,
         mark: row.get::<Option<String>>("mark")?.zip(marked_at),
+        site: site(&row)?,
     })
+}
+
+pub async fn whereabouts(readers: &Readers, id: &str) -> Result<(State, Option<Site>)> {
+    let select = sql::query("SELECT state, site FROM actions WHERE id = $1");
+    let row: Row = select.bind(id).fetch_optional(readers).await?.ok_or_else(not_found)?;
+    Ok((parsed(&row, "state")?, site(&row)?))
+}
+
+fn site(row: &Row) -> sqlx::Result<Option<Site>> {
+    let text = row.get::<Option<String>>("site")?;
+    text.map(|text| serde_json::from_str(&text)).transpose().map_err(undecodable)
 }
 
 /// What the action's targets held when it was staged.

@@ -12,6 +12,7 @@ mod feed;
 pub mod figures;
 pub mod flagged;
 pub mod interrupts;
+pub mod leases;
 mod location;
 pub mod log;
 mod news;

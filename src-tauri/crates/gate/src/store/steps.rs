@@ -211,7 +211,7 @@ impl Tx {
              UPDATE actions SET changed_seq = $1, state = $4, updated_at = $5, decided_by = $6,
                  reason = $7, replaced_by = $8, result = coalesce($9, result),
                  mark = coalesce($10, mark), marked_at = CASE WHEN $10 IS NULL THEN marked_at ELSE $5 END,
-                 amount = coalesce($13, amount), currency = coalesce($14, currency)
+                 amount = coalesce($13, amount), currency = coalesce($14, currency), process = $15
              WHERE id = $3",
         )
         .bind(seq)
@@ -227,7 +227,8 @@ impl Tx {
         .bind(offer.as_ref().map(|offer| &offer.claims.jti))
         .bind(offer.as_ref().map(|offer| &offer.claims.iss))
         .bind(step.cart.as_ref().map(|cart| cart.total.to_string()))
-        .bind(step.cart.map(|cart| cart.currency));
+        .bind(step.cart.map(|cart| cart.currency))
+        .bind(self.process().filter(|_| state == State::Applying));
         self.write(update).await?;
         self.queue_callback(&action, &step.actor).await?;
         self.changed.push(action.id.clone());

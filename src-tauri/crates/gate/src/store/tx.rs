@@ -182,6 +182,11 @@ impl Tx {
         }
     }
 
+    /// `None` where there is only one.
+    pub(super) fn process(&self) -> Option<&str> {
+        matches!(self.location, Location::Postgres(_)).then_some(&self.news.sender)
+    }
+
     fn open(&mut self) -> &mut Connection {
         self.connection.as_mut().expect("a transaction has a connection once it has begun")
     }

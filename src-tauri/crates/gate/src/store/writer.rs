@@ -68,6 +68,11 @@ impl Store {
         &self.location
     }
 
+    /// The name of this process among those that share the database.
+    pub fn process(&self) -> &str {
+        &self.news.sender
+    }
+
     pub fn readers(&self) -> &Readers {
         &self.readers
     }
