@@ -58,7 +58,7 @@ async fn walk(theme: Theme) {
     window.fill(&hook("backend-name"), "prices").await;
     window.fill(&hook("backend-url"), "prices.csv").await;
     window.click(&hook("backend-save")).await;
-    window.see_text("form [role='alert']", "give a full path").await;
+    window.see_text("form [role='alert']", "a full path, such as").await;
     window.fill(&hook("backend-url"), list.to_str().unwrap()).await;
     window.click(&hook("backend-test")).await;
     tour.stop(window, "backend-list", &hook("backend-found")).await;
