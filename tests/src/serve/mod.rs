@@ -1,5 +1,6 @@
 //! A real `countersign serve` in a temporary folder, with an agent, an operator and a workspace.
 
+pub mod remote;
 mod steps;
 
 use std::ffi::OsStr;

@@ -2,7 +2,10 @@
 
 mod alerts;
 mod cluster;
+mod https;
+mod members;
 mod monitoring;
+mod pairing;
 mod postgresql;
 mod sync;
 mod teams;

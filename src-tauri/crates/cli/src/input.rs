@@ -1,7 +1,7 @@
 //! Reads the files that commands are given, where `-` is standard input.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
@@ -26,6 +26,19 @@ pub fn text(path: &Path, what: &str, max_bytes: usize) -> anyhow::Result<String>
     let bytes = bytes.with_context(|| format!("cannot read {what} {name}"))?;
     ensure!(bytes.len() <= max_bytes, "{name} is larger than {} MiB", max_bytes >> 20);
     String::from_utf8(bytes).with_context(|| format!("{name} must be UTF-8"))
+}
+
+/// Asks without showing what is typed. With no terminal, it is the next line of standard input.
+pub fn secret(prompt: &str) -> anyhow::Result<String> {
+    const MAX_LINE_BYTES: u64 = 128 * 1024;
+
+    if io::stdin().is_terminal() {
+        return rpassword::prompt_password(prompt).context("cannot read from the terminal");
+    }
+    let mut line = String::new();
+    io::stdin().lock().take(MAX_LINE_BYTES).read_line(&mut line)?;
+    ensure!(!line.is_empty(), "standard input ended before the answer to {:?}", prompt.trim());
+    Ok(line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned())
 }
 
 pub fn json(path: &Path, what: &str) -> anyhow::Result<Json> {

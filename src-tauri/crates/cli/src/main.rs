@@ -33,6 +33,7 @@ Start with:
 Environment:
   COUNTERSIGN_URL       The gate that agents ask [default: the desktop app's]
   COUNTERSIGN_TOKEN     The agent's token
+  COUNTERSIGN_CA        A PEM file of private certificate authorities to trust for the gate
   COUNTERSIGN_HOME      The folder for all data and settings"
 )]
 struct Cli {

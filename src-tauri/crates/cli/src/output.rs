@@ -14,6 +14,15 @@ pub fn tell(message: &str) {
     let _ = writeln!(io::stderr(), "countersign: {}", text::plain(message));
 }
 
+/// A list on standard output, with what follows each name in a column.
+pub fn named_rows(rows: impl Iterator<Item = (String, String)>) -> io::Result<()> {
+    let rows: Vec<_> = rows.collect();
+    let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or_default();
+    rows.iter().try_for_each(|(name, rest)| {
+        writeln!(io::stdout(), "{}", text::plain(&format!("{name:width$}  {rest}")))
+    })
+}
+
 /// Prints the gate's reply and gives its exit code.
 pub fn reply(answer: countersign_client::Result<Reply>) -> anyhow::Result<ExitCode> {
     let reply = answer.map_err(problem)?;

@@ -1,9 +1,11 @@
 //! How Countersign speaks HTTP, to a gate or to an endpoint: no redirects, retries or cleartext.
 
 use std::net::IpAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use reqwest::{Client, ClientBuilder, Url, redirect, retry};
+use rustls::crypto::CryptoProvider;
 
 pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -39,8 +41,19 @@ pub fn builder(url: &Url) -> ClientBuilder {
 
 pub fn install_tls() {
     // An error only means that the process has a provider already.
+    let _ = provider().install_default();
+}
+
+pub fn tls_server() -> rustls::ConfigBuilder<rustls::ServerConfig, rustls::server::WantsServerCert>
+{
+    let builder = rustls::ServerConfig::builder_with_provider(Arc::new(provider()));
+    let builder = builder.with_safe_default_protocol_versions().expect("ring has them all");
+    builder.with_no_client_auth()
+}
+
+fn provider() -> CryptoProvider {
     #[expect(deprecated, reason = "the post-quantum provider is a long C build")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    rustls::crypto::ring::default_provider()
 }
 
 pub fn is_loopback(url: &Url) -> bool {

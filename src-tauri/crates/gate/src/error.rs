@@ -28,6 +28,10 @@ pub enum Code {
     BadTarget,
     TooLarge,
     Unauthorized,
+    /// The token was signed by an operator's reading key.
+    ReadOnly,
+    /// It is unknown, used, withdrawn or expired.
+    InvitationRefused,
     /// The request came through a browser or under another host's name.
     ForeignOrigin,
     OutOfScope,

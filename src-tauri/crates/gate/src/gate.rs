@@ -110,6 +110,8 @@ impl Gate {
 
         protected.push(home.path().to_owned());
         protected.extend(source.file());
+        let tls = settings.tls.clone().unwrap_or_default();
+        protected.extend([tls.certificate, tls.key, tls.authority].into_iter().flatten());
         // Links are resolved now, as they are in the paths that these are compared with.
         protected = protected.into_iter().map(|path| path.canonicalize().unwrap_or(path)).collect();
         protected.extend(database.files());
@@ -145,6 +147,7 @@ impl Gate {
             return Err(error);
         }
         gate.start_copying_policy().await;
+        gate.start_following();
         gate.start_upkeep();
         gate.start_watching_others();
         gate.start_hosting();

@@ -2,6 +2,7 @@
 //!
 //! [`Gate`] is the handle that the desktop and the HTTP front share. Each of its jobs has a module.
 
+pub mod admin;
 mod admission;
 mod alerts;
 mod anchor;
@@ -44,7 +45,7 @@ pub use policy::Allowance;
 pub use scope::OWN_AGENT;
 pub use settings::{
     AgentSettings, BackendSettings, ConnectorSettings, EndpointSettings, MailSettings,
-    McpServerSettings, OperatorSettings, Secret, Security, Setting, Settings, Source,
+    McpServerSettings, OperatorSettings, Secret, Security, Setting, Settings, SettingsFile, Source,
 };
 pub use store::{Group, Order, Query};
 pub use untrusted::HandedOver;

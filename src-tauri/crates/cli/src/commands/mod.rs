@@ -1,6 +1,7 @@
 //! The commands. Each is one file with its `Args`, which hold its help, and its `run`.
 
 mod acme;
+mod agent;
 mod audit;
 mod backend;
 mod completions;
@@ -9,8 +10,11 @@ mod demo;
 mod doctor;
 mod eval;
 pub mod hook;
+mod invite;
 mod list;
 mod mcp;
+mod operator;
+mod pair;
 mod policy;
 mod run;
 mod serve;
@@ -32,6 +36,12 @@ pub enum Command {
     Hook(hook::Args),
     Mcp(mcp::Args),
     Serve(serve::Args),
+    #[command(subcommand)]
+    Agent(agent::Args),
+    #[command(subcommand)]
+    Operator(operator::Args),
+    Invite(invite::Args),
+    Pair(pair::Args),
     Token(token::Args),
     #[command(subcommand)]
     Audit(audit::Args),
@@ -59,6 +69,10 @@ impl Command {
             Self::Hook(args) => hook::run(args).await,
             Self::Mcp(args) => mcp::run(args).await,
             Self::Serve(args) => serve::run(args).await,
+            Self::Agent(args) => agent::run(args),
+            Self::Operator(args) => operator::run(args).await,
+            Self::Invite(args) => invite::run(args).await,
+            Self::Pair(args) => pair::run(args).await,
             Self::Token(args) => token::run(args),
             Self::Audit(args) => audit::run(args).await,
             Self::Policy(args) => policy::run(args),

@@ -5,9 +5,9 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use countersign_client::home::Home;
-use countersign_gate::http::{self, Routes};
-use countersign_gate::{Gate, Options, Source};
+use countersign_client::home::{self, Home};
+use countersign_gate::http::{self, Listener, Routes};
+use countersign_gate::{Gate, Options, Settings, Source};
 
 use crate::service::{Logging, Stopping};
 use crate::signals::Stops;
@@ -21,15 +21,15 @@ use crate::signals::Stops;
 Example:
   countersign serve --config settings.yaml --listen 127.0.0.1:7410
 
-Settings (`countersign token NAME` makes an agent's line):
+Settings (`countersign agent add` and `countersign invite` add agents and operators):
   agents:     [{name: builder, token_sha256: \"<hex>\"}]
   operators:  [{name: ops, public_key: \"<base64url of 32 raw Ed25519 bytes>\"}]
   workspaces: [/srv/site]")]
 pub struct Args {
-    /// The settings, in YAML; read once, at start-up. Its policy file is followed
+    /// The settings, in YAML; changes to it and to its policy file are followed
     #[arg(long, value_name = "FILE")]
     config: PathBuf,
-    /// A loopback address and port; port 0 picks a free one
+    /// An address and port; port 0 picks a free one. Beyond loopback it needs `public_url` and `tls`
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
     listen: SocketAddr,
     #[command(flatten)]
@@ -53,12 +53,16 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let stops = Stops::catch()?;
     #[cfg(unix)]
     allow_more_open_files();
-    let listener = http::bind(args.listen).await?;
-    let mut options = Options::new(Home::locate()?, Source::File(args.config));
+    let home = Home::locate()?;
+    let listener = Listener::bind(args.listen, &Settings::load(&args.config)?, &home).await?;
+    let mut options = Options::new(home.clone(), Source::File(args.config));
     options.database = args.database.url;
     let gate = Gate::open(options).await?;
 
-    writeln!(io::stdout(), "listening on http://{}", listener.local_addr()?)?;
+    let url = listener.url()?;
+    // Only a default for `invite`, which asks for the address if this could not be written.
+    let _ = home::write_private(&home.serve_url(), url.as_bytes());
+    writeln!(io::stdout(), "listening on {url}")?;
     let serve = |stopped| http::serve(gate.clone(), listener, Routes::AgentAndOperator, stopped);
     args.stopping.serve(&gate, stops, serve).await?;
     Ok(ExitCode::SUCCESS)

@@ -27,7 +27,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (name, digest) = (output::json(&args.name), Digest::of(&token));
     writeln!(
         io::stdout(),
-        "# Add this under `agents:` in the settings, then restart the gate:\n  \
+        "# Add this under `agents:` in the settings:\n  \
          - {{name: {name}, token_sha256: \"{digest}\"}}\n\n\
          # Give this to the agent. It is not shown again:\n\
          export COUNTERSIGN_TOKEN={token}"

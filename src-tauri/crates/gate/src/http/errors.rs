@@ -14,9 +14,8 @@ impl Code {
         match self {
             BadRequest | UnknownKind | Settings => StatusCode::BAD_REQUEST,
             Unauthorized => StatusCode::UNAUTHORIZED,
-            ForeignOrigin | OutOfScope | Denied | BadMark | PassphraseNeeded => {
-                StatusCode::FORBIDDEN
-            }
+            ForeignOrigin | ReadOnly | InvitationRefused | OutOfScope | Denied | BadMark
+            | PassphraseNeeded => StatusCode::FORBIDDEN,
             NotFound => StatusCode::NOT_FOUND,
             MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             IdempotencyConflict | MarkLate | MarkSpent | AlreadyDecided | AlreadyRedeemed

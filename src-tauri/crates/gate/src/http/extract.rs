@@ -1,29 +1,21 @@
 //! Reads the caller, the query and the body of a request, with errors as `{code, message}`.
 
-use std::sync::PoisonError;
-
 use axum::extract::{FromRequest, FromRequestParts, Path, Request};
 use axum::http::header;
 use axum::http::request::Parts;
-use countersign_client::system;
 use countersign_core::api::MAX_BODY_BYTES;
-use countersign_core::operator_token::Signed;
-use countersign_core::{Digest, Json, State, Time};
+use countersign_core::{Json, State};
 use futures_util::StreamExt;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use utoipa::IntoParams;
 
 use super::Front;
+pub use super::operator_auth::Operator;
 use crate::{Code, Error, Query, Result, blocking};
 
 /// The name of the agent whose token came with the request.
 pub struct Agent(pub String);
-
-pub struct Operator {
-    pub name: String,
-    pub token_expires: Time,
-}
 
 /// The action, or the backend, named in the path.
 #[derive(IntoParams)]
@@ -54,26 +46,6 @@ impl FromRequestParts<Front> for Agent {
             }
             None => Err(Code::Unauthorized.because("the token belongs to no agent of this gate")),
         }
-    }
-}
-
-impl FromRequestParts<Front> for Operator {
-    type Rejection = Error;
-
-    async fn from_request_parts(parts: &mut Parts, front: &Front) -> Result<Self> {
-        let refused =
-            |error| Code::Unauthorized.because(format!("the operator token is refused: {error}"));
-        let (token, settings) = (bearer(parts)?, front.gate.settings());
-        let key_of = |name: &str| settings.operator_key(name);
-        let digest = Digest::of(token);
-        let mut last = front.last_token.lock().unwrap_or_else(PoisonError::into_inner);
-        let (_, signed) = match &mut *last {
-            Some(known) if known.0 == digest => known,
-            other => other.insert((digest, Signed::verify(token, key_of).map_err(refused)?)),
-        };
-        let claims =
-            signed.claims(key_of, &front.gate.info().id, system::now()).map_err(refused)?;
-        Ok(Self { name: claims.iss.clone(), token_expires: Time::from_millis(claims.exp * 1000) })
     }
 }
 

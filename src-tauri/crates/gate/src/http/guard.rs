@@ -1,7 +1,9 @@
 //! Keeps web pages out. A page can send requests to loopback, and by rebinding its own name to
 //! 127.0.0.1 it can read the answers; its browser gives both away in `Origin` and `Host`.
 
-use axum::extract::Request;
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderValue, header};
 use axum::middleware::Next;
@@ -10,13 +12,19 @@ use countersign_client::transport::is_loopback_host;
 
 use crate::{Code, Result};
 
-pub async fn local_callers_only(request: Request, next: Next) -> Result<Response> {
+pub async fn known_hosts_only(
+    State(public): State<Option<Arc<str>>>,
+    request: Request,
+    next: Next,
+) -> Result<Response> {
     let headers = request.headers();
     if headers.contains_key(header::ORIGIN) {
         return Err(Code::ForeignOrigin.because("the gate takes no requests from web pages"));
     }
-    if !headers.get(header::HOST).is_some_and(names_loopback) {
-        return Err(Code::ForeignOrigin.because("Host must be localhost or a loopback address"));
+    if !headers.get(header::HOST).is_some_and(|host| is_known(host, public.as_deref())) {
+        return Err(Code::ForeignOrigin.because(
+            "Host must be localhost, a loopback address or the host of the gate's `public_url`",
+        ));
     }
     let mut response = next.run(request).await;
     let headers = response.headers_mut();
@@ -25,6 +33,9 @@ pub async fn local_callers_only(request: Request, next: Next) -> Result<Response
     Ok(response)
 }
 
-fn names_loopback(host: &HeaderValue) -> bool {
-    Authority::try_from(host.as_bytes()).is_ok_and(|authority| is_loopback_host(authority.host()))
+fn is_known(host: &HeaderValue, public: Option<&str>) -> bool {
+    Authority::try_from(host.as_bytes()).is_ok_and(|authority| {
+        let host = authority.host();
+        is_loopback_host(host) || public.is_some_and(|it| it.eq_ignore_ascii_case(host))
+    })
 }

@@ -3,27 +3,27 @@
 mod agent;
 mod backends;
 mod calls;
+pub(crate) mod certificate;
 mod errors;
 mod extract;
 mod guard;
+mod listener;
 mod mcp;
 mod monitor;
 mod openapi;
 mod operator;
+mod operator_auth;
+mod pairing;
 mod sync;
 
 use std::io;
-use std::net::SocketAddr;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use axum::middleware;
-use axum::serve::ListenerExt;
-use countersign_core::Digest;
-use countersign_core::operator_token::Signed;
-use tokio::net::TcpListener;
+use axum::{Router, middleware};
+pub use listener::{Listener, bind};
 use tokio::sync::watch;
 
-use crate::{Code, Gate, Result};
+use crate::{Code, Gate};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Routes {
@@ -36,8 +36,7 @@ pub enum Routes {
 struct Front {
     gate: Gate,
     stopping: watch::Receiver<bool>,
-    /// The operator token verified last, by its digest.
-    last_token: Arc<Mutex<Option<(Digest, Signed)>>>,
+    tokens: Arc<operator_auth::Tokens>,
     sessions: Arc<mcp::Sessions>,
 }
 
@@ -48,37 +47,34 @@ impl Front {
     }
 }
 
-pub async fn bind(address: SocketAddr) -> Result<TcpListener> {
-    if !address.ip().is_loopback() {
-        return Err(Code::Listen.because(format!(
-            "{address} is not a loopback address, and tokens must not cross a network unencrypted"
-        )));
-    }
-    let listener = TcpListener::bind(address).await;
-    listener.map_err(|error| Code::Listen.because(format!("cannot listen on {address}: {error}")))
-}
-
 pub async fn serve(
     gate: Gate,
-    listener: TcpListener,
+    listener: impl Into<Listener>,
     routes: Routes,
     shutdown: impl Future<Output = ()> + Send + 'static,
 ) -> io::Result<()> {
     let router = openapi::router(routes).merge(mcp::routes());
+    let public = gate.settings().parsed_public_url().filter(|_| routes == Routes::AgentAndOperator);
+    let public_host = public.as_ref().and_then(|url| url.host_str()).map(Arc::from);
     let (stop, stopping) = watch::channel(false);
     let router = router
         .fallback(async || Code::NotFound.because("there is no such route"))
         .method_not_allowed_fallback(async || {
             Code::MethodNotAllowed.because("this route does not take that method")
         })
-        .layer(middleware::from_fn(guard::local_callers_only))
+        .layer(middleware::from_fn_with_state(public_host, guard::known_hosts_only))
         .layer(middleware::map_response(monitor::count))
         .merge(monitor::routes(routes))
-        .with_state(Front { gate, stopping, last_token: Arc::default(), sessions: Arc::default() });
+        .with_state(Front { gate, stopping, tokens: Arc::default(), sessions: Arc::default() });
 
-    // Replies are small, and Nagle's algorithm would hold them back.
-    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    axum::serve(listener, router)
+    // A proxy may strip the public path, or pass it on.
+    let router = match public.as_ref().map_or("", |url| url.path().trim_end_matches('/')) {
+        "" => router,
+        prefix => {
+            Router::new().nest_service(prefix, Router::clone(&router)).fallback_service(router)
+        }
+    };
+    axum::serve(listener.into(), router)
         .with_graceful_shutdown(async move {
             shutdown.await;
             stop.send_replace(true);

@@ -19,16 +19,16 @@ use utoipa::openapi::{Content, Object, Ref, Response, Type};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{Front, Routes, agent, backends, calls, operator};
+use super::{Front, Routes, agent, backends, calls, operator, pairing};
 use crate::Code;
 
 #[derive(OpenApi)]
 #[openapi(
     info(
         title = "Countersign",
-        description = "A gate at which a person approves what agents want to do. It listens on \
-            loopback, and refuses a request with an `Origin` header or a `Host` that is not \
-            loopback. A body is JSON of at most 32 MiB, 64 levels and 1,000,000 values, with no \
+        description = "A gate at which a person approves what agents want to do. It refuses a \
+            request with an `Origin` header, or a `Host` that is neither loopback nor its public \
+            name. A body is JSON of at most 32 MiB, 64 levels and 1,000,000 values, with no \
             key twice in one object. An unknown field or query parameter is an error."
     ),
     tags(
@@ -61,6 +61,7 @@ fn described(routes: Routes) -> OpenApiRouter<Front> {
             "Signed with EdDSA by the operator's key, with the `typ` header `operator+jwt` and the \
              claims `iss` (the operator), `aud` (the gate's id) and `exp` (within 5 minutes).",
         ));
+        router = router.merge(group("gate", pairing::routes(), None));
         router = router.merge(group("operator", operator::routes(), Some(token.build())));
     }
     router

@@ -233,7 +233,7 @@ struct Resume {
 
 /// Streams changes as server-sent events, with `seq` as their id.
 ///
-/// The stream ends when its token does; the client resumes it with a new one.
+/// The stream ends when its token does, or its key is revoked; the client resumes it with a new one.
 #[utoipa::path(
     get,
     path = "/v1/operator/events",
@@ -259,7 +259,9 @@ async fn events(
     let life = operator.token_expires.millis() - system::now().millis();
     let life = Duration::from_millis(life.try_into().unwrap_or_default());
     let event = |change: Change| Event::default().id(change.seq.to_string()).json_data(change);
-    let events =
-        batches.flatten().map(event).take_until(tokio::time::timeout(life, front.stopped()));
+    let events = batches
+        .flatten()
+        .map(event)
+        .take_until(tokio::time::timeout(life, operator.dismissed(&front)));
     Sse::new(events).keep_alive(KeepAlive::default())
 }

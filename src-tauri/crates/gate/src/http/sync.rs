@@ -54,7 +54,7 @@ async fn sync(
     let later = stream::unfold(feed, async |mut feed| Some((feed.next().await.ok()?, feed)));
     let life = operator.token_expires.millis() - system::now().millis();
     let life = Duration::from_millis(life.try_into().unwrap_or_default());
-    let later = later.take_until(tokio::time::timeout(life, front.stopped()));
+    let later = later.take_until(tokio::time::timeout(life, operator.dismissed(&front)));
     Ok(Sse::new(stream::iter([first]).chain(later).map(|batch| Event::default().json_data(batch))))
 }
 

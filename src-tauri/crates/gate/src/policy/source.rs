@@ -140,6 +140,19 @@ impl Gate {
         Ok(())
     }
 
+    /// For settings that are about to replace `serve`'s. The same file is not read again, so that a
+    /// mistake in it cannot hold up a revocation.
+    pub(crate) fn fit_policy_to(&self, settings: &Settings) -> Result<()> {
+        let current = self.settings();
+        if settings.policy != current.policy {
+            self.0.policy.policy.send_replace(InForce::new(settings)?.policy.borrow().clone());
+        } else if settings.grants != current.grants {
+            let policy = self.policy().with_grants(&settings.grants);
+            self.0.policy.set(policy.map_err(|mistakes| Code::Settings.because(mistakes))?);
+        }
+        Ok(())
+    }
+
     /// `serve` follows its file. Asked before each ruling, so that an edit counts at once.
     pub(crate) async fn reload_policy(&self) {
         let settings = self.settings();

@@ -4,8 +4,13 @@ mod alert;
 mod backends;
 mod connectors;
 mod documents;
+mod file;
 mod file_watch;
+mod following;
+mod https;
+mod lists;
 mod mcp;
+mod operators;
 mod services;
 mod source;
 mod waiting;
@@ -21,8 +26,11 @@ pub use connectors::ConnectorSettings;
 use countersign_core::policy::Grant;
 use countersign_core::{Digest, PublicKey, text};
 pub use documents::Document;
+pub use file::SettingsFile;
 pub use file_watch::{Stamp, stamp};
+pub use https::TlsSettings;
 pub use mcp::{McpServerSettings, Setting};
+pub use operators::PairedOperator;
 use serde::{Deserialize, Serialize};
 pub use services::{EndpointSettings, MailSettings, Secret, Security, check_url};
 pub use source::Source;
@@ -37,7 +45,16 @@ const MAX_NAME_CHARS: usize = 64;
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     pub agents: Vec<AgentSettings>,
+    /// Among the settings in force, also those that paired, with their signing keys.
     pub operators: Vec<OperatorSettings>,
+    /// From the database of a `serve` gate, never from a file.
+    #[serde(skip)]
+    pub paired: Vec<PairedOperator>,
+    /// Where callers reach a `serve` gate over HTTPS.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub public_url: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tls: Option<TlsSettings>,
     pub workspaces: Vec<PathBuf>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub policy: Option<PathBuf>,
@@ -130,10 +147,15 @@ impl Settings {
     fn load_over(path: &Path, current: &Self) -> Result<Self> {
         let read = || {
             let yaml = std::fs::read_to_string(path).map_err(|error| error.to_string())?;
-            let path = std::path::absolute(path).map_err(|error| error.to_string())?;
-            Self::from_yaml(&yaml)?.checked(path.parent().unwrap_or(&path), current)
+            Self::parse_at(&yaml, path, current)
         };
         read().map_err(|cause| Code::Settings.because(format!("{}: {cause}", path.display())))
+    }
+
+    /// As if `yaml` were the file at `path`.
+    fn parse_at(yaml: &str, path: &Path, current: &Self) -> Result<Self, String> {
+        let path = std::path::absolute(path).map_err(|error| error.to_string())?;
+        Self::from_yaml(yaml)?.checked(path.parent().unwrap_or(&path), current)
     }
 
     /// Only parses: nothing is checked or resolved.
@@ -193,6 +215,7 @@ impl Settings {
         self.mail.iter().try_for_each(MailSettings::check)?;
         self.alert.iter().try_for_each(AlertSettings::check)?;
         self.check_connectors()?;
+        self.check_https(base)?;
         for backend in &mut self.backends {
             backend.resolve(base, &current.backends)?;
             backend.check()?;
@@ -228,6 +251,9 @@ impl Settings {
         }
         if let Some(operator) = repeated(&self.operators, |operator| &operator.name) {
             return Err(format!("two operators are named {}", operator.name));
+        }
+        if let Some(operator) = repeated(&self.operators, |it| it.public_key.to_string()) {
+            return Err(format!("the operator {} has another operator's key", operator.name));
         }
         Ok(self)
     }
@@ -286,7 +312,7 @@ fn existing_folder(path: &Path) -> Result<PathBuf, String> {
     }
 }
 
-fn check_name(name: &str) -> Result<(), String> {
+pub(crate) fn check_name(name: &str) -> Result<(), String> {
     let fits = (1..=MAX_NAME_CHARS).contains(&name.chars().count());
     if fits && name.trim() == name && text::one_line(name) == name {
         return Ok(());

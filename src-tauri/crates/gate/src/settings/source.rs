@@ -77,7 +77,7 @@ impl Gate {
     }
 
     /// What a revoked token left waiting must not pass to a new agent of the same name.
-    async fn refuse_revoked(&self, earlier: &Settings) -> Result<()> {
+    pub(super) async fn refuse_revoked(&self, earlier: &Settings) -> Result<()> {
         let now = self.settings();
         let agents = earlier.agents.iter().map(|agent| &agent.name);
         let names = agents.chain(earlier.connectors.iter().map(|connector| &connector.name));
@@ -127,6 +127,7 @@ impl Gate {
     /// At start-up: loads the signed settings, or logs which file's settings are in force.
     pub(crate) async fn adopt_settings(&self) -> Result<()> {
         if let Source::File(_) = self.0.source {
+            self.refresh_operators().await?;
             let record = Document::Settings.adoption(&Actor::Gate, &self.settings().to_yaml());
             return self.0.store.log(record).await;
         }

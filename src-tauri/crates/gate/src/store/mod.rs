@@ -16,6 +16,7 @@ pub mod leases;
 mod location;
 pub mod log;
 mod news;
+pub mod pairing;
 pub mod past;
 mod postgres;
 pub mod provenance;

@@ -1,0 +1,134 @@
+//! A real `countersign serve` over TLS with a private authority, which has no operator until one
+//! is invited.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Output, Stdio};
+
+use countersign_client::home::Home;
+use countersign_client::pairing::{self, Invitation, Paired};
+use countersign_client::system;
+use countersign_core::Reply;
+use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
+use serde_json::{Value, json};
+use tokio::io::AsyncWriteExt;
+use tokio::process::{Child, Command};
+
+use super::{AGENT, Sandbox, agent_settings};
+
+pub const PASSPHRASE: &str = "correct horse battery";
+/// A name in the certificate that resolves nowhere, for a proxy to map to loopback.
+pub const PUBLIC_HOST: &str = "gate.test";
+
+pub struct Remote {
+    pub url: String,
+    /// Of the agent [`AGENT`].
+    pub token: String,
+    process: Child,
+    pub sandbox: Sandbox,
+}
+
+/// Writes `ca.pem`, `gate.pem` and `gate.key`, from a new authority.
+pub fn issue_certificate(sandbox: &Sandbox) {
+    let mut params = CertificateParams::default();
+    params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+    params.distinguished_name.push(DnType::CommonName, system::new_id());
+    let authority = CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap();
+    let key = KeyPair::generate().unwrap();
+    let names = ["127.0.0.1", "localhost", PUBLIC_HOST].map(String::from);
+    let leaf = CertificateParams::new(names).unwrap().signed_by(&key, &authority).unwrap();
+    let files =
+        [("ca.pem", authority.pem()), ("gate.pem", leaf.pem()), ("gate.key", key.serialize_pem())];
+    for (name, pem) in files {
+        fs::write(sandbox.path().join(name), pem).unwrap();
+    }
+}
+
+/// Runs it to its end, with `input` on its standard input.
+pub async fn run(command: &mut Command, input: &str) -> Output {
+    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut process = piped.spawn().unwrap();
+    // It may have ended without reading.
+    let _ = process.stdin.take().unwrap().write_all(input.as_bytes()).await;
+    process.wait_with_output().await.unwrap()
+}
+
+impl Remote {
+    pub async fn start() -> Self {
+        Self::start_with(|_| {}).await
+    }
+
+    /// `change` gets the settings, which hold one agent, one workspace and `tls`.
+    pub async fn start_with(change: impl FnOnce(&mut Value)) -> Self {
+        Self::start_in(Sandbox::default(), change).await
+    }
+
+    pub async fn start_in(sandbox: Sandbox, change: impl FnOnce(&mut Value)) -> Self {
+        let token = system::new_token();
+        let mut settings = json!({
+            "agents": [agent_settings(AGENT, &token)],
+            "workspaces": ["workspace"],
+            "tls": { "certificate": "gate.pem", "key": "gate.key", "authority": "ca.pem" },
+        });
+        change(&mut settings);
+        fs::write(sandbox.settings(), settings.to_string()).unwrap();
+        issue_certificate(&sandbox);
+        let (process, url) = sandbox.serve(&[], "127.0.0.1:0").await;
+        Self { url, token, process, sandbox }
+    }
+
+    /// As `HOST:PORT`.
+    pub fn address(&self) -> &str {
+        self.url.split_once("://").unwrap().1
+    }
+
+    pub fn authority(&self) -> PathBuf {
+        self.sandbox.path().join("ca.pem")
+    }
+
+    /// Runs one of the administrator's commands, which must succeed, and gives what it printed.
+    pub async fn admin(&self, args: &[&str]) -> String {
+        let mut command = self.sandbox.command(&[args, &["--config", "settings.yaml"]].concat());
+        let output = command.output().await.unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
+    /// The line to paste.
+    pub async fn invite(&self, operator: &str) -> String {
+        self.admin(&["invite", operator]).await
+    }
+
+    /// Invites an operator and pairs them in `home`, under [`PASSPHRASE`] and with no keyring.
+    pub async fn pair(&self, home: &Home, operator: &str) -> Paired {
+        let invitation: Invitation = self.invite(operator).await.parse().unwrap();
+        pairing::pair(home, &invitation, PASSPHRASE.into(), false).await.unwrap()
+    }
+
+    /// `countersign`, as this gate's agent would run it.
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = self.sandbox.command(args);
+        command.env("COUNTERSIGN_URL", &self.url).env("COUNTERSIGN_TOKEN", &self.token);
+        command.env("COUNTERSIGN_CA", self.authority());
+        command
+    }
+
+    /// Stages a `file.write` in the workspace, through the command.
+    pub async fn stage_file(&self, name: &str, content: &str) -> Reply {
+        let args = json!({ "path": self.sandbox.workspace().join(name), "content": content });
+        let mut command = self.command(&["stage", "file.write", "--args", "-"]);
+        let Output { stdout, stderr, .. } = run(&mut command, &args.to_string()).await;
+        serde_json::from_slice(&stdout)
+            .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&stderr)))
+    }
+
+    pub async fn kill(&mut self) {
+        self.process.kill().await.unwrap();
+    }
+
+    /// Kills it if it still runs, and starts it again at the same address.
+    pub async fn restart(&mut self) {
+        self.kill().await;
+        self.process = self.sandbox.serve(&[], self.address()).await.0;
+    }
+}
