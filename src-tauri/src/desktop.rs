@@ -65,11 +65,13 @@ impl Desktop {
         strings::text(if self.demo.is_some() { "app-name-demo" } else { "app-name" }, [])
     }
 
-    /// Whether it is of any use with the window closed: a real gate runs, and has an agent.
+    /// Whether it is of any use with the window closed: a real gate runs, and has an agent or a paired gate.
     pub fn needs_no_window(&self) -> bool {
         let has_agent = |session: Arc<Session>| {
             let settings = session.gate.settings();
-            !settings.agents.is_empty() || !settings.connectors.is_empty()
+            !settings.agents.is_empty()
+                || !settings.connectors.is_empty()
+                || !session.gates.remotes().is_empty()
         };
         self.demo.is_none() && self.session().is_ok_and(has_agent)
     }

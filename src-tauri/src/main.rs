@@ -7,6 +7,7 @@ mod demo;
 mod desktop;
 mod feed;
 mod first_request;
+mod gates;
 mod instance;
 mod listener;
 mod notifications;

@@ -1,5 +1,6 @@
 //! The embedded gate while it runs, with the key that decides for it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use countersign_client::home::Home;
@@ -14,6 +15,8 @@ use tokio::task::JoinSet;
 use ts_rs::TS;
 
 use crate::commands::{Batch, Offered, Planned, Reviewed, pin_gate_key};
+use crate::feed::Feed;
+use crate::gates::{GateView, Gates};
 use crate::listener::{self, Listening};
 use crate::problem::{Result, problem};
 use crate::shown::Shown;
@@ -24,6 +27,8 @@ const GRACE: Duration = Duration::from_secs(2);
 
 pub struct Session {
     pub gate: Gate,
+    /// The embedded gate and the paired ones.
+    pub gates: Arc<Gates>,
     pub home: Home,
     pub signer: Signer,
     pub url: String,
@@ -50,6 +55,7 @@ pub struct Setup {
     /// Why the settings or policy file, as edited on disk, does not load.
     file_problem: Option<String>,
     outages: Vec<Outage>,
+    gates: Vec<GateView>,
 }
 
 impl Session {
@@ -81,8 +87,8 @@ impl Session {
             file_problem.clone(),
         );
         tasks.spawn(until(stopped(&stopping), settings));
-        tasks.spawn(until(stopped(&stopping), feed::run(app.clone(), changes, notifier, changed)));
-        tasks.spawn(until(stopped(&stopping), tray::follow(app.clone(), gate.clone(), recount)));
+        let feed = Feed { app: app.clone(), notifier, tray: changed };
+        tasks.spawn(until(stopped(&stopping), feed.clone().follow_local(changes)));
         tasks.spawn(until(stopped(&stopping), secrets::sweep(&gate, home.clone())));
         tasks.spawn(until(stopped(&stopping), pin_gate_key(&gate, home.clone())));
         let serving = http::serve(gate.clone(), listener, http::Routes::Agent, stopped(&stopping));
@@ -91,8 +97,12 @@ impl Session {
                 tracing::error!("the gate stopped listening: {error}");
             }
         });
+        let gates = Arc::new(Gates::open(gate.clone(), home.clone(), signer.clone()).await);
+        tasks.spawn(until(stopped(&stopping), feed.follow_remotes(gates.watch_remotes())));
+        tasks.spawn(until(stopped(&stopping), tray::follow(app.clone(), gates.clone(), recount)));
         Ok(Self {
             gate,
+            gates,
             signer,
             url,
             home,
@@ -121,7 +131,7 @@ impl Session {
             while tasks.join_next().await.is_some() {}
         };
         let _ = tokio::time::timeout(GRACE, ended).await;
-        self.gate.close().await;
+        self.gates.close().await;
     }
 
     pub fn setup(&self) -> Setup {
@@ -133,7 +143,8 @@ impl Session {
             agents: settings.agents.iter().map(|agent| agent.name.clone()).collect(),
             paused: settings.paused,
             file_problem: self.file_problem.borrow().as_deref().map(text::plain),
-            outages: self.gate.watch_health().borrow().clone(),
+            outages: self.gates.outages(),
+            gates: self.gates.remotes().iter().map(|remote| remote.view()).collect(),
         }
     }
 

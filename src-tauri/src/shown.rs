@@ -15,6 +15,7 @@ use serde::Serialize;
 use tokio::sync::OnceCell;
 use ts_rs::TS;
 
+use crate::gates;
 use crate::problem::{Result, problem};
 
 /// Enough to step back and forth without deriving a large diff again.
@@ -148,6 +149,10 @@ impl Shown {
             open.pop_front();
         }
         open.push_back((id.to_owned(), derived));
+    }
+
+    pub fn forget_gate(&self, name: &str) {
+        self.0.lock().expect("no holder panics").retain(|(id, _)| gates::name_in(id) != Some(name));
     }
 
     pub fn get(&self, id: &str) -> Result<Arc<Derived>> {

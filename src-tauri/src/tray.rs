@@ -2,9 +2,9 @@
 //! everything here can be done from the window too.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
 use std::time::Duration;
 
-use countersign_gate::Gate;
 use tauri::image::Image;
 use tauri::menu::{CheckMenuItem, MenuBuilder, MenuEvent, MenuItem};
 use tauri::tray::{TrayIcon, TrayIconBuilder};
@@ -14,6 +14,7 @@ use tokio::time::sleep;
 
 use crate::commands::count_waiting;
 use crate::desktop::Desktop;
+use crate::gates::Gates;
 use crate::{strings, window};
 
 const IDLE: Image = include_image!("icons/tray.png");
@@ -46,18 +47,19 @@ pub fn add(app: &AppHandle, name: String) {
     }
 }
 
-/// Keeps the tray true to the gate. `changed` tells of changes to its actions.
-pub async fn follow(app: AppHandle, gate: Gate, mut changed: watch::Receiver<()>) {
+/// Keeps the tray true to the gates. `changed` tells of changes to their actions and connections.
+pub async fn follow(app: AppHandle, gates: Arc<Gates>, mut changed: watch::Receiver<()>) {
     if app.try_state::<Tray>().is_none() {
         return;
     }
-    let mut settings = gate.watch_settings();
-    let mut outages = gate.watch_health();
+    let mut settings = gates.local.watch_settings();
+    let mut outages = gates.local.watch_health();
     let mut shown = None;
     loop {
         let paused = settings.borrow_and_update().paused;
-        let down = outages.borrow_and_update().iter().filter(|it| !it.partial).count();
-        match count_waiting(&gate).await {
+        outages.mark_unchanged();
+        let down = gates.count_down();
+        match count_waiting(&gates).await {
             Ok(waiting) => {
                 let status = Status { waiting, paused, down };
                 if shown.replace(status) != Some(status) {

@@ -23,6 +23,7 @@ pub enum WindowEvent {
         id: String,
     },
     SettingsChanged,
+    GatesChanged,
     DemoSpoke,
 }
 

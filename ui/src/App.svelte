@@ -20,6 +20,8 @@
   let slow = $state(false);
   let launch = $state<Launch>();
   let firstRun = $state(false);
+  /** The first run was left for the settings of gates. */
+  let pairing = $state(false);
   /** A notification that was clicked before the inbox was on screen. */
   let opened = $state(kept<string>("opened"));
   keep("opened", undefined);
@@ -31,14 +33,15 @@
 
   function onlaunch(next: Launch) {
     launch = next;
-    firstRun = next.step === "ready" && next.setup.agents.length === 0;
+    firstRun = next.step === "ready" && next.setup.agents.length + next.setup.gates.length === 0;
   }
 
   onMount(() => {
     setTimeout(() => (slow = true), SLOW_START_MS);
     void starting.run(() => ipc.listening.then(ipc.launch).then(onlaunch));
     return ipc.onEvent((event) => {
-      if (event.type === "settings_changed") void rereading.request();
+      if (event.type === "settings_changed" || event.type === "gates_changed")
+        void rereading.request();
       if (event.type !== "open" || !firstRun) return;
       opened = event.id;
       firstRun = false;
@@ -68,10 +71,14 @@
     <Banners setup={launch.setup} />
     <div>
       {#if firstRun}
-        <FirstRun bind:setup={launch.setup} ondone={() => (firstRun = false)} />
+        <FirstRun
+          bind:setup={launch.setup}
+          ondone={() => (firstRun = false)}
+          onpair={() => ([firstRun, pairing] = [false, true])}
+        />
       {:else}
         {#key launch}
-          <Inbox bind:setup={launch.setup} demo={launch.demo} {opened} {onlaunch} />
+          <Inbox bind:setup={launch.setup} demo={launch.demo} {opened} {pairing} {onlaunch} />
         {/key}
       {/if}
     </div>

@@ -1,33 +1,41 @@
 //! Several decisions at once. A summary comes first, and only what it showed can be decided:
 //! each action once, under the hash that it had there, with a mark of its own.
 
-use std::collections::HashMap;
-use std::sync::Mutex;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, MutexGuard};
 
 use countersign_client::system;
 use countersign_core::api::Detail;
 use countersign_core::lifecycle::{self, Event};
 use countersign_core::mark::Decision;
 use countersign_core::{Action, Digest, Flag};
-use countersign_gate::Gate;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 use tauri::State;
 use ts_rs::TS;
 
-use super::card::{Decided, sign_and_decide};
+use super::card::Decided;
 use super::gist::Gist;
 use super::list::InboxEntry;
 use crate::desktop::Desktop;
+use crate::gates::{self, Gates};
 use crate::problem::{Result, blocking, problem};
+use crate::session::Session;
 
 /// More than this is not a summary that anyone reads.
 const MAX_ACTIONS: usize = 500;
 const READ_AT_ONCE: usize = 4;
 
-/// What the latest summary offered and is still undecided, by action id.
 #[derive(Default)]
-pub struct Batch(Mutex<HashMap<String, (Digest, Decision)>>);
+pub struct Batch(Mutex<Offer>);
+
+#[derive(Default)]
+struct Offer {
+    /// What the latest summary offered and is still undecided, by action id.
+    undecided: HashMap<String, (Digest, Decision)>,
+    /// The gates whose passphrase was typed for this summary. `None` is the embedded one.
+    confirmed: HashSet<Option<String>>,
+}
 
 #[derive(Serialize, TS)]
 #[ts(export)]
@@ -44,6 +52,7 @@ pub struct BatchItem {
 enum LeftOut {
     /// The entry's state says why.
     State,
+    Held,
     /// The entry's flags say why.
     Flagged,
     TargetMoved,
@@ -55,13 +64,29 @@ enum LeftOut {
 impl Batch {
     fn offer(&self, items: &[BatchItem], decision: Decision) {
         let offered = items.iter().filter(|item| item.left_out.is_none());
-        *self.0.lock().expect("no holder panics") =
-            offered.map(|item| (item.entry.id.clone(), (item.hash, decision))).collect();
+        let undecided = offered.map(|it| (it.entry.id.clone(), (it.hash, decision))).collect();
+        *self.latest() = Offer { undecided, ..Offer::default() };
     }
 
-    fn take(&self, id: &str, hash: Digest, decision: Decision) -> Result<()> {
-        let offered = self.0.lock().expect("no holder panics").remove(id);
-        if offered == Some((hash, decision)) {
+    pub fn withdraw(&self) {
+        *self.latest() = Offer::default();
+    }
+
+    fn latest(&self) -> MutexGuard<'_, Offer> {
+        self.0.lock().expect("no holder panics")
+    }
+
+    /// The passphrase counts for all that the summary showed from one gate.
+    fn is_confirmed(&self, gates: &Gates, id: &str) -> bool {
+        let (gate, mut offer) = (gates::name_in(id).map(str::to_owned), self.latest());
+        if gates.take_confirmation(id) {
+            offer.confirmed.insert(gate.clone());
+        }
+        offer.confirmed.contains(&gate)
+    }
+
+    fn check(&self, id: &str, hash: Digest, decision: Decision) -> Result<()> {
+        if self.latest().undecided.get(id) == Some(&(hash, decision)) {
             return Ok(());
         }
         Err(problem("not_shown", "this is not what the summary showed; review it again"))
@@ -78,7 +103,7 @@ pub async fn summarise_batch(
         return Err(problem("too_many", format!("a batch holds at most {MAX_ACTIONS} requests")));
     }
     let session = desktop.session()?;
-    let items = stream::iter(ids).map(|id| examine(&session.gate, id, decision));
+    let items = stream::iter(ids).map(|id| examine(&session.gates, id, decision));
     let mut items: Vec<_> = items.buffered(READ_AT_ONCE).try_collect().await?;
     // As they were asked, however they were ticked: a later request may build on an earlier one.
     items.sort_by_key(|item| item.entry.created_at);
@@ -96,15 +121,20 @@ pub async fn decide_in_batch(
     reason: Option<String>,
 ) -> Result<Decided> {
     let session = desktop.session()?;
-    session.batch.take(&id, hash, decision)?;
+    let Session { batch, gates, .. } = &*session;
+    batch.check(&id, hash, decision)?;
+    let confirmed = batch.is_confirmed(gates, &id);
     // Another request's arrival can flag this one without changing it.
-    if decision == Decision::Approve && !session.gate.detail(&id).await?.action.flags.is_empty() {
+    if decision == Decision::Approve && !gates.of(&id)?.detail(&id).await?.action.flags.is_empty() {
         return Err(problem("flagged", "it was flagged after the summary; review it by itself"));
     }
-    sign_and_decide(&session, &id, hash, decision, reason.as_deref()).await
+    let state = gates.decide(&id, hash, decision, reason.as_deref(), confirmed).await?;
+    batch.latest().undecided.remove(&id);
+    Ok(Decided::new(state))
 }
 
-async fn examine(gate: &Gate, id: String, decision: Decision) -> Result<BatchItem> {
+async fn examine(gates: &Gates, id: String, decision: Decision) -> Result<BatchItem> {
+    let gate = gates.of(&id)?;
     let (mut action, gist, target_moved) = match gate.detail(&id).await {
         Ok(Detail { action, canonical, before, target_moved, .. }) => {
             (action, blocking(move || Gist::derive(&canonical, &before)).await.ok(), target_moved)
@@ -119,10 +149,11 @@ async fn examine(gate: &Gate, id: String, decision: Decision) -> Result<BatchIte
         action.headline = headline;
         gist
     });
+    let held = gate.hold(&id).map(|_| LeftOut::Held);
     Ok(BatchItem {
         hash: action.hash,
-        left_out: left_out(&action, decision, gist.is_some(), target_moved),
-        entry: InboxEntry::new(action, &gate.settings().workspaces),
+        left_out: held.or_else(|| left_out(&action, decision, gist.is_some(), target_moved)),
+        entry: InboxEntry::new(action, &gates.local.settings().workspaces),
         gist,
     })
 }

@@ -7,7 +7,7 @@ use countersign_client::system;
 use countersign_core::api::{Detail, Problem};
 use countersign_core::interrupt::{Answer, Interrupt};
 use countersign_core::lifecycle::{self, Event, Verdict};
-use countersign_core::mark::{Decision, Subject};
+use countersign_core::mark::Decision;
 use countersign_core::policy::{Cause, Effect};
 use countersign_core::text::{self, Piece};
 use countersign_core::{Action, Digest, Performer, State, Time};
@@ -23,6 +23,7 @@ use super::team::TeamTally;
 use super::timeline;
 use super::why::{self, Why};
 use crate::desktop::Desktop;
+use crate::gates::{Hold, Origin};
 use crate::problem::{Result, blocking};
 use crate::session::Session;
 use crate::shown::{Consequence, Derived};
@@ -59,6 +60,7 @@ pub struct Card {
     overlaps: Vec<InboxEntry>,
     target_moved: bool,
     flagged: Vec<FlaggedQuote>,
+    hold: Option<Hold>,
     choices: Choices,
 }
 
@@ -70,7 +72,7 @@ struct EditedBy {
     original: String,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Default, PartialEq, Serialize, TS)]
 #[ts(export)]
 struct Choices {
     approve: bool,
@@ -123,8 +125,9 @@ impl Choices {
 #[tauri::command]
 pub async fn card(desktop: tauri::State<'_, Desktop>, id: String) -> Result<Card> {
     let session = desktop.session()?;
+    let gate = &session.gates.of(&id)?;
     let Opened { mut action, derived, overlaps, target_moved, flagged } =
-        open(&session, &id).await?;
+        open(&session, gate, &id).await?;
     let (derived, preview_problem) = match derived {
         Some(Ok(derived)) => (Some(derived), None),
         failed => (None, failed.and_then(Result::err)),
@@ -133,31 +136,40 @@ pub async fn card(desktop: tauri::State<'_, Desktop>, id: String) -> Result<Card
         action.headline = derived.headline.clone();
         action.performer = derived.performer;
     }
-    let edit = edited_by(&session, &action).await?;
+    let edit = edited_by(gate, &action).await?;
     let workspaces = &session.gate.settings().workspaces;
     let result =
         action.result.as_ref().map(|json| Report::new(&action.kind, action.performer, json));
-    let tally = TeamTally::of(&action, &session.signer.name);
+    let tally = TeamTally::of(&action, gate.operator());
+    let is_local = gate.local().is_some();
     let mut choices = Choices::new(&action, target_moved, derived.as_deref());
     choices.approve &= tally.as_ref().is_none_or(|tally| tally.bar.is_none());
+    choices.always_allow &= is_local;
+    let hold = gate.hold(&id).filter(|_| choices != Choices::default());
+    let effect = derived.as_ref().map(|derived| match derived.effect.clone() {
+        Consequence::Undo { of } => Consequence::Undo { of: of.map(|id| gate.qualify(&id)) },
+        effect => effect,
+    });
     Ok(Card {
         hash: action.hash,
         target_moved,
         flagged,
         why: Why::of(&action),
         edit,
-        effect: derived.as_ref().map(|derived| derived.effect.clone()),
+        effect,
         undoable: derived.as_ref().is_some_and(|derived| derived.undoable),
         purged: action.purged,
         performer: action.performer,
         expires_at: action.expires_at,
-        choices,
         tally,
+        hold,
+        choices: if hold.is_some() { Choices::default() } else { choices },
         preview: derived.as_ref().map(|derived| derived.document.preview()),
         preview_problem,
         session: action.session.as_deref().map(text::one_line),
         project: action.folder.as_deref().map(text::one_line),
-        workspace_offer: workspace_offer(&action, workspaces, std::env::home_dir()),
+        workspace_offer: workspace_offer(&action, workspaces, std::env::home_dir())
+            .filter(|_| is_local),
         note: action.note.as_deref().map(text::reveal),
         reason: why::other_reason(&action).map(text::reveal),
         result,
@@ -193,15 +205,16 @@ struct Opened {
     target_moved: bool,
 }
 
-/// The gate has checked that `action.hash` is that of the bytes which the preview comes from.
-async fn open(session: &Session, id: &str) -> Result<Opened> {
+/// The gate or its replica has checked that `action.hash` is that of the bytes which the preview comes from.
+async fn open(session: &Session, gate: &Origin, id: &str) -> Result<Opened> {
     let Detail { action, canonical, before, overlaps, target_moved, flagged } =
-        match session.gate.detail(id).await {
-            Err(error) if error.code() == "purged" => {
-                let action = session.gate.action(id).await?;
+        match gate.detail(id).await {
+            // A paired gate's row is in the cache even when the rest cannot be had, or is false.
+            Err(problem) if problem.code == "purged" || gate.local().is_none() => {
+                let action = gate.action(id).await?;
                 return Ok(Opened {
                     action,
-                    derived: None,
+                    derived: (problem.code != "purged").then_some(Err(problem)),
                     overlaps: Vec::new(),
                     target_moved: false,
                     flagged: Vec::new(),
@@ -225,9 +238,13 @@ async fn open(session: &Session, id: &str) -> Result<Opened> {
     })
 }
 
-async fn edited_by(session: &Session, action: &Action) -> Result<Option<EditedBy>> {
+async fn edited_by(gate: &Origin, action: &Action) -> Result<Option<EditedBy>> {
     let Some(operator) = action.edited_by.clone() else { return Ok(None) };
-    let versions = timeline::versions(&session.gate, &action.id).await?;
+    let versions = match timeline::versions(gate, &action.id).await {
+        // An earlier version may not be in the cache of a gate that is offline.
+        Err(_) if gate.hold(&action.id).is_some() => return Ok(None),
+        versions => versions?,
+    };
     let original = versions.into_iter().rfind(|version| version.edited_by.is_none());
     Ok(original.map(|original| EditedBy { operator, original: original.id }))
 }
@@ -238,6 +255,17 @@ pub struct Decided {
     state: State,
     /// If not, the operator needs to see how it went.
     as_meant: bool,
+}
+
+impl Decided {
+    pub(super) fn new(state: State) -> Self {
+        use State::*;
+        // An approval that is short of a quorum leaves it staged.
+        Self {
+            state,
+            as_meant: matches!(state, Applied | Approved | Released | Discarded | Staged),
+        }
+    }
 }
 
 /// Answers once the effect has settled.
@@ -253,30 +281,15 @@ pub async fn decide(
     if decision == Decision::Approve {
         session.shown.exactly(&id, hash)?;
     }
-    sign_and_decide(&session, &id, hash, decision, reason.as_deref()).await
-}
-
-/// The caller has made sure that the operator was shown what `hash` names.
-pub(super) async fn sign_and_decide(
-    session: &Session,
-    id: &str,
-    hash: Digest,
-    decision: Decision,
-    reason: Option<&str>,
-) -> Result<Decided> {
-    let subject = Subject { gate: &session.gate.info().id, action: id, hash };
-    let mark = session.signer.mark(subject, decision, reason);
-    let state = session.gate.decide(id, &mark).await?.action.state;
-    let as_meant =
-        matches!(state, State::Applied | State::Approved | State::Released | State::Discarded);
-    Ok(Decided { state, as_meant })
+    let confirmed = session.gates.take_confirmation(&id);
+    let state = session.gates.decide(&id, hash, decision, reason.as_deref(), confirmed).await?;
+    Ok(Decided::new(state))
 }
 
 /// Gives the id of the action that takes its place.
 #[tauri::command]
 pub async fn refresh(desktop: tauri::State<'_, Desktop>, id: String) -> Result<String> {
-    let session = desktop.session()?;
-    Ok(session.gate.refresh(&id, &session.signer.name).await?.id)
+    desktop.session()?.gates.key(&id)?.refresh().await
 }
 
 #[tauri::command]
@@ -285,7 +298,5 @@ pub async fn settle(
     id: String,
     verdict: Verdict,
 ) -> Result<()> {
-    let session = desktop.session()?;
-    session.gate.settle(&id, &session.signer.name, verdict).await?;
-    Ok(())
+    desktop.session()?.gates.key(&id)?.settle(verdict).await
 }

@@ -3,13 +3,14 @@
 use countersign_core::api::{Detail, Problem};
 use countersign_core::backend::Item;
 use countersign_core::{Canonical, State};
-use countersign_gate::{Allowance, Gate};
+use countersign_gate::Allowance;
 use countersign_preview::change::figures::{Nearness, share};
 use countersign_preview::change::standing::{self, Notes, RowNote};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::desktop::Desktop;
+use crate::gates::Origin;
 use crate::problem::{Result, problem};
 
 /// The card's warning counts them all.
@@ -59,15 +60,17 @@ pub async fn change_standing(
     desktop: tauri::State<'_, Desktop>,
     id: String,
 ) -> Result<ChangeStanding> {
-    let gate = &desktop.session()?.gate;
+    let gate = &desktop.session()?.gates.of(&id)?;
     let Detail { action, canonical, overlaps, target_moved, .. } = gate.detail(&id).await?;
     let items = items(&canonical)?;
     let mut now = ChangeStanding::default();
     // A portal's change that has moved has a new card instead.
-    let has_backend = gate.settings().connector(&action.agent).is_none();
+    let describer = gate.local().filter(|gate| gate.settings().connector(&action.agent).is_none());
     if action.state == State::Partial {
         now.notes = standing::results(&items, &action.result.unwrap_or_default());
-    } else if (action.state == State::Stale || target_moved) && has_backend {
+    } else if let Some(gate) = describer
+        && (action.state == State::Stale || target_moved)
+    {
         match gate.describe_now(&id).await {
             Ok(today) => now.notes = standing::moved(&items, &today.items),
             Err(error) => {
@@ -82,13 +85,15 @@ pub async fn change_standing(
         }
         now.notes = standing::overlapping(&items, &others);
     }
-    if matches!(action.state, State::Staged | State::Refused) {
+    if let Some(gate) = gate.local()
+        && matches!(action.state, State::Staged | State::Refused)
+    {
         now.cap = gate.allowance(&id).await?.map(Cap::from);
     }
     Ok(now)
 }
 
-async fn items_of(gate: &Gate, id: &str) -> Result<Vec<Item>> {
+async fn items_of(gate: &Origin, id: &str) -> Result<Vec<Item>> {
     items(&gate.detail(id).await?.canonical)
 }
 

@@ -61,8 +61,7 @@ pub async fn respond(
     hash: Digest,
     message: String,
 ) -> Result<String> {
-    let session = desktop.session()?;
-    Ok(session.gate.respond(&id, hash, &message, &session.signer.name).await?.id)
+    desktop.session()?.gates.key(&id)?.respond(hash, &message).await
 }
 
 fn entered(

@@ -103,15 +103,13 @@ pub async fn edit(
         },
     })
     .await?;
-    let session = desktop.session()?;
-    Ok(session.gate.edit(&id, hash, args, &session.signer.name).await?.id)
+    desktop.session()?.gates.key(&id)?.edit(hash, args).await
 }
 
 /// Gives the id of the action that would take it back.
 #[tauri::command]
 pub async fn undo(desktop: State<'_, Desktop>, id: String) -> Result<String> {
-    let session = desktop.session()?;
-    Ok(session.gate.undo(&id, &session.signer.name).await?.id)
+    desktop.session()?.gates.key(&id)?.undo().await
 }
 
 type Edited<T> = std::result::Result<T, EditError>;
@@ -125,7 +123,7 @@ async fn with_editable<T: Send + 'static>(
     let session = desktop.session()?;
     let derived = session.shown.exactly(id, hash)?;
     let derive = async || {
-        let detail = session.gate.detail(id).await?;
+        let detail = session.gates.of(id)?.detail(id).await?;
         blocking(move || editable(&detail.canonical, &detail.before).map(Arc::new)).await
     };
     let editable = derived.editable.get_or_try_init(derive).await?.clone();

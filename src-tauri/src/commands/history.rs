@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use countersign_core::{Action, Digest, text};
-use countersign_gate::{Gate, Query};
+use countersign_gate::Query;
 use serde::Serialize;
 use tauri::{State, WebviewWindow};
 use tauri_plugin_dialog::DialogExt;
@@ -15,10 +15,9 @@ use ts_rs::TS;
 
 use super::view::View;
 use crate::desktop::Desktop;
+use crate::gates::Origin;
 use crate::problem::{Result, blocking, problem};
 use crate::strings;
-
-const ROWS_PER_READ: u32 = 1000;
 
 type Column = (&'static str, fn(&Action) -> String);
 
@@ -79,9 +78,9 @@ pub async fn export_history(
     window: WebviewWindow,
     view: View,
 ) -> Result<Option<String>> {
-    let gate = desktop.session()?.gate.clone();
+    let gates = desktop.session()?.gates.all();
     save(window, "export-history-title", "countersign-history.csv", async move |file| {
-        write_csv(&gate, view.query(), file).await
+        write_csv(&gates, view.query(), file).await
     })
     .await
 }
@@ -110,21 +109,17 @@ async fn save(
     .await
 }
 
-async fn write_csv(gate: &Gate, mut query: Query, out: impl Write) -> Result<()> {
+async fn write_csv(gates: &[Origin], query: Query, out: impl Write) -> Result<()> {
     let unwritten = |error: csv::Error| problem("export", format!("cannot export: {error}"));
     let mut csv = csv::Writer::from_writer(out);
     csv.write_record(COLUMNS.map(|(name, _)| name)).map_err(unwritten)?;
-    query.limit = ROWS_PER_READ;
-    loop {
-        let page = gate.list(&query).await?;
-        for action in &page.actions {
-            csv.write_record(COLUMNS.map(|(_, read)| inert(&read(action)))).map_err(unwritten)?;
-        }
-        query.after = page.next;
-        if query.after.is_none() {
-            return csv.flush().map_err(|error| unwritten(error.into()));
-        }
+    for gate in gates {
+        let write = |action: Action| {
+            csv.write_record(COLUMNS.map(|(_, read)| inert(&read(&action)))).map_err(unwritten)
+        };
+        gate.each(query.clone(), write).await?;
     }
+    csv.flush().map_err(|error| unwritten(error.into()))
 }
 
 /// Text that no spreadsheet takes for a formula. In many locales they split cells at `;`, where

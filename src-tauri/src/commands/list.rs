@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use countersign_core::policy::Effect;
 use countersign_core::{Action, Flag, State, Time, Verb, text};
-use countersign_gate::{Gate, Query};
+use countersign_gate::Query;
 use countersign_preview::kinds::{self, mcp_call};
 use serde::Serialize;
 use ts_rs::TS;
@@ -12,6 +12,7 @@ use ts_rs::TS;
 use super::view::{Tab, View};
 use super::why;
 use crate::desktop::Desktop;
+use crate::gates::{self, Gates};
 use crate::problem::Result;
 use crate::strings;
 
@@ -38,6 +39,7 @@ pub struct InboxPage {
 #[ts(export)]
 pub struct InboxEntry {
     pub id: String,
+    gate: Option<String>,
     state: State,
     agent: String,
     session: Option<String>,
@@ -61,6 +63,8 @@ impl InboxEntry {
         let by_rule = why::by_rule(&action);
         let Action { id, state, agent, headline, flags, purged, .. } = action;
         let verb = headline.verb;
+        let gate = gates::name_in(&id).map(str::to_owned);
+        let workspaces = if gate.is_some() { &[] } else { workspaces };
         let project = action.folder.as_deref().map(text::one_line).map(PathBuf::from);
         let places: Vec<_> = workspaces.iter().chain(&project).cloned().collect();
         let (title, folder) = match verb {
@@ -81,6 +85,7 @@ impl InboxEntry {
         };
         Self {
             id,
+            gate,
             state,
             agent,
             verb,
@@ -120,22 +125,22 @@ pub async fn list(
     limit: u32,
     reach: u32,
 ) -> Result<InboxPage> {
-    let gate = &desktop.session()?.gate;
+    let gates = &desktop.session()?.gates;
     let query = Query { offset, limit, ..view.query() };
-    let (page, Extent { total, capped, group_starts }, waiting, agents) = tokio::try_join!(
-        gate.list(&query),
-        Extent::of(gate, view.tab, &query, reach.max(offset.saturating_add(limit))),
-        count_waiting(gate),
-        gate.known_agents()
+    let (actions, Extent { total, capped, group_starts }, waiting, agents) = tokio::try_join!(
+        gates.list(&query),
+        Extent::of(gates, view.tab, &query, reach.max(offset.saturating_add(limit))),
+        count_waiting(gates),
+        gates.known_agents()
     )?;
-    let workspaces = &gate.settings().workspaces;
-    let entries = page.actions.into_iter().map(|it| InboxEntry::new(it, workspaces)).collect();
+    let workspaces = &gates.local.settings().workspaces;
+    let entries = actions.into_iter().map(|it| InboxEntry::new(it, workspaces)).collect();
     Ok(InboxPage { tab: view.tab, offset, entries, total, capped, group_starts, waiting, agents })
 }
 
 /// The number on the Waiting tab.
-pub async fn count_waiting(gate: &Gate) -> countersign_gate::Result<u64> {
-    gate.count(&Tab::Waiting.query()).await
+pub async fn count_waiting(gates: &Gates) -> Result<u64> {
+    gates.count(&Tab::Waiting.query()).await
 }
 
 #[derive(Default)]
@@ -146,19 +151,14 @@ struct Extent {
 }
 
 impl Extent {
-    async fn of(
-        gate: &Gate,
-        tab: Tab,
-        query: &Query,
-        reach: u32,
-    ) -> countersign_gate::Result<Self> {
+    async fn of(gates: &Gates, tab: Tab, query: &Query, reach: u32) -> Result<Self> {
         let mut extent = Self::default();
         if tab == Tab::History {
             let most = (reach / COUNT_STEP + 1).saturating_mul(COUNT_STEP);
-            let counted = gate.count_to(query, most.saturating_add(1)).await?;
+            let counted = gates.count_to(query, most.saturating_add(1)).await?;
             return Ok(Self { total: counted.min(most), capped: counted > most, ..extent });
         }
-        for group in gate.groups(query).await? {
+        for group in gates.groups(query).await? {
             extent.group_starts.push(extent.total);
             extent.total += group.count as u32;
         }
@@ -181,9 +181,11 @@ pub async fn locate(
     view: View,
     id: String,
 ) -> Result<RowPlace> {
-    let gate = &desktop.session()?.gate;
-    let tab = Tab::of(&gate.action(&id).await?);
-    let position = if tab == view.tab { gate.position(&view.query(), &id).await? } else { None };
+    let gates = &desktop.session()?.gates;
+    let action = gates.of(&id)?.action(&id).await?;
+    let tab = Tab::of(&action);
+    let position =
+        if tab == view.tab { gates.position(&view.query(), &action).await? } else { None };
     Ok(RowPlace { tab, position })
 }
 

@@ -11,6 +11,7 @@ mod connections;
 mod connectors;
 mod edit;
 mod flagged;
+mod gates;
 mod gist;
 mod grants;
 mod history;
@@ -104,6 +105,13 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         connectors::remove_connector,
         connectors::test_connector,
         connectors::respond,
+        gates::read_invitation,
+        gates::pair_gate,
+        gates::forget_gate,
+        gates::reconnect_gate,
+        gates::accept_new_log,
+        gates::unlock_for,
+        gates::lock_gates,
         rules::rules,
         rules::suggestions,
         rules::overview,

@@ -6,15 +6,17 @@ use countersign_core::audit::Entry;
 use countersign_core::policy::Effect;
 use countersign_core::text::{self, Piece};
 use countersign_core::{Action, State, Time};
-use countersign_gate::Gate;
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::why::{self, Why};
 use crate::desktop::Desktop;
-use crate::problem::{Result, blocking};
+use crate::gates::Origin;
+use crate::problem::{Result, blocking, problem};
 
 const MAX_REASON_CHARS: usize = 300;
+/// A paired gate could link its actions in a ring, or without end.
+const MAX_VERSIONS: usize = 1000;
 
 #[derive(Serialize, TS)]
 #[ts(export)]
@@ -35,7 +37,7 @@ pub struct Moment {
 
 #[tauri::command]
 pub async fn timeline(desktop: tauri::State<'_, Desktop>, id: String) -> Result<Vec<Moment>> {
-    let gate = &desktop.session()?.gate;
+    let gate = &desktop.session()?.gates.of(&id)?;
     let versions = versions(gate, &id).await?;
     let mut moments = Vec::new();
     for (index, action) in versions.iter().enumerate() {
@@ -77,7 +79,7 @@ impl Moment {
             at,
             action: action.id.clone(),
             event: record.event,
-            actor: record.actor.split_once(':').map(|(_, name)| name.to_owned()),
+            actor: record.actor.split_once(':').map(|(_, name)| text::one_line(name)),
             state,
             reason: None,
         }
@@ -85,18 +87,24 @@ impl Moment {
 }
 
 /// Oldest first.
-pub async fn versions(gate: &Gate, id: &str) -> Result<Vec<Action>> {
+pub async fn versions(gate: &Origin, id: &str) -> Result<Vec<Action>> {
     let mut versions = VecDeque::from([gate.action(id).await?]);
+    let room = |versions: &VecDeque<Action>| match versions.len() < MAX_VERSIONS {
+        true => Ok(()),
+        false => Err(problem("too_many", format!("it has over {MAX_VERSIONS} versions"))),
+    };
     while let Some(earlier) = versions.front().and_then(|first| first.replaces.clone()) {
+        room(&versions)?;
         versions.push_front(gate.action(&earlier).await?);
     }
     while let Some(later) = versions.back().and_then(|last| last.replaced_by.clone()) {
+        room(&versions)?;
         versions.push_back(gate.action(&later).await?);
     }
     Ok(versions.into())
 }
 
-async fn revision(gate: &Gate, earlier: &Action, later: &Action) -> Result<&'static str> {
+async fn revision(gate: &Origin, earlier: &Action, later: &Action) -> Result<&'static str> {
     if later.edited_by.is_none() {
         return Ok("refresh");
     }

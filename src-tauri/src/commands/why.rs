@@ -76,7 +76,7 @@ pub async fn considered(
     desktop: tauri::State<'_, Desktop>,
     id: String,
 ) -> Result<Vec<ConsideredRule>> {
-    let mut rules = desktop.session()?.gate.considered(&id).await?;
+    let mut rules = desktop.session()?.gates.of(&id)?.considered(&id).await?;
     rules.sort_by_key(|rule| (rule.error.is_none(), !rule.matched));
     let show = |Considered { rule, effect, matched, values, error }| ConsideredRule {
         rule: text::one_line(&rule),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use countersign_core::{Action, State, Verb, text};
 
-use crate::strings;
+use crate::{gates, strings};
 
 const MAX_SINGLES: usize = 3;
 const MAX_BODY_CHARS: usize = 200;
@@ -55,11 +55,7 @@ impl Board {
 
     pub fn record(&mut self, action: &Action) {
         if action.state != State::Staged {
-            self.seen.remove(&action.id);
-            self.announced.remove(&action.id);
-            self.summarised.take_if(|_| self.announced.is_empty());
-            self.held.remove(&action.id);
-            self.released.take_if(|_| self.held.is_empty());
+            self.clear(&action.id);
         } else if !is_operators_own(action) && self.seen.insert(action.id.clone()) {
             if self.quiet {
                 self.held.insert(action.id.clone());
@@ -72,6 +68,27 @@ impl Board {
                 None => Some(self.announced.len()).filter(|&count| count > MAX_SINGLES),
             };
         }
+    }
+
+    /// `waiting` is all that waits at `gate`. What is new in it makes one notification at most.
+    pub fn catch_up(&mut self, gate: &str, waiting: &[Action]) {
+        let waits: HashSet<_> = waiting.iter().map(|action| &action.id).collect();
+        let is_over = |id: &&String| gates::name_in(id) == Some(gate) && !waits.contains(id);
+        let over: Vec<_> = self.seen.iter().filter(is_over).cloned().collect();
+        over.iter().for_each(|id| self.clear(id));
+        let before = self.announced.len();
+        waiting.iter().for_each(|action| self.record(action));
+        if self.announced.len() > before + 1 {
+            self.summarised.get_or_insert(self.announced.len());
+        }
+    }
+
+    fn clear(&mut self, id: &str) {
+        self.seen.remove(id);
+        self.announced.remove(id);
+        self.summarised.take_if(|_| self.announced.is_empty());
+        self.held.remove(id);
+        self.released.take_if(|_| self.held.is_empty());
     }
 
     pub fn notices(&self) -> HashMap<Key, Notice> {
@@ -114,7 +131,11 @@ fn is_operators_own(action: &Action) -> bool {
 }
 
 fn single(action: &Action) -> Notice {
-    let agent = text::one_line(&action.agent);
+    let mut agent = text::one_line(&action.agent);
+    if let Some(gate) = gates::name_in(&action.id) {
+        agent =
+            strings::text("notification-from", [("agent", agent.into()), ("name", gate.into())]);
+    }
     let verb: &str = action.headline.verb.into();
     Notice {
         title: strings::text(

@@ -27,12 +27,23 @@ const GATHER: Duration = Duration::from_millis(250);
 /// The clock is read, not a timer set, as the machine may sleep or change its time zone.
 const CLOCK_CHECK: Duration = Duration::from_secs(15);
 
-/// Dropping it withdraws every notification.
-pub struct Notifier(mpsc::UnboundedSender<Action>);
+/// Dropping the last one withdraws every notification.
+#[derive(Clone)]
+pub struct Notifier(mpsc::UnboundedSender<News>);
+
+enum News {
+    Changed(Box<Action>),
+    CaughtUp { gate: String, waiting: Vec<Action> },
+}
 
 impl Notifier {
     pub fn changed(&self, action: Action) {
-        let _ = self.0.send(action);
+        let _ = self.0.send(News::Changed(Box::new(action)));
+    }
+
+    /// `waiting` is all that waits at a paired gate.
+    pub fn caught_up(&self, gate: &str, waiting: Vec<Action>) {
+        let _ = self.0.send(News::CaughtUp { gate: gate.to_owned(), waiting });
     }
 }
 
@@ -47,7 +58,7 @@ pub fn start(app: AppHandle) -> (Notifier, impl Future<Output = ()>) {
     (Notifier(sender), run(app, changes))
 }
 
-async fn run(app: AppHandle, mut changes: mpsc::UnboundedReceiver<Action>) {
+async fn run(app: AppHandle, mut changes: mpsc::UnboundedReceiver<News>) {
     let mut board = Board::default();
     let mut live = Live::default();
     let mut due = None;
@@ -58,9 +69,12 @@ async fn run(app: AppHandle, mut changes: mpsc::UnboundedReceiver<Action>) {
     loop {
         tokio::select! {
             change = changes.recv() => {
-                let Some(action) = change else { break };
+                let Some(news) = change else { break };
                 board.set_quiet(is_quiet(&choices));
-                board.record(&action);
+                match news {
+                    News::Changed(action) => board.record(&action),
+                    News::CaughtUp { gate, waiting } => board.catch_up(&gate, &waiting),
+                }
             }
             _ = clock.tick(), if board.is_holding() => board.set_quiet(is_quiet(&choices)),
             Ok(()) = choices.changed() => board.set_quiet(is_quiet(&choices)),

@@ -4,6 +4,7 @@ import type { Consequence } from "./Consequence";
 import type { Digest } from "./Digest";
 import type { EditedBy } from "./EditedBy";
 import type { FlaggedQuote } from "./FlaggedQuote";
+import type { Hold } from "./Hold";
 import type { InboxEntry } from "./InboxEntry";
 import type { Performer } from "./Performer";
 import type { Piece } from "./Piece";
@@ -38,4 +39,4 @@ project: string | null,
 /**
  * The project, where adding it as a workspace would let the gate check such a request.
  */
-workspace_offer: string | null, note: Array<Piece> | null, decided_by: string | null, reason: Array<Piece> | null, result: Report | null, replaced_by: string | null, overlaps: Array<InboxEntry>, target_moved: boolean, flagged: Array<FlaggedQuote>, choices: Choices, };
+workspace_offer: string | null, note: Array<Piece> | null, decided_by: string | null, reason: Array<Piece> | null, result: Report | null, replaced_by: string | null, overlaps: Array<InboxEntry>, target_moved: boolean, flagged: Array<FlaggedQuote>, hold: Hold | null, choices: Choices, };

@@ -5,7 +5,7 @@ import type { State } from "./State";
 import type { Time } from "./Time";
 import type { Verb } from "./Verb";
 
-export type InboxEntry = { id: string, state: State, agent: string, session: string | null, 
+export type InboxEntry = { id: string, gate: string | null, state: State, agent: string, session: string | null, 
 /**
  * The last name of the folder that its agent works in.
  */

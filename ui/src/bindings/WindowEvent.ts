@@ -3,4 +3,4 @@
 /**
  * A hint: the window answers by asking for what it shows.
  */
-export type WindowEvent = { "type": "changed", ids: Array<string>, } | { "type": "open", id: string, } | { "type": "settings_changed" } | { "type": "demo_spoke" };
+export type WindowEvent = { "type": "changed", ids: Array<string>, } | { "type": "open", id: string, } | { "type": "settings_changed" } | { "type": "gates_changed" } | { "type": "demo_spoke" };

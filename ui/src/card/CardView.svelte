@@ -6,6 +6,7 @@
 
 <script lang="ts">
   import Archive from "@lucide/svelte/icons/archive";
+  import ShieldX from "@lucide/svelte/icons/shield-x";
   import { untrack } from "svelte";
   import type { Card } from "../bindings/Card";
   import { Draft } from "../edit/draft.svelte";
@@ -16,6 +17,7 @@
   import ChangeView from "../previews/change/ChangeView.svelte";
   import PreviewView from "../previews/PreviewView.svelte";
   import Revealed from "../previews/Revealed.svelte";
+  import Callout from "../widgets/Callout.svelte";
   import ErrorNote from "../widgets/ErrorNote.svelte";
   import Approvals from "./Approvals.svelte";
   import DecisionBar from "./DecisionBar.svelte";
@@ -86,7 +88,14 @@
         onallow={canAllow ? () => (allowing = true) : undefined}
       />
     {/if}
-    <ErrorNote problem={card.preview_problem} />
+    {#if card.preview_problem?.code === "tampered"}
+      <Callout tone="danger" icon={ShieldX} role="alert" data-testid="mismatch">
+        <p><strong>{t("mismatch")}</strong> {t("mismatch-about")}</p>
+        <p class="selectable">{card.preview_problem.message}</p>
+      </Callout>
+    {:else}
+      <ErrorNote problem={card.preview_problem} />
+    {/if}
   </div>
   {#if !editing || inPlace}
     <div class="preview">

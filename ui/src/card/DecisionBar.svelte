@@ -70,6 +70,7 @@
 
   /** Why the card cannot be approved, or is not done, just now. */
   const waitsFor = $derived.by(() => {
+    if (card.hold) return `hold-${card.hold}`;
     if (standing === "applying") return "waits-running";
     if (draft.changed) return "edit-unsaved";
     if (allowed.approve && paused) return "waits-paused";
@@ -217,7 +218,7 @@
       <!-- A short command is unseen only until it is first drawn. -->
       {#if waitsFor && (waitsFor !== "waits-unseen" || isArmed())}
         <p class="line grow waits" id="waits" role="status" data-testid="waits">
-          <Info size={14} />{t(waitsFor)}
+          <Info size={14} />{t(waitsFor, { name: card.entry.gate ?? "" })}
         </p>
       {:else}
         <span class="grow clipped muted mono" title={t("hash-about", { hash: card.hash })}>

@@ -7,6 +7,7 @@
   import ShieldCheck from "@lucide/svelte/icons/shield-check";
   import ShieldQuestionMark from "@lucide/svelte/icons/shield-question-mark";
   import type { Card } from "../bindings/Card";
+  import GateTag from "../gates/GateTag.svelte";
   import { t } from "../lib/i18n";
   import { moment, timeLeft } from "../lib/time";
   import Consequence from "./Consequence.svelte";
@@ -41,6 +42,7 @@
       {effect}
     />{/if}
   <ul class="muted">
+    {#if entry.gate}<li style:--tag-width="40ch"><GateTag name={entry.gate} /></li>{/if}
     {#if card.target_moved || entry.state === "stale"}
       <li class="basis tone-warning"><ShieldAlert size={14} />{t("checked-earlier")}</li>
     {:else if card.preview?.checked}

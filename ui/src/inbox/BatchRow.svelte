@@ -1,6 +1,7 @@
 <!-- One request in a batch: what it will do or why it is left out, and then how it went. -->
 <script lang="ts">
   import type { BatchItem } from "../bindings/BatchItem";
+  import GateTag from "../gates/GateTag.svelte";
   import { t } from "../lib/i18n";
   import { flags, states, verbs } from "../lib/looks";
   import Counts from "../previews/Counts.svelte";
@@ -31,6 +32,7 @@
         {t(`verb-${entry.verb}`)}
         <bdi>{entry.title}</bdi>
         <span class="muted small">{entry.folder ? `${entry.folder} · ` : ""}{entry.agent}</span>
+        {#if entry.gate}<GateTag name={entry.gate} />{/if}
       </span>
       {#if gist?.type === "files"}<Counts added={gist.added} removed={gist.removed} />{/if}
       {#if outcome && "state" in outcome}

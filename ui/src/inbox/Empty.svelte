@@ -3,19 +3,19 @@
   import Inbox from "@lucide/svelte/icons/inbox";
   import SearchX from "@lucide/svelte/icons/search-x";
   import Unplug from "@lucide/svelte/icons/unplug";
-  import type { Outage } from "../bindings/Outage";
   import { t } from "../lib/i18n";
   import type { InboxState } from "./inbox.svelte";
 
   interface Props {
     inbox: InboxState;
-    outages: Outage[];
+    /** Some source of requests cannot be heard. */
+    down: boolean;
     onsettings: () => void;
   }
 
-  let { inbox, outages, onsettings }: Props = $props();
+  let { inbox, down, onsettings }: Props = $props();
 
-  const blind = $derived(inbox.tab === "waiting" && outages.length > 0);
+  const blind = $derived(inbox.tab === "waiting" && down);
   const why = $derived(inbox.filtered ? "filtered" : blind ? "down" : inbox.tab);
   const Icon = $derived({ filtered: SearchX, down: Unplug, waiting: Inbox, history: Archive }[why]);
 </script>

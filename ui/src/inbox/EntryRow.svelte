@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { InboxEntry } from "../bindings/InboxEntry";
   import type { Tab } from "../bindings/Tab";
+  import GateTag from "../gates/GateTag.svelte";
   import { t } from "../lib/i18n";
   import { flags, states, verbs } from "../lib/looks";
   import { age, endsSoon, moment, timeLeft } from "../lib/time";
@@ -61,6 +62,7 @@
       <time class="muted" datetime={time} title={moment(time)}>{age(time)}</time>
     </div>
     <div class="line about">
+      {#if entry.gate}<GateTag name={entry.gate} />{/if}
       <span class="grow clipped muted">{about}</span>
       {#each entry.flags as flag (flag)}
         {const Icon = $derived(flags[flag])}

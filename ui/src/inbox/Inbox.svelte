@@ -1,14 +1,18 @@
 <script lang="ts">
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import { Tabs } from "bits-ui";
-  import { onMount } from "svelte";
+  import { onMount, untrack } from "svelte";
   import type { Launch } from "../bindings/Launch";
   import type { Setup } from "../bindings/Setup";
   import type { Tab } from "../bindings/Tab";
   import CardView from "../card/CardView.svelte";
   import Demo from "../demo/Demo.svelte";
+  import GateAlert from "../gates/GateAlert.svelte";
+  import LockButton from "../gates/LockButton.svelte";
+  import PassphraseDialog from "../gates/PassphraseDialog.svelte";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
+  import { asking } from "../lib/passphrase.svelte";
   import { useShortcuts, type Shortcut } from "../lib/shortcuts.svelte";
   import RulesButton from "../policy/RulesButton.svelte";
   import Settings from "../setup/Settings.svelte";
@@ -28,23 +32,35 @@
     setup: Setup;
     demo: boolean;
     opened: string | undefined;
+    pairing: boolean;
     onlaunch: (next: Launch) => void;
   }
 
-  let { setup = $bindable(), demo, opened, onlaunch }: Props = $props();
+  let { setup = $bindable(), demo, opened, pairing, onlaunch }: Props = $props();
 
   const inbox = new InboxState();
   const problem = $derived(inbox.problem);
   let list: { focus: () => void };
-  let settingsOpen = $state(false);
+  let settingsOpen = $state(untrack(() => pairing));
+  let section = $state(untrack(() => (pairing ? "gates" : "connections")));
   let rulesOpen = $state(false);
   let moveSeen = $state(false);
   const movedFrom = $derived(moveSeen ? null : setup.moved_from);
+  const absent = $derived(setup.gates.filter(({ reach }) => reach !== "live"));
+
+  function onsettings() {
+    if (absent.length) section = "gates";
+    settingsOpen = true;
+  }
 
   onMount(() => {
     void inbox.start(opened);
     return ipc.onEvent((event) => {
-      if (event.type === "open") settingsOpen = rulesOpen = false;
+      if (event.type === "open") {
+        settingsOpen = rulesOpen = false;
+        // Or the passphrase would be typed over one card, and sign for another.
+        asking.question?.answer(false);
+      }
       inbox.hear(event);
     });
   });
@@ -73,8 +89,9 @@
     <header class="line">
       <Logo size={22} />
       <span class="grow">{t("app-name")}</span>
+      <LockButton gates={setup.gates} />
       <RulesButton {setup} bind:open={rulesOpen} />
-      <Settings bind:setup bind:open={settingsOpen} />
+      <Settings bind:setup bind:open={settingsOpen} bind:section />
     </header>
     <!-- Or a tab that gets its focus back with the window would undo a notification click. -->
     <Tabs.Root
@@ -101,7 +118,7 @@
     <StatusLine {inbox} url={setup.url} />
   </nav>
   <main>
-    {#if movedFrom || problem || setup.outages.length}
+    {#if movedFrom || problem || setup.outages.length || absent.length}
       <div class="alerts stack">
         {#if movedFrom}
           <Callout tone="warning" icon={TriangleAlert} data-testid="gate-moved">
@@ -109,6 +126,7 @@
             <button class="link" onclick={() => (moveSeen = true)}>{t("dismiss")}</button>
           </Callout>
         {/if}
+        {#each absent as gate (gate.name)}<GateAlert {gate} />{/each}
         <Outages outages={setup.outages} />
         <ErrorNote {problem} />
       </div>
@@ -117,13 +135,16 @@
       {#key inbox.card.entry.id + inbox.card.hash}<CardView
           card={inbox.card}
           {inbox}
-          paused={setup.paused}
+          paused={setup.paused && !inbox.card.entry.gate}
         />{/key}
     {:else if inbox.page?.total === 0 && !problem}
-      <Empty {inbox} outages={setup.outages} onsettings={() => (settingsOpen = true)} />
+      <Empty {inbox} down={setup.outages.length + absent.length > 0} {onsettings} />
     {/if}
   </main>
 </div>
+{#if asking.question}
+  {#key asking.question}<PassphraseDialog question={asking.question} />{/key}
+{/if}
 
 <style>
   .inbox {

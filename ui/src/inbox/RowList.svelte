@@ -107,10 +107,12 @@
       style:--heading-height="{HEADING_HEIGHT}px"
     >
       {#each runs as run (grouped ? run.key : "")}
-        {const { agent, project, session } = $derived(run.first)}
+        {const { gate, agent, project, session } = $derived(run.first)}
         <div
           role={grouped ? "group" : undefined}
-          aria-label={grouped ? [agent, project, session].filter(Boolean).join(", ") : undefined}
+          aria-label={grouped
+            ? [gate, agent, project, session].filter(Boolean).join(", ")
+            : undefined}
         >
           {#if grouped && run.position === run.start}
             <GroupHeading

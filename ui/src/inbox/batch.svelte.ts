@@ -48,6 +48,7 @@ export class Batch {
     for (const item of this.included) {
       if (this.stopping) break;
       const outcome = await ipc.decideInBatch(item, this.decision, reason).catch(ipc.asProblem);
+      if ("code" in outcome && outcome.code === "cancelled") break;
       this.outcomes.set(item.entry.id, outcome);
     }
     this.stage = "done";

@@ -36,7 +36,7 @@ export function runsOf(page: InboxPage) {
   const cuts = page.entries
     .map((first, index) => ({ first, index, group: groupAt(page, page.offset + index) }))
     .filter(({ index, group }) => index === 0 || group.start === page.offset + index);
-  const names = cuts.map(({ first }) => `${first.agent} ${first.session}`);
+  const names = cuts.map(({ first }) => `${first.gate} ${first.agent} ${first.session}`);
   return cuts.map(({ first, index, group }, run) => ({
     ...group,
     // Two sessions can be drawn alike.

@@ -109,6 +109,10 @@ export class InboxState {
       const related = [this.selected, ...(this.card?.overlaps.map(({ id }) => id) ?? [])];
       const matters = (id: string) => related.includes(id) && !this.#deciding.has(id);
       if (event.ids.some(matters)) void this.opening.request();
+    } else if (event.type === "gates_changed") {
+      this.#ahead.read(undefined);
+      void this.listing.request();
+      void this.opening.request();
     }
   }
 
@@ -290,8 +294,14 @@ export class InboxState {
     if (this.card?.entry.id !== id) this.card = this.#ahead.take(id) ?? this.card;
     const card = await ipc.card(id).catch((error: unknown) => {
       this.card = null;
-      throw error;
+      if (ipc.asProblem(error).code !== "not_paired") throw error;
     });
+    if (!card) {
+      // Its gate was forgotten, and took its rows along.
+      if (id === this.selected) this.selected = null;
+      this.ticks.clear();
+      return void this.listing.request();
+    }
     // The same preview object keeps the diff's place while the rest of the card changes.
     const same = this.card?.entry.id === id && this.card.hash === card.hash;
     if (same && this.card?.preview && card.preview) {

@@ -56,7 +56,7 @@ export class Ticks {
   /** Ticks the group that `member` is in, or unticks it if all of it is ticked. */
   group(member: InboxEntry, { start, count }: { start: number; count: number }) {
     const belongs = (row: InboxEntry) =>
-      row.agent === member.agent && row.session === member.session;
+      row.gate === member.gate && row.agent === member.agent && row.session === member.session;
     return this.#read(async (view) => {
       const rows = (await this.#rows(view, start, count)).filter(belongs);
       if (!rows.every(({ id }) => this.ids.has(id))) return rows;

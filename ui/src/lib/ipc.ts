@@ -23,6 +23,7 @@ import type { EditStart } from "../bindings/EditStart";
 import type { FormPage } from "../bindings/FormPage";
 import type { GrantOffer } from "../bindings/GrantOffer";
 import type { InboxPage } from "../bindings/InboxPage";
+import type { InvitationView } from "../bindings/InvitationView";
 import type { Launch } from "../bindings/Launch";
 import type { LimitsForm } from "../bindings/LimitsForm";
 import type { ListView } from "../bindings/ListView";
@@ -51,10 +52,24 @@ import type { TablePage } from "../bindings/TablePage";
 import type { Typable } from "../bindings/Typable";
 import type { Verdict } from "../bindings/Verdict";
 import type { WindowEvent } from "../bindings/WindowEvent";
+import { t } from "./i18n";
+import { ask } from "./passphrase.svelte";
 
 export function asProblem(error: unknown): Problem {
   const known = typeof error === "object" && error !== null && "code" in error;
   return known ? (error as Problem) : { code: "window", message: String(error) };
+}
+
+/** A call that needs a signing key. If Rust wants the passphrase first, it has sent nothing yet. */
+async function signed<T>(command: string, args: { id: string } & Record<string, unknown>) {
+  try {
+    return await invoke<T>(command, args);
+  } catch (error) {
+    const problem = asProblem(error);
+    if (problem.code !== "locked" && problem.code !== "passphrase_rule") throw error;
+    if (await ask(args.id, problem)) return invoke<T>(command, args);
+    throw { code: "cancelled", message: t("passphrase-cancelled") } satisfies Problem;
+  }
 }
 
 const hearers = new Set<(event: WindowEvent) => void>();
@@ -86,16 +101,16 @@ export const locate = (view: ListView, id: string) => invoke<RowPlace>("locate",
 export const summariseBatch = (ids: string[], decision: Decision) =>
   invoke<BatchItem[]>("summarise_batch", { ids, decision });
 export const decideInBatch = (item: BatchItem, decision: Decision, reason: string | null) =>
-  invoke<Decided>("decide_in_batch", { id: item.entry.id, hash: item.hash, decision, reason });
+  signed<Decided>("decide_in_batch", { id: item.entry.id, hash: item.hash, decision, reason });
 export const checkAudit = () => invoke<AuditCheck>("check_audit");
 export const exportAudit = () => invoke<string | null>("export_audit");
 export const exportHistory = (view: ListView) => invoke<string | null>("export_history", { view });
 
 export const card = (id: string) => invoke<Card>("card", { id });
 export const decide = (shown: Card, decision: Decision, reason: string | null) =>
-  invoke<Decided>("decide", { id: shown.entry.id, hash: shown.hash, decision, reason });
-export const refresh = (id: string) => invoke<string>("refresh", { id });
-export const settle = (id: string, verdict: Verdict) => invoke<null>("settle", { id, verdict });
+  signed<Decided>("decide", { id: shown.entry.id, hash: shown.hash, decision, reason });
+export const refresh = (id: string) => signed<string>("refresh", { id });
+export const settle = (id: string, verdict: Verdict) => signed<null>("settle", { id, verdict });
 
 export const considered = (id: string) => invoke<ConsideredRule[]>("considered", { id });
 export const offerGrant = (action: string, span: Span | null) =>
@@ -116,7 +131,7 @@ export const previewImage = (id: string, file: number, side: Side) =>
 
 export const timeline = (id: string) => invoke<Moment[]>("timeline", { id });
 export const changeStanding = (id: string) => invoke<ChangeStanding>("change_standing", { id });
-export const undo = (id: string) => invoke<string>("undo", { id });
+export const undo = (id: string) => signed<string>("undo", { id });
 
 const shown = ({ entry, hash }: Card) => ({ id: entry.id, hash });
 export const editStart = (card: Card) => invoke<EditStart>("edit_start", shown(card));
@@ -126,7 +141,7 @@ export const editHunks = (card: Card, file: number, first: number) =>
   invoke<EditableHunk[]>("edit_hunks", { ...shown(card), file, first });
 export const editText = (card: Card, file: number) =>
   invoke<Typable>("edit_text", { ...shown(card), file });
-export const edit = (card: Card, edit: Edit) => invoke<string>("edit", { ...shown(card), edit });
+export const edit = (card: Card, edit: Edit) => signed<string>("edit", { ...shown(card), edit });
 
 export const rules = () => invoke<RulesView>("rules");
 export const suggestions = () => invoke<Suggestion[]>("suggestions");
@@ -197,7 +212,17 @@ export const testConnector = (
 ) => invoke<number>("test_connector", { kind, replaces, name, url, key });
 export const removeConnector = (name: string) => invoke<null>("remove_connector", { name });
 export const respond = (card: Card, message: string) =>
-  invoke<string>("respond", { ...shown(card), message });
+  signed<string>("respond", { ...shown(card), message });
+
+export const readInvitation = (text: string) => invoke<InvitationView>("read_invitation", { text });
+export const pairGate = (text: string, passphrase: string) =>
+  invoke<null>("pair_gate", { text, passphrase });
+export const forgetGate = (name: string) => invoke<null>("forget_gate", { name });
+export const reconnectGate = (name: string) => invoke<null>("reconnect_gate", { name });
+export const acceptNewLog = (name: string) => invoke<null>("accept_new_log", { name });
+export const unlockFor = (id: string, passphrase: string) =>
+  invoke<null>("unlock_for", { id, passphrase });
+export const lockGates = () => invoke<null>("lock_gates");
 
 export const setup = () => invoke<Setup>("setup");
 export const settings = () => invoke<SettingsView>("settings");

@@ -13,7 +13,13 @@
   import { Statuses } from "./connect/statuses.svelte";
   import Page from "./Page.svelte";
 
-  let { setup = $bindable(), ondone }: { setup: Setup; ondone: () => void } = $props();
+  interface Props {
+    setup: Setup;
+    ondone: () => void;
+    onpair: () => void;
+  }
+
+  let { setup = $bindable(), ondone, onpair }: Props = $props();
 
   let command = $state<string>();
   let arrived = $state(false);
@@ -43,6 +49,11 @@
         </button>
       </Callout>
     {/if}
+    <div>
+      <button class="button quiet" data-testid="setup-pair" onclick={onpair}>
+        {t("gate-first-run")}
+      </button>
+    </div>
   </Page>
 {:else if !command}
   <Page

@@ -7,6 +7,7 @@
   import Globe from "@lucide/svelte/icons/globe";
   import MailIcon from "@lucide/svelte/icons/mail";
   import Cable from "@lucide/svelte/icons/cable";
+  import Network from "@lucide/svelte/icons/network";
   import Power from "@lucide/svelte/icons/power";
   import Server from "@lucide/svelte/icons/server";
   import SettingsIcon from "@lucide/svelte/icons/settings";
@@ -25,6 +26,7 @@
   import Connections from "./settings/Connections.svelte";
   import Connectors from "./settings/Connectors.svelte";
   import Endpoints from "./settings/Endpoints.svelte";
+  import Gates from "./settings/Gates.svelte";
   import General from "./settings/General.svelte";
   import Mail from "./settings/Mail.svelte";
   import McpServers from "./settings/McpServers.svelte";
@@ -36,6 +38,7 @@
     { name: "connections", icon: Cable, view: Connections },
     { name: "agents", icon: Bot, view: Agents },
     { name: "workspaces", icon: Folder, view: Workspaces },
+    { name: "gates", icon: Network, view: Gates },
     { name: "mcp", icon: Server, view: McpServers },
     { name: "mail", icon: MailIcon, view: Mail },
     { name: "endpoints", icon: Globe, view: Endpoints },
@@ -49,9 +52,14 @@
   /** An agent's calls change when it was last seen, and nothing tells of them. */
   const REREAD_MS = 5000;
 
-  let { setup = $bindable(), open = $bindable() }: { setup: Setup; open: boolean } = $props();
+  interface Props {
+    setup: Setup;
+    open: boolean;
+    section: string;
+  }
 
-  let section = $state("connections");
+  let { setup = $bindable(), open = $bindable(), section = $bindable() }: Props = $props();
+
   let view = $state.raw<SettingsView>();
   const reading = new Reload(async () => void (view = await ipc.settings()));
   const reload = () => reading.request();

@@ -6,7 +6,7 @@
 
   interface Props {
     /** Starts the ids of its strings. */
-    kind: "agent" | "mcp" | "workspace" | "endpoint" | "backend" | "connector" | "portal";
+    kind: "agent" | "mcp" | "workspace" | "endpoint" | "backend" | "connector" | "portal" | "gate";
     entries: Entry[];
     remove: (name: string) => Promise<unknown>;
     detail?: Snippet<[Entry]>;
