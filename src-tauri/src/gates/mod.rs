@@ -61,8 +61,7 @@ impl Gates {
                 (Vec::new(), Some(Outage { source, problem, since, partial: false }))
             }
         };
-        let mut remotes = join_all(paired.into_iter().map(|it| Remote::open(&home, it))).await;
-        remotes.sort_by(|one, other| one.name().cmp(other.name()));
+        let remotes = join_all(paired.into_iter().map(|it| Remote::open(&home, it))).await;
         let remotes = watch::Sender::new(remotes);
         Self { local, home, signer, remotes, unreadable, confirmed: Mutex::default() }
     }
@@ -119,8 +118,13 @@ impl Gates {
             return Err(problem(NO_KEYRING, strings::text("gate-needs-keyring", [])));
         }
         let paired = pairing::pair(&self.home, invitation, passphrase, true).await?;
+        // Pairing again takes the place of the earlier pairing, and takes over its cache.
+        if let Some(earlier) = self.remotes().iter().find(|it| it.paired.id == paired.id) {
+            earlier.close().await;
+        }
         let remote = Remote::open(&self.home, paired).await;
         self.remotes.send_modify(|remotes| {
+            remotes.retain(|other| other.paired.id != remote.paired.id);
             remotes.insert(remotes.partition_point(|it| it.name() < remote.name()), remote);
         });
         Ok(())

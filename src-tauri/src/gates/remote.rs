@@ -13,7 +13,7 @@ use tokio::sync::watch;
 use ts_rs::TS;
 
 use super::{Origin, SEPARATOR, own_id};
-use crate::problem::Result;
+use crate::problem::{Result, problem};
 
 const CACHE_FILE: &str = "cache.db";
 const MAX_CAUSE_CHARS: usize = 400;
@@ -75,7 +75,11 @@ impl GateView {
 impl Remote {
     pub async fn open(home: &Home, paired: Paired) -> Arc<Self> {
         let file = paired.folder(home).join(CACHE_FILE);
-        let replica = async { Replica::open(&file, paired.reader(home).await?).await }.await;
+        let replica = match paired.name.contains(SEPARATOR) {
+            // Its actions would pass for those of the gate whose name comes before that.
+            true => Err(problem("bad_name", format!("a gate's name cannot hold {SEPARATOR}"))),
+            false => async { Replica::open(&file, paired.reader(home).await?).await }.await,
+        };
         Arc::new(Self { paired, replica, unlocked: watch::Sender::new(None) })
     }
 

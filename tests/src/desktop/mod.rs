@@ -4,6 +4,7 @@
 
 mod app;
 mod first_run;
+mod gates;
 mod inbox;
 mod input;
 mod keyring;

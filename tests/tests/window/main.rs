@@ -27,6 +27,8 @@ mod mcp;
 mod notifications;
 mod previews;
 mod queue;
+mod remote;
+mod remote_tour;
 mod resident;
 mod rules;
 mod rules_tour;

@@ -5,6 +5,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use countersign_core::State;
 use countersign_tests::desktop::{Desktop, Keyring, Window, hook, row};
+use countersign_tests::serve::Serve;
 use countersign_tests::{PATIENCE, file_write};
 use serde_json::{Value, json};
 
@@ -57,9 +58,14 @@ pub async fn run() {
         window.see_no(&row(&id)).await;
     }
 
+    let remote_rows = remote_rows(&window).await;
     print_table(
         "Stage to a visible row",
-        &[("until the agent has its answer", &answers), ("until the row is painted", &rows)],
+        &[
+            ("until the agent has its answer", &answers),
+            ("until the row is painted", &rows),
+            ("the same from a paired gate, over TLS on loopback", &remote_rows),
+        ],
     );
     print_table(
         "Approve in the window, 1 KiB file",
@@ -68,6 +74,26 @@ pub async fn run() {
             ("from the click until the agent hears", &approvals),
         ],
     );
+}
+
+async fn remote_rows(window: &Window) -> Timings {
+    let serve = Serve::start_tls().await;
+    let gate = window.pair(&serve.invite("bench").await).await;
+    let mut rows = Timings::default();
+    for round in 0..WARM_UP + ROUNDS {
+        let (name, content) = (format!("remote-{round}.txt"), content(round, 1 << 10));
+        window.script(WATCH_FOR_ROW, &[json!(hook("row")), json!(name)]).await;
+        let staged_at = SystemTime::now();
+        let action = serve.stage_write(&name, &content).await;
+        let painted_at = page_time(window.script("return rowPainted", &[]).await);
+        rows.add(painted_at.duration_since(staged_at).unwrap());
+
+        let id = format!("{gate}/{}", action.id);
+        window.review(&id).await;
+        serve.approve(&action).await;
+        window.see_no(&row(&id)).await;
+    }
+    rows
 }
 
 /// The page and this program read the same clock, the page in whole milliseconds.
