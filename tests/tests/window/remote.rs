@@ -287,7 +287,7 @@ async fn a_refresh_an_edit_and_an_undo_are_staged_at_the_actions_own_gate() {
 
     let fresh = server.serve.waiting().await;
     window.armed(&server.id(&fresh)).await;
-    let choices = json!({ "files": [{ "file": 0, "text": "edited\n" }] });
+    let choices = json!({ "files": [{ "type": "retype", "file": 0, "text": "edited\n" }] });
     let edit = json!({ "id": server.id(&fresh), "hash": fresh.hash, "edit": choices });
     let staged = invoke(window, "edit", edit).await;
     let edited = server.serve.waiting().await;
