@@ -88,8 +88,8 @@ impl Gates {
         let decided = match key.holder {
             Holder::Local(gate, signer) => {
                 let subject = Subject { gate: &gate.info().id, action: id, hash };
-                let mark = match confirmed {
-                    true => signer.mark_with_passphrase(subject, decision, reason),
+                let mark = match confirmed && decision == Decision::Approve {
+                    true => signer.approve_with_passphrase(subject),
                     false => signer.mark(subject, decision, reason),
                 };
                 gate.decide(id, &mark).await.map_err(Problem::from)
