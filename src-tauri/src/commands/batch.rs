@@ -161,12 +161,13 @@ async fn examine(gates: &Gates, id: String, decision: Decision) -> Result<BatchI
 fn left_out(action: &Action, decision: Decision, has_gist: bool, moved: bool) -> Option<LeftOut> {
     let approves = decision == Decision::Approve;
     let event = if approves { Event::Approve } else { Event::Discard };
+    let needs_others = action.approvals.as_ref().is_some_and(|it| !it.required.quorums.is_empty());
     [
         (lifecycle::next(action.standing(), event, system::now()).is_none(), LeftOut::State),
         (approves && !action.flags.is_empty(), LeftOut::Flagged),
         (approves && moved, LeftOut::TargetMoved),
         (approves && !has_gist, LeftOut::NoPreview),
-        (approves && action.approvals.is_some(), LeftOut::Team),
+        (approves && needs_others, LeftOut::Team),
     ]
     .into_iter()
     .find_map(|(applies, why)| applies.then_some(why))
