@@ -161,7 +161,8 @@ async fn examine(gates: &Gates, id: String, decision: Decision) -> Result<BatchI
 fn left_out(action: &Action, decision: Decision, has_gist: bool, moved: bool) -> Option<LeftOut> {
     let approves = decision == Decision::Approve;
     let event = if approves { Event::Approve } else { Event::Discard };
-    let needs_others = action.approvals.as_ref().is_some_and(|it| !it.required.quorums.is_empty());
+    let mut quorums = action.approvals.iter().flat_map(|it| &it.required.quorums);
+    let needs_others = quorums.any(|it| it.count > 1 || !it.operators.is_empty());
     [
         (lifecycle::next(action.standing(), event, system::now()).is_none(), LeftOut::State),
         (approves && !action.flags.is_empty(), LeftOut::Flagged),

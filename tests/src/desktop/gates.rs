@@ -24,7 +24,8 @@ impl Window {
         let before = names().await;
         self.click(&hook("gate-pair")).await;
         let is_new = |name: &String| !before.contains(name);
-        let name = crate::wait_for("the gate", async || names().await.into_iter().find(is_new)).await;
+        let name =
+            crate::wait_for("the gate", async || names().await.into_iter().find(is_new)).await;
         self.see(&format!("[data-name='{name}'] [data-reach='live']")).await;
         self.close_settings().await;
         name

@@ -2,7 +2,7 @@
 //! operator who has no agent of their own, and whose access is revoked in the end.
 
 use countersign_tests::desktop::{Desktop, Keyring, Theme, Tour, Window, hook};
-use countersign_tests::serve::Serve;
+use countersign_tests::serve::remote::Remote;
 
 use crate::remote::{OPERATOR, Server, alert};
 
@@ -26,7 +26,7 @@ async fn through_a_remote_gate(theme: Theme) {
     window.fill(&hook("gate-invitation"), "hello").await;
     tour.stop(window, "gates-none", &hook("error")).await;
 
-    let serve = Serve::start_tls().await;
+    let serve = Remote::start().await;
     window.enter_invitation(&serve.invite("unused").await).await;
     tour.stop(window, "gates-invitation", &hook("gate-pins")).await;
     window.close_settings().await;
@@ -49,7 +49,7 @@ async fn through_a_remote_gate(theme: Theme) {
     server.serve.restart().await;
     window.armed(&second).await;
 
-    server.serve.revoke(OPERATOR).await;
+    server.serve.admin(&["operator", "revoke", OPERATOR]).await;
     tour.stop(window, "remote-revoked", &alert("revoked")).await;
     window.see_no(&hook("approve")).await;
 }

@@ -56,11 +56,17 @@ pub fn variable(name: &str) -> Option<String> {
 
 impl Agent {
     pub fn new(url: &str, token: &str) -> Result<Self> {
+        Self::trusting(url, token, None)
+    }
+
+    /// An `authority`, in PEM, takes the place of all others.
+    pub fn trusting(url: &str, token: &str, authority: Option<&str>) -> Result<Self> {
         let token = token.trim();
         if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
             return Err(Error::BadToken);
         }
-        Ok(Self { connection: Connection::new(url)?, token: token.into(), first_call: None })
+        let connection = Connection::trusting(url, authority)?;
+        Ok(Self { connection, token: token.into(), first_call: None })
     }
 
     pub(crate) fn noting_calls_in(self, home: &Home) -> Self {

@@ -40,7 +40,7 @@ impl Connection {
     }
 
     /// An `authority` takes the place of all others.
-    fn trusting(url: &str, authority: Option<&str>) -> Result<Self> {
+    pub fn trusting(url: &str, authority: Option<&str>) -> Result<Self> {
         let base = parse_url(url).map_err(|cause| Error::BadUrl { url: url.to_owned(), cause })?;
         let builder = transport::builder(&base);
         let builder = match authority {

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use countersign_core::State;
 use countersign_tests::desktop::{Desktop, Keyring, Window, hook, row};
-use countersign_tests::serve::Serve;
+use countersign_tests::serve::remote::Remote;
 use countersign_tests::{PATIENCE, file_write};
 use serde_json::{Value, json};
 
@@ -77,20 +77,21 @@ pub async fn run() {
 }
 
 async fn remote_rows(window: &Window) -> Timings {
-    let serve = Serve::start_tls().await;
+    let serve = Remote::start().await;
+    let agent = serve.agent();
     let gate = window.pair(&serve.invite("bench").await).await;
     let mut rows = Timings::default();
     for round in 0..WARM_UP + ROUNDS {
         let (name, content) = (format!("remote-{round}.txt"), content(round, 1 << 10));
         window.script(WATCH_FOR_ROW, &[json!(hook("row")), json!(name)]).await;
         let staged_at = SystemTime::now();
-        let action = serve.stage_write(&name, &content).await;
+        let action = agent.stage(&file_write(&name, &content)).await.unwrap().action;
         let painted_at = page_time(window.script("return rowPainted", &[]).await);
         rows.add(painted_at.duration_since(staged_at).unwrap());
 
         let id = format!("{gate}/{}", action.id);
         window.review(&id).await;
-        serve.approve(&action).await;
+        agent.withdraw(&action.id).await.unwrap();
         window.see_no(&row(&id)).await;
     }
     rows
