@@ -77,6 +77,8 @@ impl Feed {
             let Status { finding_out, down, .. } = status.borrow_and_update().clone();
             let view = remote.view();
             let is_live = view.is_live();
+            let down: Vec<_> =
+                down.into_iter().map(|it| (it.source, it.problem, it.partial)).collect();
             let now = Some((view, finding_out, down));
             if told != now {
                 told = now;
