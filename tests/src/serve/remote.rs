@@ -5,6 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::{Output, Stdio};
 
+use countersign_client::agent::Agent;
 use countersign_client::home::Home;
 use countersign_client::pairing::{self, Invitation, Paired};
 use countersign_client::system;
@@ -84,6 +85,12 @@ impl Remote {
 
     pub fn authority(&self) -> PathBuf {
         self.sandbox.path().join("ca.pem")
+    }
+
+    /// The agent [`AGENT`], with connections of its own.
+    pub fn agent(&self) -> Agent {
+        let authority = fs::read_to_string(self.authority()).unwrap();
+        Agent::trusting(&self.url, &self.token, Some(&authority)).unwrap()
     }
 
     /// Runs one of the administrator's commands, which must succeed, and gives what it printed.
