@@ -1,9 +1,15 @@
 //! Rules name an interrupt's tool, as they do any other.
 
+use std::fs;
+
+use countersign_client::operator::Operator;
+use countersign_client::signer::Signer;
+use countersign_client::system;
 use countersign_core::State;
+use countersign_core::mark::Decision;
 use countersign_tests::langgraph::{calls, refund};
 use countersign_tests::wait_until;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::scene::Scene;
 
@@ -33,6 +39,28 @@ async fn rules_allow_ask_and_refuse_within_one_batch() {
     let [allowed] = scene.in_state(&thread, State::Applied).await;
     assert_eq!(allowed.decided_by, None);
     scene.gate.audit().await;
+}
+
+#[tokio::test]
+async fn an_answer_is_sent_only_once_its_quorum_is_complete() {
+    let policy = "rules: [{id: two, effect: require_approval, approval: {quorum: 2}}]";
+    let mut scene = Scene::under(Some(policy)).await;
+    let ada = Signer { name: "ada".into(), key: system::new_key() };
+    let path = scene.gate.sandbox.settings();
+    let mut settings: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    let entry = json!({ "name": ada.name, "public_key": ada.key.public() });
+    settings["operators"].as_array_mut().unwrap().push(entry);
+    fs::write(path, settings.to_string()).unwrap();
+    scene.server.restart(&mut scene.gate).await;
+
+    let (thread, card) = scene.refund("per_call", "A").await;
+    assert_eq!(scene.approve(&card).await, State::Staged);
+    assert!(thread.effects().is_empty());
+    let ada = Operator::connect(&scene.gate.url, ada).await.unwrap();
+    ada.decide(&card.id, card.hash, Decision::Approve, None).await.unwrap();
+    scene.becomes(&card, State::Applied).await;
+    scene.server.told(&thread).await;
+    assert_eq!(thread.effects(), [refund("A", 40).1]);
 }
 
 #[tokio::test]

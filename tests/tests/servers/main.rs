@@ -8,5 +8,6 @@ mod monitoring;
 mod pairing;
 mod postgresql;
 mod sync;
+mod review;
 mod teams;
 mod watched;

@@ -170,6 +170,22 @@ async fn an_approval_by_someone_since_revoked_no_longer_counts() {
 }
 
 #[tokio::test]
+async fn one_key_under_a_second_name_does_not_count_twice() {
+    let team = Team::under(TWO).await;
+    let action = team.serve.stage_write("a", "new").await;
+    team.serve.approve(&action).await;
+    let settings = fs::read_to_string(team.serve.sandbox.settings()).unwrap();
+    fs::write(team.serve.sandbox.settings(), settings.replace(r#""ops""#, r#""other""#)).unwrap();
+    let renamed = Signer { name: "other".into(), ..team.serve.signer.clone() };
+    let renamed = Operator::connect(&team.serve.url, renamed).await.unwrap();
+    wait_until("the new name", async || renamed.health().await.is_ok()).await;
+
+    let reply = renamed.decide(&action.id, action.hash, Decision::Approve, None).await.unwrap();
+    assert_eq!(reply.action.state, State::Staged);
+    assert_eq!(team.stands(&action).await, "approved by other; still needs 1 operator");
+}
+
+#[tokio::test]
 async fn one_discard_ends_it() {
     let team = Team::under(TWO).await;
     let action = team.serve.stage_write("a", "new").await;

@@ -36,4 +36,5 @@ mod scene;
 mod services;
 mod settings;
 mod shop;
+mod teams;
 mod untrusted;

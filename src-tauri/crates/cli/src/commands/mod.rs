@@ -16,6 +16,7 @@ mod mcp;
 mod operator;
 mod pair;
 mod policy;
+mod review;
 mod run;
 mod serve;
 mod stage;
@@ -35,6 +36,7 @@ pub enum Command {
     Withdraw(withdraw::Args),
     Hook(hook::Args),
     Mcp(mcp::Args),
+    Review(review::Args),
     Serve(serve::Args),
     #[command(subcommand)]
     Agent(agent::Args),
@@ -68,6 +70,7 @@ impl Command {
             Self::Withdraw(args) => withdraw::run(args).await,
             Self::Hook(args) => hook::run(args).await,
             Self::Mcp(args) => mcp::run(args).await,
+            Self::Review(args) => review::run(args).await,
             Self::Serve(args) => serve::run(args).await,
             Self::Agent(args) => agent::run(args),
             Self::Operator(args) => operator::run(args).await,

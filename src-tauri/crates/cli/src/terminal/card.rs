@@ -21,10 +21,10 @@ pub struct Card {
 }
 
 impl Card {
-    /// `aside` ends the line under the headline.
-    pub fn derive(detail: &Detail, aside: &str) -> anyhow::Result<Self> {
+    /// `listed` is the hash under which it was listed. `aside` ends the line under the headline.
+    pub fn derive(detail: &Detail, listed: Digest, aside: &str) -> anyhow::Result<Self> {
         let Detail { action, canonical, before, target_moved, .. } = detail;
-        ensure!(canonical.hash() == action.hash, "what the gate sent does not match its hash");
+        ensure!(canonical.hash() == listed, "what the gate sent does not match its hash");
         let proposal = canonical.read()?;
         let request = Request::parse(&proposal.kind, &proposal.args)?;
         let document = Document::of(&request, &proposal, before)?;

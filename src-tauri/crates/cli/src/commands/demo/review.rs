@@ -26,7 +26,11 @@ impl Reviewer<'_> {
         let waiting = Query { states: vec![State::Staged], limit: 1, ..Query::default() };
         let Some(action) = gate.list(&waiting).await?.actions.pop() else { return Ok(false) };
         let detail = gate.detail(&action.id).await?;
-        let card = Card::derive(&detail, &format!("{} waiting", gate.count(&waiting).await?))?;
+        let card = Card::derive(
+            &detail,
+            action.hash,
+            &format!("{} waiting", gate.count(&waiting).await?),
+        )?;
         screen::card(&card)?;
 
         let (decision, reason) = self.decide(&action).await?;
