@@ -7,7 +7,7 @@ mod members;
 mod monitoring;
 mod pairing;
 mod postgresql;
-mod sync;
 mod review;
+mod sync;
 mod teams;
 mod watched;
