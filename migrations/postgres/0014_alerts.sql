@@ -7,3 +7,7 @@ CREATE TABLE alerts (
     due_at   BIGINT NOT NULL
 );
 INSERT INTO alerts VALUES (0, 0, 0);
+
+-- Where this database was made. A copy that was loaded from a dump has other object ids.
+CREATE TABLE origin (audit_table BIGINT NOT NULL);
+INSERT INTO origin VALUES ('audit'::regclass::oid::bigint);

@@ -1,11 +1,15 @@
 //! The alert webhook, received by a real HTTP server.
 
+use std::process::Stdio;
+
 use countersign_core::api::StageRequest;
-use countersign_tests::serve::Serve;
+use countersign_tests::postgres::Postgres;
+use countersign_tests::serve::{Sandbox, Serve};
 use countersign_tests::servers::{Security, Server};
 use countersign_tests::{file_write, wait_for, wait_until};
 use rustix::process::Signal;
 use serde_json::{Value, json};
+use tokio::io::AsyncReadExt;
 
 use crate::watched::{Launch, log};
 
@@ -95,6 +99,27 @@ async fn a_burst_is_one_alert_which_a_restart_does_not_repeat() {
     assert_eq!(receiver.received().len(), 1);
     serve.alter_database(age_all).await;
     assert_eq!(body(&nth(&receiver, 1).await)["waiting"], 41);
+}
+
+#[tokio::test]
+async fn of_several_processes_one_sends_each_alert() {
+    let (database, receiver) = (Postgres::start(), Server::http(Security::Plain).await);
+    let launch = launch(&receiver, "");
+    let settings = |it: &mut Value| it["alert"] = alert("json", 1);
+    let serve =
+        Serve::start_in(Sandbox::on_postgres(database.url()), &launch.wrapper(), settings).await;
+    let mut others = Vec::new();
+    for _ in 0..2 {
+        let args = ["serve", "--config", "settings.yaml", "--listen", "127.0.0.1:0"];
+        let mut command = serve.sandbox.command_under(&launch.wrapper(), &args);
+        let mut other = command.stdout(Stdio::piped()).spawn().unwrap();
+        other.stdout.as_mut().unwrap().read_u8().await.unwrap();
+        others.push(other);
+    }
+    for round in 0..3 {
+        serve.stage_write(&round.to_string(), "x").await;
+        assert_eq!(body(&nth(&receiver, round).await)["waiting"], round + 1);
+    }
 }
 
 #[tokio::test]

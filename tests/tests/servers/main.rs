@@ -1,6 +1,7 @@
 //! Gates on servers: pairing, sync, teams, PostgreSQL and what administrators use.
 
 mod alerts;
+mod backups;
 mod cluster;
 mod https;
 mod members;

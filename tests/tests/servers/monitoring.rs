@@ -2,7 +2,8 @@
 
 use countersign_core::api::StageRequest;
 use countersign_core::{Performer, State};
-use countersign_tests::serve::Serve;
+use countersign_tests::postgres::Postgres;
+use countersign_tests::serve::{Sandbox, Serve};
 use countersign_tests::servers::{BEARER, ENDPOINT, Security, Server};
 use countersign_tests::{file_write, request, wait_until};
 use rustix::process::{Pid, Signal, kill_process};
@@ -96,6 +97,23 @@ async fn the_log_has_each_change_of_state_and_no_secret_or_payload() {
             .collect();
         assert_eq!(logged, expected);
     }
+}
+
+#[tokio::test]
+async fn a_gate_is_live_but_not_ready_while_its_database_is_down() {
+    let mut server = Postgres::start();
+    let token = |it: &mut Value| it["metrics_token"] = json!({"env": "SCRAPER"});
+    let serve =
+        Serve::start_in(Sandbox::on_postgres(server.url()), &["env", "SCRAPER=t"], token).await;
+    assert_eq!(get(&serve, "/health/ready", None).await.0, 200);
+
+    server.kill();
+    assert_eq!(get(&serve, "/health/ready", None).await, (503, "not ready: database\n".into()));
+    assert_eq!(get(&serve, "/health/live", None).await.0, 200);
+    assert!(get(&serve, "/metrics", Some("t")).await.1.contains("countersign_database_up 0"));
+
+    server.restart();
+    wait_until("it to be ready", async || get(&serve, "/health/ready", None).await.0 == 200).await;
 }
 
 #[tokio::test]

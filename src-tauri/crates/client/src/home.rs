@@ -129,11 +129,12 @@ fn prepared(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     Ok(file)
 }
 
-fn parent(path: &Path) -> &Path {
+/// The folder that holds `path`, which is `.` for a bare name.
+pub fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn sync_parent(path: &Path) -> io::Result<()> {
+pub fn sync_parent(path: &Path) -> io::Result<()> {
     // Windows cannot open a folder to flush it.
     if cfg!(unix) { fs::File::open(parent(path))?.sync_all() } else { Ok(()) }
 }

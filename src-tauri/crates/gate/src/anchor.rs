@@ -2,7 +2,7 @@
 //! was cut, or that an older copy of the database, with its marks unspent, was put back.
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use countersign_client::home::{self, Home};
 use countersign_core::audit::Head;
@@ -54,9 +54,18 @@ impl SavedHead {
         }
         Err(Code::Tampered.because(format!(
             "the audit log no longer holds entry {}: it was cut, rewritten or replaced by an older \
-             copy. If you restored a backup on purpose, delete {path}",
+             copy. If you put it back on purpose, run `countersign restore --in-place`",
             head.seq
         )))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whatever was saved before, even a later head.
+    pub fn write(&self, key: &SigningKey, head: Head) -> Result<()> {
+        write(&self.path, key, head)
     }
 
     pub fn kept_by(self, key: SigningKey) -> Anchor {
@@ -71,13 +80,16 @@ impl Anchor {
         if head.seq <= saved.seq {
             return;
         }
-        let signed = SignedHead { head, sig: self.key.sign(PURPOSE, head.hash.as_bytes()) };
-        let bytes = serde_json::to_vec(&signed).expect("a head serialises");
-        let path = self.path.clone();
-        let write = move || home::write_private(&path, &bytes).map_err(Error::own_file(&path));
-        match blocking(write).await {
+        let (path, key) = (self.path.clone(), self.key.clone());
+        match blocking(move || write(&path, &key, head)).await {
             Ok(()) => *saved = head,
             Err(error) => tracing::warn!("the audit head was not saved: {error}"),
         }
     }
+}
+
+fn write(path: &Path, key: &SigningKey, head: Head) -> Result<()> {
+    let signed = SignedHead { head, sig: key.sign(PURPOSE, head.hash.as_bytes()) };
+    let bytes = serde_json::to_vec(&signed).expect("a head serialises");
+    home::write_private(path, &bytes).map_err(Error::own_file(path))
 }

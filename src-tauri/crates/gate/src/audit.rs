@@ -37,7 +37,15 @@ impl Log {
                 Location::Postgres(_) => format!("no gate has used {location}"),
             }));
         }
-        Ok(Self { home: home.clone(), readers: location.readers() })
+        Ok(Self::at(home, &location))
+    }
+
+    pub(crate) fn at(home: &Home, location: &Location) -> Self {
+        Self { home: home.clone(), readers: location.readers() }
+    }
+
+    pub(crate) async fn close(self) {
+        self.readers.close().await;
     }
 
     /// Writes JSON Lines, and returns the head that they end with.
@@ -56,16 +64,19 @@ impl Log {
 
     /// Checks every entry, and that the log still reaches the head saved beside it.
     pub async fn verify(&self) -> Result<Verified> {
+        let verified = self.verify_chain().await?;
+        SavedHead::new(&self.home, &verified.gate, verified.key).check(&self.readers).await?;
+        Ok(verified)
+    }
+
+    pub(crate) async fn verify_chain(&self) -> Result<Verified> {
         let broken = |found| Code::Tampered.because(format!("the audit log is broken at {found}"));
         let mut verifier = Verifier::new(None, None);
         let mut lines = store::log::lines(&self.readers);
         while let Some(line) = lines.try_next().await? {
             verifier.line(&line).map_err(broken)?;
         }
-        let verified = verifier.finish().map_err(broken)?;
-        let saved = SavedHead::new(&self.home, &verified.gate, verified.key);
-        saved.check(&self.readers).await?;
-        Ok(verified)
+        verifier.finish().map_err(broken)
     }
 
     /// SQLite's own check of the file, or that PostgreSQL is set to keep what it commits.

@@ -81,6 +81,7 @@ impl Gate {
         let mut database = Database::open(&location).await?;
 
         let founding = store::leases::founding_turn(&location).await?;
+        database.check_not_a_dump().await?;
         let identity = database.identity().await?;
         let _founding = founding.filter(|_| identity.is_none());
         let advice = match location {
@@ -202,7 +203,7 @@ impl Gate {
 }
 
 /// A key is made only for a new log, and only when there is certainly none.
-fn signing_key(home: &Home, log_is_new: bool) -> Result<Option<SigningKey>> {
+pub(crate) fn signing_key(home: &Home, log_is_new: bool) -> Result<Option<SigningKey>> {
     let path = home.gate_key();
     match std::fs::read_to_string(&path) {
         Ok(text) => SigningKey::from_secret_text(&text)

@@ -8,6 +8,7 @@ mod alerts;
 mod anchor;
 pub mod audit;
 pub mod backends;
+pub mod backup;
 mod callbacks;
 mod calls;
 mod cluster;

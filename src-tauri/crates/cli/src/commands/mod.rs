@@ -4,6 +4,7 @@ mod acme;
 mod agent;
 mod audit;
 mod backend;
+mod backup;
 mod completions;
 mod connect;
 mod demo;
@@ -16,6 +17,7 @@ mod mcp;
 mod operator;
 mod pair;
 mod policy;
+mod restore;
 mod review;
 mod run;
 mod serve;
@@ -45,6 +47,8 @@ pub enum Command {
     Invite(invite::Args),
     Pair(pair::Args),
     Token(token::Args),
+    Backup(backup::Args),
+    Restore(restore::Args),
     #[command(subcommand)]
     Audit(audit::Args),
     #[command(subcommand)]
@@ -77,6 +81,8 @@ impl Command {
             Self::Invite(args) => invite::run(args).await,
             Self::Pair(args) => pair::run(args).await,
             Self::Token(args) => token::run(args),
+            Self::Backup(args) => backup::run(args).await,
+            Self::Restore(args) => restore::run(args).await,
             Self::Audit(args) => audit::run(args).await,
             Self::Policy(args) => policy::run(args),
             Self::Backend(args) => backend::run(args).await,

@@ -60,12 +60,7 @@ impl Database {
             open_private(path)?;
         }
         let path = path.canonicalize().map_err(Error::own_file(path))?;
-        let lock = open_private(&with_suffix(&path, ".lock"))?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => Code::AlreadyRunning
-                .because(format!("another Countersign is already using {}", path.display())),
-            TryLockError::Error(error) => Error::own_file(&path)(error),
-        })?;
+        let lock = lock_file(&path)?;
 
         let mut connection = SqliteConnectOptions::new()
             .filename(&path)
@@ -117,7 +112,18 @@ fn unprepared(location: &Location) -> impl FnOnce(MigrateError) -> Error {
     }
 }
 
-fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+/// No other gate can use the database at `path` until this is dropped.
+pub fn lock_file(path: &Path) -> Result<File> {
+    let lock = open_private(&with_suffix(path, ".lock"))?;
+    lock.try_lock().map_err(|error| match error {
+        TryLockError::WouldBlock => Code::AlreadyRunning
+            .because(format!("another Countersign is already using {}", path.display())),
+        TryLockError::Error(error) => Error::own_file(path)(error),
+    })?;
+    Ok(lock)
+}
+
+pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()

@@ -7,6 +7,7 @@ mod approvals;
 pub mod cache;
 pub mod callbacks;
 pub mod calls;
+pub mod copies;
 mod database;
 mod feed;
 pub mod figures;
@@ -33,7 +34,7 @@ mod tx;
 mod words;
 mod writer;
 
-pub use database::Database;
+pub use database::{Database, lock_file, with_suffix};
 pub use location::{Location, locate};
 pub use log::Actor;
 pub use query::{Group, Order, Query};
