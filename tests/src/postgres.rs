@@ -45,6 +45,13 @@ pub fn sql(url: &str, sql: &str) -> String {
     output_of(psql.env_clear().args(["-XAqt", "--dbname", url, "--command", sql]))
 }
 
+/// Every row of the schema that `url` leads to.
+pub fn dump(url: &str) -> Vec<u8> {
+    let schema = sql(url, "SELECT current_schema");
+    let mut dump = Command::new(program("pg_dump"));
+    output_of(dump.env_clear().args(["--data-only", "--schema", &schema, "--dbname", url])).into()
+}
+
 /// One of PostgreSQL's, such as `pg_dump`, in the newest version that is installed.
 pub fn program(name: &str) -> PathBuf {
     let versions = fs::read_dir("/usr/lib/postgresql").expect("scripts/test installs PostgreSQL");

@@ -52,7 +52,7 @@ async fn a_full_workspace_fails_the_action_and_keeps_the_old_file() {
 }
 
 #[tokio::test]
-async fn a_full_database_takes_and_runs_nothing_until_there_is_room() {
+async fn a_full_sqlite_database_takes_and_runs_nothing_until_there_is_room() {
     let (serve, disk) = with_small_disk_at("home").await;
     let held = serve.stage_write("a", "new").await;
     let ballast = fill(&disk);

@@ -77,6 +77,7 @@ pub async fn assert_secret_kept(serve: &Serve, action: &Action, secret: &str) {
     ];
     let files = fs::read_dir(serve.home()).unwrap().map(|file| file.unwrap().path());
     places.extend(files.filter_map(|file| fs::read(file).ok()));
+    places.extend(serve.sandbox.database.as_deref().map(countersign_tests::postgres::dump));
     let holding = |text: &str| {
         places.iter().filter(|place| String::from_utf8_lossy(place).contains(text)).count()
     };

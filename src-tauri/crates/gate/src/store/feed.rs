@@ -84,6 +84,7 @@ impl Store {
 
 impl Tx {
     pub async fn void(&mut self, id: String, operator: String, jti: String) -> Result<Voided> {
+        super::steps::check_jti(&jti)?;
         let action = self.action(&id).await?;
         // The second row tells a voided mark from one that was taken, if the call is repeated.
         let tombstone = format!("void {jti}");

@@ -13,6 +13,9 @@ use super::sql;
 use super::{Actor, Store, Tx};
 use crate::{Code, Error, Result};
 
+/// Far more than a random id needs, and within what any database takes as a key.
+const MAX_JTI_BYTES: usize = 255;
+
 #[derive(Clone)]
 pub struct Step {
     pub event: Event,
@@ -132,6 +135,7 @@ impl Tx {
     pub async fn spend(&mut self, offer: Offer, step: Result<Step>) -> Result<Spent> {
         let event = step.as_ref().map_or(Event::Approve, |step| step.event);
         let Claims { sub, iss, jti, .. } = &offer.claims;
+        check_jti(jti)?;
         let select = sql::query(
             "SELECT *, EXISTS (SELECT 1 FROM spent_marks WHERE issuer = $2 AND jti = $3) AS spent
              FROM actions WHERE id = $1",
@@ -234,6 +238,14 @@ impl Tx {
         self.changed.push(action.id.clone());
         Ok(action)
     }
+}
+
+pub(super) fn check_jti(jti: &str) -> Result<()> {
+    if jti.len() <= MAX_JTI_BYTES {
+        return Ok(());
+    }
+    let cause = format!("the mark is refused: its jti is longer than {MAX_JTI_BYTES} bytes");
+    Err(Code::BadMark.because(cause))
 }
 
 /// Tells the loser of a race, or whoever comes too late, how things stand and who decided.
