@@ -145,7 +145,8 @@ pub async fn card(desktop: tauri::State<'_, Desktop>, id: String) -> Result<Card
     let mut choices = Choices::new(&action, target_moved, derived.as_deref());
     choices.approve &= tally.as_ref().is_none_or(|tally| tally.bar.is_none());
     choices.always_allow &= is_local;
-    let hold = gate.hold(&id).filter(|_| choices != Choices::default());
+    let hold =
+        gate.hold(&id).filter(|&hold| hold == Hold::FindingOut || choices != Choices::default());
     let effect = derived.as_ref().map(|derived| match derived.effect.clone() {
         Consequence::Undo { of } => Consequence::Undo { of: of.map(|id| gate.qualify(&id)) },
         effect => effect,

@@ -29,6 +29,7 @@ mod previews;
 mod queue;
 mod remote;
 mod remote_tour;
+mod remote_trust;
 mod resident;
 mod rules;
 mod rules_tour;

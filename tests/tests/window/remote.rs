@@ -32,12 +32,12 @@ impl Server {
         Self { name: window.pair(&serve.invite(OPERATOR).await).await, serve }
     }
 
-    async fn new(window: &Window) -> Self {
+    pub async fn new(window: &Window) -> Self {
         Self::paired(window, Remote::start().await).await
     }
 
     /// The action's id in the window.
-    fn id(&self, action: &Action) -> String {
+    pub fn id(&self, action: &Action) -> String {
         format!("{}/{}", self.name, action.id)
     }
 
@@ -48,11 +48,11 @@ impl Server {
         (action, id)
     }
 
-    async fn outcome(&self, action: &Action) -> Action {
+    pub async fn outcome(&self, action: &Action) -> Action {
         self.serve.agent().get(&action.id, PATIENCE).await.unwrap().action
     }
 
-    async fn state(&self, action: &Action) -> State {
+    pub async fn state(&self, action: &Action) -> State {
         self.serve.agent().get(&action.id, Duration::ZERO).await.unwrap().action.state
     }
 
@@ -83,7 +83,7 @@ pub fn alert(reach: &str) -> String {
     format!("{}[data-reach='{reach}']", hook("gate-alert"))
 }
 
-async fn invoke(window: &Window, command: &str, args: Value) -> Value {
+pub async fn invoke(window: &Window, command: &str, args: Value) -> Value {
     let script = "return __TAURI_INTERNALS__.invoke(...arguments).catch((problem) => problem)";
     window.script(script, &[json!(command), args]).await
 }
@@ -100,7 +100,7 @@ async fn listed(window: &Window, tab: &str, offset: usize, limit: usize) -> Vec<
     entries.iter().map(|entry| entry["id"].as_str().unwrap().to_owned()).collect()
 }
 
-async fn assert_offers_nothing(window: &Window, id: &str) {
+pub async fn assert_offers_nothing(window: &Window, id: &str) {
     window.see(&format!("{} {}", card(id), hook("waits"))).await;
     for button in ["approve", "discard", "edit"] {
         assert_eq!(window.count(&hook(button)).await, 0, "{button}");
@@ -350,20 +350,4 @@ async fn a_refresh_an_edit_and_an_undo_are_staged_at_the_actions_own_gate() {
     window.click(&hook("approve")).await;
     let undone = async || server.read("notes.txt") == "meanwhile\n";
     wait_until("the undo", undone).await;
-}
-
-#[tokio::test]
-async fn a_gate_with_another_key_is_loud_and_nothing_of_it_can_be_approved() {
-    let scene = Scene::new().await;
-    let window = &scene.window;
-    let mut server = Server::new(window).await;
-    let (_, id) = server.stage(window, "before.txt").await;
-    window.review(&id).await;
-
-    server.serve.kill().await;
-    fs::remove_dir_all(server.serve.sandbox.home()).unwrap();
-    server.serve.restart().await;
-
-    window.see(&alert("key_changed")).await;
-    assert_offers_nothing(window, &id).await;
 }

@@ -195,7 +195,8 @@
 </script>
 
 <footer class="stack card-bar">
-  <ErrorNote problem={call.problem} />
+  <!-- The card itself says that it is finding out, and for just as long as that is true. -->
+  <ErrorNote problem={call.problem?.code === "finding_out" ? null : call.problem} />
   {#if asksWhy}
     <DiscardForm
       busy={!current || call.busy}
