@@ -6,11 +6,15 @@ use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
 
 static BUNDLE: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| {
-    let source = include_str!("../../locales/en/system.ftl").to_owned();
+    let source = concat!(
+        include_str!("../../locales/en/system.ftl"),
+        include_str!("../../locales/en/gates.ftl")
+    )
+    .to_owned();
     let mut bundle = FluentBundle::new_concurrent(vec!["en".parse().expect("a language tag")]);
     // Some notification daemons draw isolation marks as boxes.
     bundle.set_use_isolating(false);
-    bundle.add_resource_overriding(FluentResource::try_new(source).expect("system.ftl is valid"));
+    bundle.add_resource_overriding(FluentResource::try_new(source).expect("the strings are valid"));
     bundle
 });
 

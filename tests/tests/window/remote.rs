@@ -121,6 +121,7 @@ async fn it_pairs_over_tls_and_an_approval_is_applied_at_the_gate() {
     assert_eq!(window.count(&hook("always-open")).await, 0);
 
     window.click(&hook("approve")).await;
+    window.see_text(&hook("passphrase-dialog"), &server.name).await;
     window.fill(&hook("passphrase"), "not the right one\n").await;
     window.see(&hook("passphrase-error")).await;
     assert_eq!(server.state(&first).await, State::Staged);
