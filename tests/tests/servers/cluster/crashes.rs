@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fs;
 
-use countersign_core::{Action, State};
+use countersign_core::api::StageRequest;
+use countersign_core::{Action, Performer, State};
 use countersign_tests::fleet::{Fleet, Process, counted};
 use countersign_tests::postgres::sql;
 use countersign_tests::serve::signal;
@@ -79,7 +80,8 @@ async fn start_slow(fleet: &Fleet, process: &Process, name: &str) -> Action {
     let workspace = fleet.sandbox.workspace();
     let script = format!("echo ran >> {name}; while [ -e hold ]; do sleep 0.1; done");
     let args = json!({ "script": script, "cwd": workspace, "timeout_seconds": 300 });
-    let action = process.stage(&request("command.run", args)).await;
+    let command = StageRequest { performer: Some(Performer::Gate), ..request("command.run", args) };
+    let action = process.stage(&command).await;
     tokio::select! {
         reply = process.approve(&action) => panic!("it ended early: {reply:?}"),
         () = wait_until("it to start", async || workspace.join(name).exists()) => action,
