@@ -1,10 +1,13 @@
 //! A mark is sent once or not at all, and a lost answer is looked into.
 
+use countersign_client::system;
 use countersign_core::api::Problem;
 use countersign_core::mark::Decision;
 use countersign_core::{Action, Reply, State};
 use countersign_gate::replica::Link;
+use countersign_tests::serve::{Sandbox, Serve};
 use countersign_tests::wait_until;
+use serde_json::json;
 
 use super::{Fault, Synced};
 
@@ -87,4 +90,25 @@ async fn an_action_stays_held_across_a_restart_until_its_fate_is_known() {
     synced.until(|link| *link == Link::Live).await;
     assert_eq!(synced.settled(&action).await, State::Applied);
     assert_eq!(synced.relay.marks().len(), 1);
+}
+
+#[tokio::test]
+async fn a_lost_approval_that_is_short_of_a_quorum_is_found_in_the_tally() {
+    let sandbox = Sandbox::default();
+    let policy = "rules: [{id: two, effect: require_approval, approval: {quorum: 2}}]";
+    std::fs::write(sandbox.path().join("policy.yaml"), policy).unwrap();
+    let serve = Serve::start_in(sandbox, &[], |settings| {
+        settings["policy"] = json!("policy.yaml");
+        let other = json!({ "name": "other", "public_key": system::new_key().public() });
+        settings["operators"].as_array_mut().unwrap().push(other);
+    });
+    let synced = Synced::of(serve.await).await;
+    let action = synced.serve.stage_write("a.txt", "new").await;
+    synced.in_step().await;
+
+    synced.relay.set(Fault::LoseAnswer);
+    let code = synced.approve(&action).await.err().map(|problem| problem.code);
+    assert!(matches!(code.as_deref(), None | Some("finding_out")), "{code:?}");
+    assert_eq!(synced.settled(&action).await, State::Staged);
+    assert_eq!(synced.copied().await[0].approvals.as_ref().unwrap().given.len(), 1);
 }
