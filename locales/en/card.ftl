@@ -193,6 +193,7 @@ tally-needs-any =
         [one] Still needs 1 operator
        *[other] Still needs { $count } operators
     }
+tally-needs-in-all = { $count } more in all
 tally-needs-all = Still needs { $names }
 tally-needs-some =
     { $count ->

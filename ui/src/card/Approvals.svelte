@@ -13,7 +13,9 @@
   let { tally, waiting }: { tally: TeamTally; waiting: boolean } = $props();
 
   function needed({ count, operators }: Quorum) {
-    if (!operators.length) return t("tally-needs-any", { count });
+    // A named operator's approval counts towards this too.
+    const any = tally.missing.length > 1 ? "tally-needs-in-all" : "tally-needs-any";
+    if (!operators.length) return t(any, { count });
     const all = count === operators.length;
     const names = new Intl.ListFormat(locale, { type: all ? "conjunction" : "disjunction" });
     return t(all ? "tally-needs-all" : "tally-needs-some", {
