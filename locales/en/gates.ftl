@@ -1,7 +1,7 @@
 ## Settings
 
 settings-gates = Gates
-settings-gates-lead = Requests that wait at a gate on a server come to this inbox, and you sign your decisions here.
+settings-gates-lead = What waits at a gate on a server comes to this inbox, and you decide it here.
 gate-none = No gate on a server is paired.
 gate-remove = Forget
 gate-remove-named = Forget { $name }

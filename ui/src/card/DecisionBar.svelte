@@ -177,7 +177,7 @@
     settling("applied"),
   ]);
   const offered = $derived(choices.filter((choice) => choice.offered));
-  const isOver = $derived(offered.every(({ id }) => id === "undo"));
+  const isOver = $derived(!card.hold && offered.every(({ id }) => id === "undo"));
 
   useShortcuts(() =>
     // Discard and Dismiss share a key.

@@ -26,6 +26,6 @@
     data-testid="lock"
     onclick={ipc.lockGates}
   >
-    <LockOpen size={16} />
+    <LockOpen size={14} />
   </button>
 {/if}

@@ -8,7 +8,6 @@
   import CardView from "../card/CardView.svelte";
   import Demo from "../demo/Demo.svelte";
   import GateAlert from "../gates/GateAlert.svelte";
-  import LockButton from "../gates/LockButton.svelte";
   import PassphraseDialog from "../gates/PassphraseDialog.svelte";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
@@ -89,7 +88,6 @@
     <header class="line">
       <Logo size={22} />
       <span class="grow">{t("app-name")}</span>
-      <LockButton gates={setup.gates} />
       <RulesButton {setup} bind:open={rulesOpen} />
       <Settings bind:setup bind:open={settingsOpen} bind:section />
     </header>
@@ -115,7 +113,7 @@
         <HistoryBar {inbox} />
       </Tabs.Content>
     </Tabs.Root>
-    <StatusLine {inbox} url={setup.url} />
+    <StatusLine {inbox} url={setup.url} gates={setup.gates} />
   </nav>
   <main>
     {#if movedFrom || problem || setup.outages.length || absent.length}

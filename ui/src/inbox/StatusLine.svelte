@@ -1,10 +1,12 @@
 <script lang="ts">
+  import type { GateView } from "../bindings/GateView";
+  import LockButton from "../gates/LockButton.svelte";
   import { t } from "../lib/i18n";
   import { states } from "../lib/looks";
   import Help from "./Help.svelte";
   import type { InboxState } from "./inbox.svelte";
 
-  let { inbox, url }: { inbox: InboxState; url: string } = $props();
+  let { inbox, url, gates }: { inbox: InboxState; url: string; gates: GateView[] } = $props();
 
   const last = $derived(inbox.lastDecided);
 </script>
@@ -24,6 +26,7 @@
   </div>
   <p class="line foot">
     <span class="grow clipped selectable" title={t("gate-url")}>{url}</span>
+    <LockButton {gates} />
     <Help {inbox} />
   </p>
 </footer>

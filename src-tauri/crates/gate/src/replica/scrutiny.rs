@@ -87,7 +87,13 @@ pub fn trail(mut trail: Trail) -> Trail {
 }
 
 pub fn problem(error: countersign_client::Error) -> Problem {
-    let mut problem = Problem::from(error);
+    let mut problem = match &error {
+        // Its own words end in advice for an agent.
+        countersign_client::Error::Unreachable { url, cause } => {
+            super::problem(error.code(), format!("cannot reach the gate at {url} ({cause})"))
+        }
+        _ => Problem::from(error),
+    };
     [&mut problem.code, &mut problem.message].into_iter().for_each(label);
     problem
 }
