@@ -4,10 +4,15 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use countersign_client::agent::Agent;
+use countersign_client::home::Home;
 use countersign_client::operator::Operator;
+use countersign_client::pairing::{Paired, pair};
 use countersign_client::signer::Signer;
 use countersign_client::system;
 use countersign_core::{Digest, State};
+use countersign_tests::fleet::Fleet;
+use countersign_tests::postgres::Postgres;
+use countersign_tests::serve::remote::PASSPHRASE;
 use countersign_tests::serve::{AGENT, Sandbox, Serve};
 use countersign_tests::{PATIENCE, wait_until};
 use futures_util::StreamExt;
@@ -37,7 +42,7 @@ async fn an_agent_is_added_and_revoked_without_a_restart() {
     assert!(twice.contains("two agents are named ci"), "{twice}");
 
     // What it left waiting does not pass to the next agent of that name.
-    let left = serve.waiting().await;
+    let left = serve.stage_write("a.txt", "hello").await;
     admin(&serve.sandbox, &["agent", "revoke", AGENT]).await.unwrap();
     admin(&serve.sandbox, &["agent", "add", AGENT]).await.unwrap();
     let state = async || serve.operator.detail(&left.id).await.unwrap().action.state;
@@ -67,9 +72,25 @@ async fn a_listed_operator_is_added_and_revoked_without_a_restart() {
 }
 
 #[tokio::test]
+async fn every_process_sees_a_pairing_and_its_end_at_once() {
+    let postgres = Postgres::start();
+    let fleet = Fleet::on(postgres.url()).await;
+    let (one, two) = tokio::join!(fleet.start(), fleet.start());
+    let line = admin(&fleet.sandbox, &["invite", "remote", "--url", &one.url]).await.unwrap();
+    let home = Home::at(fleet.sandbox.path().join("laptop"));
+    let paired = pair(&home, &line.parse().unwrap(), PASSPHRASE.into(), false).await.unwrap();
+    let elsewhere = Paired { url: two.url.clone(), ..paired };
+    let operator = elsewhere.unlock(&home, PASSPHRASE.into()).await.unwrap();
+    operator.health().await.unwrap();
+
+    admin(&fleet.sandbox, &["operator", "revoke", "remote"]).await.unwrap();
+    assert_eq!(operator.health().await.unwrap_err().code(), "unauthorized");
+}
+
+#[tokio::test]
 async fn a_file_that_does_not_load_replaces_nothing() {
     let serve = Serve::start().await;
-    let action = serve.waiting().await;
+    let action = serve.stage_write("a.txt", "hello").await;
     for (earlier, text) in ["agents: [", "", "agnets: []"].into_iter().enumerate() {
         fs::write(serve.sandbox.settings(), text).unwrap();
         wait_until("the file to be refused", async || {

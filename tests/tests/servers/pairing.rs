@@ -89,7 +89,7 @@ async fn an_operator_pairs_in_a_terminal_over_tls_and_approves() {
         let bytes = fs::read(file.unwrap().path()).unwrap_or_default();
         assert!(!String::from_utf8_lossy(&bytes).contains(&secret));
     }
-    assert!(laptop.command(&["pair", "--forget", "staging"]).status().await.unwrap().success());
+    assert!(run(&mut laptop.command(&["pair", "--forget", "staging"]), "").await.status.success());
     assert!(!paired.folder(&home).exists());
 }
 

@@ -44,8 +44,10 @@ const MAX_NAME_CHARS: usize = 64;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
+    #[serde(deserialize_with = "or_empty")]
     pub agents: Vec<AgentSettings>,
     /// Among the settings in force, also those that paired, with their signing keys.
+    #[serde(deserialize_with = "or_empty")]
     pub operators: Vec<OperatorSettings>,
     /// From the database of a `serve` gate, never from a file.
     #[serde(skip)]
@@ -117,7 +119,16 @@ where
     D: serde::Deserializer<'de>,
     T: Deserialize<'de>,
 {
-    Ok(Some(Option::deserialize(deserializer)?.unwrap_or_default()))
+    or_empty(deserializer).map(Some)
+}
+
+/// Commenting out the last agent must revoke it, not leave a file that does not load.
+fn or_empty<'de, D, T>(deserializer: D) -> Result<Vec<T>, D::Error>
+where
+    D: serde::Deserializer<'de>,
+    T: Deserialize<'de>,
+{
+    Ok(Option::deserialize(deserializer)?.unwrap_or_default())
 }
 
 impl AgentSettings {
