@@ -45,6 +45,8 @@ impl Logging {
         };
         // rmcp would log three lines for every request, and an error for each client that hangs up.
         let levels = Targets::new().with_default(level).with_target("rmcp", LevelFilter::OFF);
+        // In a burst, sqlx would warn of each read that queues.
+        let levels = levels.with_target("sqlx::pool::acquire", LevelFilter::OFF);
         let log = tracing_subscriber::fmt().with_writer(io::stderr);
         match self.log_format {
             Format::Text => log.finish().with(levels).init(),

@@ -74,7 +74,8 @@ pub async fn serve(
             Router::new().nest_service(prefix, Router::clone(&router)).fallback_service(router)
         }
     };
-    axum::serve(listener.into(), router)
+    // Given the router itself, axum would build every route anew for each connection.
+    axum::serve(listener.into(), router.into_make_service())
         .with_graceful_shutdown(async move {
             shutdown.await;
             stop.send_replace(true);

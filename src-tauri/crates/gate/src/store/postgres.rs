@@ -71,8 +71,6 @@ impl Server {
         PgPoolOptions::new()
             .max_connections(READERS)
             .acquire_timeout(CONNECT_WITHIN)
-            // In a burst, sqlx would log a warning for each read that queues.
-            .acquire_slow_threshold(CONNECT_WITHIN)
             .connect_lazy_with(self.0.clone().options(settings))
     }
 
