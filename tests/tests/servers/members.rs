@@ -74,7 +74,9 @@ async fn a_listed_operator_is_added_and_revoked_without_a_restart() {
 #[tokio::test]
 async fn every_process_sees_a_pairing_and_its_end_at_once() {
     let postgres = Postgres::start();
-    let fleet = Fleet::on(postgres.url()).await;
+    let mut fleet = Fleet::on(postgres.url()).await;
+    fleet.sandbox.database = Some(postgres.url());
+    fs::write(fleet.sandbox.settings(), fleet.settings.to_string()).unwrap();
     let (one, two) = tokio::join!(fleet.start(), fleet.start());
     let line = admin(&fleet.sandbox, &["invite", "remote", "--url", &one.url]).await.unwrap();
     let home = Home::at(fleet.sandbox.path().join("laptop"));
