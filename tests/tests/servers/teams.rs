@@ -220,6 +220,37 @@ async fn an_edit_a_refresh_and_an_undo_start_again_under_the_same_requirement() 
 }
 
 #[tokio::test]
+async fn an_undo_that_deletes_needs_what_a_delete_needs() {
+    let rule =
+        "- {id: gone, effect: require_approval, actions: [file.delete], approval: {quorum: 2}}";
+    let team = Team::under(rule).await;
+    let made = team.serve.stage_write("a", "first").await;
+    assert_eq!(team.approve("ada", &made).await, State::Applied);
+
+    let rewritten = team.serve.stage_write("a", "second").await;
+    assert_eq!(team.approve("ada", &rewritten).await, State::Applied);
+    let write = team.serve.operator.undo(&rewritten.id).await.unwrap().action;
+    assert_eq!(team.approve("ada", &write).await, State::Applied);
+
+    let delete = team.serve.operator.undo(&made.id).await.unwrap().action;
+    assert_eq!(team.approve("ada", &delete).await, State::Staged);
+    assert_eq!(team.approve("bo", &delete).await, State::Applied);
+}
+
+#[tokio::test]
+async fn an_approval_is_refused_at_redemption_once_its_approver_is_revoked() {
+    let team = Team::under("- {id: ask, effect: require_approval}").await;
+    let action = team.serve.agent.offer(&deploy(), None).await.unwrap().unwrap().action;
+    assert_eq!(team.approve("ada", &action).await, State::Approved);
+    team.revoke("ada").await;
+
+    team.serve.agent.redeem(&action.id, action.hash).await.unwrap_err();
+    let refused = team.serve.latest(&action).await;
+    assert_eq!(refused.state, State::Refused);
+    assert_eq!(refused.reason.unwrap(), "its approver was revoked");
+}
+
+#[tokio::test]
 async fn every_matching_rule_must_be_met() {
     let named = "- {id: one, effect: require_approval, priority: 9, \
                  approval: {quorum: 1, operators: [cy, dee]}}";

@@ -82,6 +82,14 @@ impl Error {
             _ => false,
         }
     }
+
+    /// The gate may have acted on the request all the same.
+    pub fn may_have_counted(&self) -> bool {
+        matches!(
+            self,
+            Self::NoAnswer { .. } | Self::NotAGate { .. } | Self::Refused { status: 500.., .. }
+        )
+    }
 }
 
 impl From<Error> for Problem {

@@ -53,6 +53,10 @@ impl Operator {
         Ok(Self { gate, connection, signer, passphrase_typed: false, token: Arc::default() })
     }
 
+    pub fn name(&self) -> &str {
+        &self.signer.name
+    }
+
     pub fn gate(&self) -> &GateInfo {
         &self.gate
     }

@@ -28,6 +28,8 @@ pub enum Code {
     BadTarget,
     TooLarge,
     Unauthorized,
+    /// An operator of this gate signed the token, but for another time.
+    UntimelyToken,
     /// The token was signed by an operator's reading key.
     ReadOnly,
     /// It is unknown, used, withdrawn or expired.

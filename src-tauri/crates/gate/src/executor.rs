@@ -114,6 +114,25 @@ impl Gate {
         Ok(mark::verify(token, key_of, self.subject(action), at)?)
     }
 
+    /// Rechecks an `approved` action under the mark that was kept for it, since its row is not
+    /// enough. Also says whether a rule made that mark.
+    pub(crate) async fn recheck_approved(
+        &self,
+        (token, at): (String, Time),
+        action: &Action,
+        canonical: String,
+    ) -> Result<(Recheck, bool)> {
+        let is_revoked =
+            |name: &str| name != self.info().id && self.settings().operator_key(name).is_none();
+        if mark::unverified_claims(&token).is_ok_and(|claims| is_revoked(&claims.iss)) {
+            let refusal = Step::new(Event::Refuse, Actor::Gate).because("its approver was revoked");
+            return Ok((Recheck::Stop(refusal), false));
+        }
+        let mark = self.verify_own(&token, action, at)?;
+        let by_rule = mark.key() == self.info().public_key;
+        Ok((self.recheck(mark, action, canonical).await?, by_rule))
+    }
+
     /// Hashes the stored bytes anew, then checks them against today's settings and target.
     pub(crate) async fn recheck(
         &self,

@@ -98,14 +98,11 @@ impl Gate {
                 Code::HashMismatch.because("this is not the hash of the action that was reviewed")
             );
         }
-        // A row that says `approved` is not enough: the mark behind it is checked again.
-        let (token, at) = mark
+        let mark = mark
             .filter(|_| action.state == State::Approved)
             .ok_or_else(|| store::conflict(&action, Event::Redeem))?;
         self.be_at(site.as_ref()).await?;
-        let mark = self.verify_own(&token, &action, at)?;
-        let by_rule = mark.key() == self.info().public_key;
-        let recheck = self.recheck(mark, &action, canonical).await?;
+        let (recheck, by_rule) = self.recheck_approved(mark, &action, canonical).await?;
         let job = async move |tx: &mut Tx| {
             let redeem = Step::new(Event::Redeem, Actor::Agent(action.agent));
             let step = match recheck {

@@ -34,7 +34,7 @@ pub enum PairError {
     )]
     OtherKey(String),
     #[error(
-        "the keyring holds no key that reads {0}; unlock it with the passphrase, or pair again"
+        "the keyring holds no key that reads {0}; ask its administrator to revoke you and invite you again"
     )]
     NoReadingKey(String),
     #[error(

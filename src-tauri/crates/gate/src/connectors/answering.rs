@@ -104,14 +104,11 @@ impl Gate {
         if action.state != State::Approved {
             return Ok(Member { action: action.clone(), approval: None });
         }
-        // A row that says `approved` is not enough: the mark behind it is checked again.
         let Stored { canonical, mark, .. } =
             actions::stored(self.0.store.readers(), &action.id).await?;
-        let (token, at) = mark.ok_or_else(|| Code::Tampered.because("an approval has no mark"))?;
-        let mark = self.verify_own(&token, action, at)?;
-        let by_rule = mark.key() == self.info().public_key;
-        let recheck = self.recheck(mark, action, canonical).await?;
-        Ok(Member { action: action.clone(), approval: Some((recheck, by_rule)) })
+        let mark = mark.ok_or_else(|| Code::Tampered.because("an approval has no mark"))?;
+        let approval = self.recheck_approved(mark, action, canonical).await?;
+        Ok(Member { action: action.clone(), approval: Some(approval) })
     }
 }
 

@@ -13,7 +13,7 @@ impl Code {
 
         match self {
             BadRequest | UnknownKind | Settings => StatusCode::BAD_REQUEST,
-            Unauthorized => StatusCode::UNAUTHORIZED,
+            Unauthorized | UntimelyToken => StatusCode::UNAUTHORIZED,
             ForeignOrigin | ReadOnly | InvitationRefused | OutOfScope | Denied | BadMark
             | PassphraseNeeded => StatusCode::FORBIDDEN,
             NotFound => StatusCode::NOT_FOUND,

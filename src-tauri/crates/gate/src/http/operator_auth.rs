@@ -93,8 +93,11 @@ impl FromRequestParts<Front> for Operator {
             gate.refresh_operators().await?;
             checked = front.tokens.check(token, gate);
         }
-        let operator = checked.map_err(|error| {
-            Code::Unauthorized.because(format!("the operator token is refused: {error}"))
+        let operator = checked.map_err(|error| match error {
+            TokenError::Expired | TokenError::TooLongLived => Code::UntimelyToken.because(format!(
+                "the operator token is refused: {error}; check the clock here and at the gate"
+            )),
+            _ => Code::Unauthorized.because(format!("the operator token is refused: {error}")),
         })?;
         if operator.role == Role::Reading && !parts.method.is_safe() {
             return Err(Code::ReadOnly.because("this key can only read; unlock the signing key"));

@@ -5,6 +5,7 @@ mod copy;
 mod passes;
 mod source;
 mod trial;
+mod undoing;
 
 use std::sync::Arc;
 

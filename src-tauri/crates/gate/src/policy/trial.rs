@@ -10,6 +10,7 @@ use countersign_core::{Action, Blobs, Flag, Performer, Proposal, untrusted};
 use countersign_preview::{Request, case};
 
 use super::passes::Passes;
+use super::undoing;
 use crate::scope::OWN_AGENT;
 use crate::store::rulings::{self, Judgement};
 use crate::store::sql::{Db, Readers};
@@ -240,7 +241,8 @@ impl Trial {
             cause: Cause::OperatorsOwn,
             reason,
         };
-        Decision { ruling, ttl: None, required: None, considered: Vec::new() }
+        let required = undoing::required(&self.policy, &self.gate.settings(), &self.case, usage);
+        Decision { ruling, ttl: None, required, considered: Vec::new() }
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
 use countersign_client::operator::Operator;
-use countersign_client::{Error, system};
+use countersign_client::system;
 use countersign_core::api::Problem;
 use countersign_core::mark::{self, Decision};
 use countersign_core::{Digest, Reply, State, Time};
@@ -138,7 +138,7 @@ impl Shared {
                 let _ = timeout(CATCHING_UP, shown).await;
                 return Ok(reply.action.into());
             }
-            Some(Err(error)) if !may_have_counted(&error) => return Err(scrutiny::problem(error)),
+            Some(Err(error)) if !error.may_have_counted() => return Err(scrutiny::problem(error)),
             Some(Err(error)) => scrutiny::problem(error).message,
             None => "the gate did not answer".to_owned(),
         };
@@ -150,13 +150,18 @@ impl Shared {
             () = self.run_out(sent.expires_at) => None,
         };
         let action = self.action(id).await?;
-        if was_spent.unwrap_or(action.state != State::Staged) {
-            return Ok(action.into());
-        }
-        Err(problem(
-            "not_delivered",
-            format!("your decision did not count ({cause}); decide again"),
-        ))
+        let me = sent.signer.name();
+        // A spent mark leaves no trace if the target could not be reached.
+        let counted = match action.state {
+            State::Staged => action.approvals.as_ref().is_some_and(|it| it.is_from(me)),
+            _ => was_spent.unwrap_or(action.decided_by.as_deref() == Some(me)),
+        };
+        let next = match action.state {
+            _ if counted => return Ok(action.into()),
+            State::Staged => "decide again",
+            _ => "it has ended without it",
+        };
+        Err(problem("not_delivered", format!("your decision did not count ({cause}); {next}")))
     }
 
     /// Says whether the mark was spent, once the copy shows what it did. Gives up when the mark has
@@ -181,13 +186,6 @@ impl Shared {
         let too_late = Some(expires_at.plus(GRACE));
         let _ = self.progress.subscribe().wait_for(|progress| progress.whole_at > too_late).await;
     }
-}
-
-fn may_have_counted(error: &Error) -> bool {
-    matches!(
-        error,
-        Error::NoAnswer { .. } | Error::NotAGate { .. } | Error::Refused { status: 500.., .. }
-    )
 }
 
 fn finding_out() -> Problem {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anstream::stdout;
 use countersign_client::Error;
 use countersign_client::operator::Operator;
-use countersign_core::mark::{Decision, MAX_REASON_CHARS};
+use countersign_core::mark::{self, Decision, MAX_REASON_CHARS};
 use countersign_core::{Action, Digest, State};
 use terminal_size::{Height, Width, terminal_size};
 
@@ -137,12 +137,18 @@ impl Inbox {
         discard: Option<&str>,
     ) -> io::Result<()> {
         let decision = if discard.is_some() { Decision::Discard } else { Decision::Approve };
-        match signer.decide(id, hash, decision, discard).await {
+        let mark = signer.mark(id, hash, decision, discard);
+        let jti = mark::unverified_claims(&mark).map_err(io::Error::other)?.jti;
+        match signer.offer(id, mark).await {
             Ok(reply) => ended(&reply.action),
             Err(error @ Error::Unreachable { .. }) => say(&format!("Nothing was sent: {error}.")),
-            Err(error) if error.is_outage() => {
+            Err(error) if error.may_have_counted() => {
                 say(&format!("The answer was lost: {error}."))?;
-                self.find_out(id).await
+                // Left alone, the mark could land after this has said that the action waits.
+                match signer.void(id, &jti).await {
+                    Ok(_) => self.find_out(id).await,
+                    Err(error) => not_known(&error),
+                }
             }
             Err(error) => say(&format!("The gate refused: {error}.")),
         }
@@ -151,9 +157,13 @@ impl Inbox {
     async fn find_out(&self, id: &str) -> io::Result<()> {
         match self.operator.detail(id).await {
             Ok(detail) => ended(&detail.action),
-            Err(error) => say(&format!("What became of it is not known: {error}.")),
+            Err(error) => not_known(&error),
         }
     }
+}
+
+fn not_known(error: &Error) -> io::Result<()> {
+    say(&format!("What became of it is not known: {error}."))
 }
 
 fn ended(action: &Action) -> io::Result<()> {
