@@ -50,9 +50,10 @@ async fn a_row_altered_to_approved_releases_nothing() {
 async fn a_row_altered_to_applying_runs_nothing_at_start_up() {
     let mut f = Fixture::new().await;
     let staged = f.stage_write("site/a", "new").await.unwrap();
-    f.tamper("UPDATE actions SET state = 'applying'").await;
+    f.tamper("UPDATE actions SET state = 'applying', process = 'gone'").await;
     f.reopen().await.unwrap();
-    assert_eq!(f.gate.action(&staged.id).await.unwrap().state, State::Unknown);
+    let is_unknown = async || f.gate.action(&staged.id).await.unwrap().state == State::Unknown;
+    countersign_tests::wait_until("recovery", is_unknown).await;
     assert_eq!(f.read("site/a"), None);
 }
 
