@@ -70,6 +70,8 @@ impl Fixture {
         let entries = fs::read_dir(self.at(folder)).unwrap();
         let mut names: Vec<_> =
             entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        // On PostgreSQL the gate marks each workspace.
+        names.retain(|name| name != ".countersign-workspace");
         names.sort();
         names
     }
