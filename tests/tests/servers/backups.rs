@@ -5,11 +5,13 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 
+use countersign_client::home::Home;
 use countersign_core::api::StageRequest;
 use countersign_core::lifecycle::Verdict;
 use countersign_core::{Action, Performer, State};
 use countersign_tests::postgres::{self, Postgres};
 use countersign_tests::request;
+use countersign_tests::serve::remote::{PASSPHRASE, Remote};
 use countersign_tests::serve::{Sandbox, Serve};
 use rustix::process::Signal;
 use serde_json::json;
@@ -203,4 +205,26 @@ async fn a_postgresql_dump_is_served_only_after_a_restore_in_place() {
     succeeds(&serve, &["restore", "--in-place"]).await;
     serve.restart().await;
     work.cannot_run_again(&serve).await;
+}
+
+#[tokio::test]
+async fn a_restore_brings_a_revoked_operator_back_only_when_told() {
+    let mut remote = Remote::start().await;
+    let home = Home::at(remote.sandbox.path().join("laptop"));
+    let paired = remote.pair(&home, "leaver").await;
+    assert!(remote.sandbox.command(&["backup", "copy"]).output().await.unwrap().status.success());
+    remote.admin(&["operator", "revoke", "leaver"]).await;
+
+    for (flags, line, refusal) in [
+        (&[][..], "revoked  leaver", Some("unauthorized")),
+        (&["--keep-operators"][..], "paired   leaver", None),
+    ] {
+        remote.kill().await;
+        let args = [&["restore", "copy", "--replace"][..], flags].concat();
+        let output = remote.sandbox.command(&args).output().await.unwrap();
+        assert!(String::from_utf8_lossy(&output.stdout).contains(line), "{output:?}");
+        remote.restart().await;
+        let operator = paired.unlock(&home, PASSPHRASE.into()).await.unwrap();
+        assert_eq!(operator.health().await.err().as_ref().map(|it| it.code()), refusal);
+    }
 }

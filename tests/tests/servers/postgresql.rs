@@ -5,10 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use countersign_core::State;
+use countersign_tests::fleet::{Fleet, counted};
 use countersign_tests::postgres::{self, PASSWORD, Postgres};
 use countersign_tests::serve::{Sandbox, Serve};
 use countersign_tests::{PATIENCE, file_write, wait_until};
 use reqwest::Url;
+use rustix::process::Signal;
 use tokio::io::{self, AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 
@@ -109,6 +111,70 @@ async fn a_database_that_went_back_in_time_is_not_written_to() {
     let refusal = serve.operator.offer(&action.id, serve.approval(&action)).await.unwrap_err();
     assert!(refusal.to_string().contains("older copy"), "{refusal}");
     assert_eq!(serve.read("a"), None);
+}
+
+async fn readiness(url: &str) -> String {
+    reqwest::get(format!("{url}/health/ready")).await.unwrap().text().await.unwrap()
+}
+
+#[tokio::test]
+async fn lost_entries_are_not_made_up_for_by_those_of_another_process() {
+    let server = Postgres::start();
+    let fleet = Fleet::on(server.url()).await;
+    let witness = fleet.start().await;
+    postgres::sql(&server.url(), "CREATE TABLE kept AS SELECT max(seq) AS seq FROM audit");
+    witness.stage(&counted("lost")).await;
+    let rewind = "DELETE FROM audit WHERE seq > (SELECT seq FROM kept); TRUNCATE actions CASCADE";
+    postgres::sql(&server.url(), rewind);
+    // On a machine that never saw the lost entry.
+    let home = fleet.sandbox.path().join("elsewhere");
+    std::fs::create_dir(&home).unwrap();
+    std::fs::copy(fleet.sandbox.home().join("gate.key"), home.join("gate.key")).unwrap();
+    let mut command = fleet.command(&[]);
+    command.env("COUNTERSIGN_HOME", home);
+    let other = fleet.run(command).await;
+    for number in 0..5 {
+        other.stage(&counted(number)).await;
+    }
+
+    wait_until("it to notice", async || readiness(&witness.url).await.contains("older copy")).await;
+    let refusal = witness.agent.stage(&counted("next")).await.unwrap_err();
+    assert!(refusal.to_string().contains("older copy"), "{refusal}");
+}
+
+#[tokio::test]
+async fn a_process_without_a_lease_is_not_ready_and_spends_no_mark() {
+    let server = Postgres::start();
+    let serve = serve_on(server.url()).await;
+    let action = serve.stage_write("a", "new").await;
+    postgres::sql(&server.url(), "ALTER TABLE leases ADD CONSTRAINT stuck CHECK (false) NOT VALID");
+    wait_until("a renewal to fail", async || readiness(&serve.url).await.contains("lease")).await;
+    let mark = serve.approval(&action);
+    let refusal = serve.operator.offer(&action.id, mark.clone()).await.unwrap_err();
+    assert!(refusal.code() == "storage" && refusal.to_string().contains("lease"), "{refusal}");
+
+    postgres::sql(&server.url(), "ALTER TABLE leases DROP CONSTRAINT stuck");
+    wait_until("a renewal", async || readiness(&serve.url).await == "ready\n").await;
+    assert_eq!(serve.operator.offer(&action.id, mark).await.unwrap().action.state, State::Applied);
+}
+
+#[tokio::test]
+async fn a_clean_stop_waits_for_an_outcome_to_be_recorded() {
+    let server = Postgres::start();
+    let mut serve = serve_on(server.url()).await;
+    let action = serve.stage_write("a", "new").await;
+    let refuse = "ALTER TABLE actions ADD CONSTRAINT stuck CHECK (state <> 'applied')";
+    postgres::sql(&server.url(), refuse);
+    let error = serve.operator.offer(&action.id, serve.approval(&action)).await.unwrap_err();
+    assert!(error.to_string().contains("will be recorded"), "{error}");
+
+    let live = format!("{}/health/live", serve.url);
+    let mend = async {
+        wait_until("it to stop listening", async || reqwest::get(&live).await.is_err()).await;
+        postgres::sql(&server.url(), "ALTER TABLE actions DROP CONSTRAINT stuck");
+    };
+    tokio::join!(serve.stop(Signal::TERM), mend);
+    assert_eq!(serve.audit().await.last().unwrap().record.state, Some(State::Applied));
 }
 
 /// Passes everything on. While `armed`, it lets the commit that spends a mark reach the server but

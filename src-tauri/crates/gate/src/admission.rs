@@ -180,6 +180,7 @@ impl Gate {
     }
 
     async fn allow(&self, new: &NewAction, rule: Option<&str>) -> Result<Allowance> {
+        self.wait_for_lease().await?;
         let action = &new.action;
         let token = self.0.signer.allow(self.subject(action), rule.unwrap_or(DEFAULT_RULE));
         let mark = self.verify_own(&token, action, system::now())?;

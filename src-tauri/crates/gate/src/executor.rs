@@ -62,6 +62,7 @@ impl Gate {
             return Err(store::conflict(&action, Event::Approve));
         }
         self.be_at(site.as_ref()).await?;
+        self.wait_for_lease().await?;
         let _hold = self.0.cluster.hold(&action.id);
 
         let (ready, trial) = match self.recheck_at_source(mark, &action, canonical).await {
@@ -179,8 +180,9 @@ impl Gate {
             recorded => return recorded,
         };
         let (gate, hold) = (self.clone(), self.0.cluster.hold(&id));
+        let unrecorded = self.0.unrecorded.subscribe();
         tokio::spawn(async move {
-            let _hold = hold;
+            let _until_recorded = (hold, unrecorded);
             while !*gate.0.closing.borrow() {
                 tokio::time::sleep(RECORD_RETRY).await;
                 match gate.finish(id.clone(), step.clone()).await {

@@ -66,6 +66,8 @@ pub(crate) struct Shared {
     pub connectors: Connectors,
     /// Each decision under way holds it for reading; closing takes it for writing.
     pub deciding: RwLock<()>,
+    /// Has a receiver for each outcome whose record is being retried.
+    pub unrecorded: watch::Sender<()>,
     pub draining: AtomicBool,
     pub closing: watch::Sender<bool>,
 }
@@ -136,6 +138,7 @@ impl Gate {
             presence: Presence::default(),
             connectors: Connectors::default(),
             deciding: RwLock::new(()),
+            unrecorded: watch::Sender::default(),
             draining: AtomicBool::new(false),
             closing: watch::Sender::new(false),
             home,

@@ -63,7 +63,12 @@ impl Gate {
             return Ok(());
         }
         let evidence = if turn.is_some() { self.evidence(&id).await } else { None };
+        let is_own = self.0.cluster.process() == Some(process.as_str());
         let job = async move |tx: &mut Tx| {
+            // It may have come back since it was listed.
+            if !is_own && tx.has_lease(&process).await? {
+                return Ok(());
+            }
             let is_open = conclude(tx, &id, evidence).await?;
             tx.name_process(&id, (is_for_later && is_open).then_some(process)).await
         };

@@ -19,6 +19,7 @@ use super::{
 };
 use crate::anchor::SavedHead;
 use crate::audit::Log;
+use crate::store::copies::Disarmed;
 use crate::store::{self, Database, Location, lock_file, with_suffix};
 use crate::{Code, Error, Result};
 
@@ -27,6 +28,8 @@ pub struct Restored {
     pub backup: Verified,
     /// How many actions became `unknown`.
     pub unknown: usize,
+    /// The backup's paired operators, who are revoked unless they were to be kept.
+    pub operators: Vec<String>,
     /// The files that were replaced, under their new names.
     pub set_aside: Vec<PathBuf>,
 }
@@ -37,6 +40,7 @@ pub async fn restore(
     home: &Home,
     database: Option<&str>,
     replace: bool,
+    keep_operators: bool,
 ) -> Result<Restored> {
     let Location::File(target) = store::locate(home, database)? else {
         return Err(Code::Settings
@@ -63,7 +67,8 @@ pub async fn restore(
     let backup = verify_file(&source, &copy, &key).await?;
     let their_head = SavedHead::new(&source, &backup.gate, backup.key);
     fs::metadata(their_head.path()).map_err(Error::own_file(their_head.path()))?;
-    let (head, unknown) = disarm(Database::open_file(&copy).await?, &key, &backup).await?;
+    let (head, Disarmed { unknown, operators }) =
+        disarm(Database::open_file(&copy).await?, &key, &backup, keep_operators).await?;
     // Closing has moved the write-ahead log into the file, unless the disk is full.
     if with_suffix(&copy, "-wal").exists() {
         return Err(Code::Storage.because("the restored database could not be written in full"));
@@ -87,26 +92,36 @@ pub async fn restore(
     write_keys(home, &keys)?;
     saved.write(&key, head)?;
     rename(&copy, &target)?;
-    Ok(Restored { backup, unknown, set_aside })
+    Ok(Restored { backup, unknown, operators, set_aside })
 }
 
 /// For a database that was put back by other means: `pg_restore`, or a snapshot of a disk.
-pub async fn restore_in_place(home: &Home, database: Option<&str>) -> Result<Restored> {
+pub async fn restore_in_place(
+    home: &Home,
+    database: Option<&str>,
+    keep_operators: bool,
+) -> Result<Restored> {
     let (log, key) = (Log::open(home, database).await?, gate_key(home)?);
     let mut database = Database::open(&store::locate(home, database)?).await?;
     database.check_unused().await?;
     let backup = log.verify_chain().await;
     log.close().await;
     let backup = signed_by(backup?, &key)?;
-    let (head, unknown) = disarm(database, &key, &backup).await?;
+    let (head, Disarmed { unknown, operators }) =
+        disarm(database, &key, &backup, keep_operators).await?;
     SavedHead::new(home, &backup.gate, backup.key).write(&key, head)?;
-    Ok(Restored { backup, unknown, set_aside: Vec::new() })
+    Ok(Restored { backup, unknown, operators, set_aside: Vec::new() })
 }
 
-async fn disarm(database: Database, key: &SigningKey, backup: &Verified) -> Result<(Head, usize)> {
+async fn disarm(
+    database: Database,
+    key: &SigningKey,
+    backup: &Verified,
+    keep_operators: bool,
+) -> Result<(Head, Disarmed)> {
     let store = database.start(key.clone(), watch::channel(Arc::default()).1).await?;
-    let unknown = store.disarm(backup.head).await;
+    let disarmed = store.disarm(backup.head, keep_operators).await;
     let head = *store.heads().borrow();
     store.close().await;
-    Ok((head, unknown?))
+    Ok((head, disarmed?))
 }

@@ -12,6 +12,9 @@ const TERM: Duration = Duration::from_secs(15);
 pub const RENEWAL: Duration = Duration::from_secs(2);
 /// Leaves time for a second try within the term.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(5);
+/// For the next renewal to be made and answered, with some to spare on a busy machine.
+const PATIENCE_WITH_RENEWAL: Duration = Duration::from_secs(10);
+const LOOK_EVERY: Duration = Duration::from_millis(50);
 
 pub struct Lease {
     process: String,
@@ -85,6 +88,19 @@ impl Gate {
             }
         });
         Ok(())
+    }
+
+    /// Comes before spending a mark: the others take work without a lease for cut off.
+    pub(crate) async fn wait_for_lease(&self) -> Result<()> {
+        let renewed = async {
+            while self.0.cluster.lacks_lease() {
+                tokio::time::sleep(LOOK_EVERY).await;
+            }
+        };
+        timeout(PATIENCE_WITH_RENEWAL, renewed).await.map_err(|_| {
+            Code::Storage
+                .because("this process cannot renew its lease in the database; nothing ran")
+        })
     }
 
     /// Lets another process take the lead without waiting for the term to end.

@@ -42,13 +42,17 @@ impl Cluster {
     pub fn is_shared(&self) -> bool {
         self.lease.is_some()
     }
+
+    /// A sole process needs none.
+    pub fn lacks_lease(&self) -> bool {
+        self.lease.as_ref().is_some_and(|lease| !lease.is_held())
+    }
 }
 
 impl Gate {
     /// Whether this process does what only one may do. Ask right before each such thing.
     pub fn leads(&self) -> bool {
-        let Cluster { lease, lead, .. } = &self.0.cluster;
-        *lead.borrow() && lease.as_ref().is_none_or(Lease::is_held)
+        *self.0.cluster.lead.borrow() && !self.0.cluster.lacks_lease()
     }
 
     pub fn watch_lead(&self) -> watch::Receiver<bool> {

@@ -51,9 +51,10 @@ impl Gate {
         self.0.draining.store(true, Ordering::Relaxed);
     }
 
-    /// Returns at a moment when nothing is being applied.
+    /// Returns at a moment when nothing is being applied, once each known outcome is recorded.
     pub async fn idle(&self) {
         drop(self.0.deciding.write().await);
+        self.0.unrecorded.closed().await;
     }
 
     /// `Err` says why a balancer should send nothing here. Anyone may read it.
@@ -61,7 +62,9 @@ impl Gate {
         if self.0.draining.load(Ordering::Relaxed) {
             return Err("draining");
         }
-        promptly(self.0.store.probe()).await.map_err(|_| "database")
+        promptly(self.0.store.probe()).await.map_err(|_| "database")?;
+        self.0.store.check_nothing_lost().map_err(|_| "older copy of the database")?;
+        if self.0.cluster.lacks_lease() { Err("lease") } else { Ok(()) }
     }
 }
 

@@ -6,7 +6,7 @@ use countersign_core::audit::{Head, Record};
 use countersign_core::lifecycle::Event;
 
 use super::sql::{self, Connection};
-use super::{Actor, Database, Location, Step, Store, Tx};
+use super::{Actor, Database, Location, Step, Store, Tx, pairing};
 use crate::{Code, Result};
 
 /// A table that `pg_restore` has made anew has another object id.
@@ -51,9 +51,16 @@ impl Database {
     }
 }
 
+pub struct Disarmed {
+    /// How many actions became `unknown`.
+    pub unknown: usize,
+    /// Who was paired when the backup was made.
+    pub operators: Vec<String>,
+}
+
 impl Store {
-    /// Makes `unknown` whatever could still go ahead, and counts it. `backup` is where the log ends.
-    pub async fn disarm(&self, backup: Head) -> Result<usize> {
+    /// Makes `unknown` whatever could still go ahead. `backup` is where the log ends.
+    pub async fn disarm(&self, backup: Head, keep_operators: bool) -> Result<Disarmed> {
         let is_postgres = self.readers().is_postgres();
         let detail = Some(format!("from a backup that ends at entry {}", backup.seq));
         let job = async move |tx: &mut Tx| {
@@ -70,11 +77,21 @@ impl Store {
             }
             // Any of them may have been used or withdrawn since.
             tx.write(sql::query("DELETE FROM invitations")).await?;
+            let paired = pairing::operators(tx.connection().await?).await?;
+            let operators: Vec<String> = paired.into_iter().map(|it| it.name).collect();
+            // Any of them may have been revoked since.
+            if !keep_operators {
+                let now = tx.now;
+                for name in &operators {
+                    pairing::revoke(tx.connection().await?, name, now).await?;
+                }
+                tx.log_revocations().await?;
+            }
             if is_postgres {
                 tx.write(sql::query(format!("UPDATE origin SET audit_table = {THIS_TABLE}")))
                     .await?;
             }
-            Ok(open.len())
+            Ok(Disarmed { unknown: open.len(), operators })
         };
         self.write(|tx| Box::pin(job(tx))).await
     }

@@ -97,6 +97,13 @@ pub async fn unattended(readers: &Readers) -> Result<Vec<(String, String)>> {
 }
 
 impl Tx {
+    pub async fn has_lease(&mut self, process: &str) -> Result<bool> {
+        // `now()` is when the transaction began, before it waited for its turn.
+        let select =
+            sql::query("SELECT 1 FROM leases WHERE name = $1 AND expires_at > clock_timestamp()");
+        Ok(select.bind(process).exists(self.connection().await?).await?)
+    }
+
     /// An `unknown` action names its process for as long as its workspace has not been looked at.
     pub async fn name_process(&mut self, action: &str, process: Option<String>) -> Result<()> {
         let update = sql::query("UPDATE actions SET process = $2 WHERE id = $1");

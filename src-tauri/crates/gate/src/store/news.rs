@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use countersign_client::system;
@@ -13,8 +13,8 @@ use tokio::sync::{Notify, watch};
 use tokio::time::{sleep, timeout};
 
 use super::log;
-use super::sql::{self, Readers, in_time};
-use crate::Result;
+use super::sql::{self, Db, Readers, in_time};
+use crate::{Code, Result};
 
 pub(super) const CHANNEL: &str = "countersign";
 /// The longest that a commit goes unheard of while notifications are lost.
@@ -31,6 +31,8 @@ pub(super) struct News {
     waiters: Mutex<HashMap<String, watch::Sender<()>>>,
     /// The waiters have heard of every entry up to this one.
     told: AtomicU64,
+    /// An entry that this process saw and the log then lacked. New entries do not make up for it.
+    lost: OnceLock<u64>,
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -46,6 +48,7 @@ impl News {
             heads,
             waiters: Mutex::default(),
             told: AtomicU64::new(head.seq),
+            lost: OnceLock::new(),
         }
     }
 
@@ -55,6 +58,22 @@ impl News {
 
     pub fn heads(&self) -> watch::Receiver<Head> {
         self.heads.clone()
+    }
+
+    /// A failover to a copy that lagged would bring spent marks back.
+    pub async fn look_for(&self, known: Head, database: impl Into<Db<'_>>) -> Result<()> {
+        if known != Head::EMPTY && log::head_at(database, known.seq).await? != Some(known) {
+            self.lost.get_or_init(|| known.seq);
+        }
+        self.check_nothing_lost()
+    }
+
+    pub fn check_nothing_lost(&self) -> Result<()> {
+        let Some(seq) = self.lost.get() else { return Ok(()) };
+        Err(Code::Storage.because(format!(
+            "the gate's database no longer holds audit entry {seq}: it was replaced by an older \
+             copy, so nothing is written to it"
+        )))
     }
 
     pub fn end(&self) {
@@ -129,8 +148,12 @@ impl News {
     }
 
     async fn catch_up(&self, readers: &Readers) -> Result<()> {
-        let told = self.told.load(Ordering::SeqCst);
+        self.check_nothing_lost()?;
+        let (told, known) = (self.told.load(Ordering::SeqCst), self.head());
         let head = log::last_head(readers).await?;
+        if head != known {
+            self.look_for(known, readers).await.inspect_err(|error| tracing::error!("{error}"))?;
+        }
         if head.seq > told {
             let select = sql::query(
                 "SELECT id FROM actions WHERE seq IN (

@@ -13,10 +13,10 @@ use countersign_core::{SigningKey, Time};
 use sqlx::{AssertSqlSafe, Executor};
 use tokio::sync::watch;
 
+use super::Location;
 use super::news::{CHANNEL, News};
 use super::postgres::{self, Server};
 use super::sql::{self, Connection, Row, Statement, in_time};
-use super::{Location, log};
 use crate::monitor::Logged;
 use crate::{Code, Result, Settings};
 
@@ -89,6 +89,7 @@ impl Tx {
     }
 
     pub(super) async fn take_turn(&mut self) -> Result<()> {
+        self.news.check_nothing_lost()?;
         if let Location::Postgres(server) = &self.location {
             let turn = match &mut self.connection {
                 Some(Connection::Postgres(connection)) => {
@@ -113,14 +114,7 @@ impl Tx {
         let mut connection = server.connect().await?;
         let head = postgres::take_turn(&mut connection).await?;
         let connection = self.connection.insert(Connection::Postgres(connection));
-        // A failover to a copy that lagged would bring spent marks back.
-        if known != Head::EMPTY && log::head_at(connection, known.seq).await? != Some(known) {
-            return Err(Code::Storage.because(format!(
-                "{server} no longer holds audit entry {}: it was replaced by an older copy, so \
-                 nothing is written to it",
-                known.seq
-            )));
-        }
+        self.news.look_for(known, connection).await?;
         Ok(head)
     }
 

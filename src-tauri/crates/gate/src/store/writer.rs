@@ -73,6 +73,11 @@ impl Store {
         &self.news.sender
     }
 
+    /// Fails from the moment that the database is found to be an older copy.
+    pub fn check_nothing_lost(&self) -> Result<()> {
+        self.news.check_nothing_lost()
+    }
+
     pub fn readers(&self) -> &Readers {
         &self.readers
     }

@@ -11,7 +11,7 @@ mod value;
 use std::borrow::Cow;
 
 use futures_util::future::BoxFuture;
-use futures_util::stream::BoxStream;
+use futures_util::stream::{self, BoxStream};
 use futures_util::{FutureExt, StreamExt, TryFutureExt, TryStreamExt};
 use sqlx::sqlite::SqliteArguments;
 use sqlx::{AssertSqlSafe, PgConnection, PgPool, Sqlite, SqliteConnection, SqlitePool};
@@ -172,6 +172,10 @@ impl Statement {
             }
             Readers::Postgres(pool) => {
                 let rows = postgres::query(&self.text, self.values).fetch(pool);
+                let rows = stream::try_unfold(rows, |mut rows| async move {
+                    let row = in_time(rows.try_next()).await;
+                    row.map(|row| row.map(|row| (row, rows)))
+                });
                 rows.map(|row| T::from_row(Row::Postgres(row?))).boxed()
             }
         }
