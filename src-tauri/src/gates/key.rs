@@ -26,7 +26,7 @@ pub struct Key {
 }
 
 enum Holder {
-    Local(Gate, Signer),
+    Local(Gate, Box<Signer>),
     Remote(Arc<Remote>, Box<Operator>),
 }
 
@@ -54,7 +54,7 @@ impl Gates {
     pub fn key(&self, id: &str) -> Result<Key> {
         self.take_confirmation(id);
         let holder = match name_in(id) {
-            None => Holder::Local(self.local.clone(), self.signer.clone()),
+            None => Holder::Local(self.local.clone(), Box::new(self.signer.clone())),
             Some(name) => {
                 let remote = self.remote(name)?;
                 let words = |id: &str| strings::text(id, [("name", name.into())]);

@@ -105,7 +105,7 @@ async fn a_held_key_confirms_nothing_and_a_range_is_discarded_with_one_reason() 
     // WebKitGTK reports the next repeat as a fresh press.
     scene.desktop.release("shift");
     let repeated = "return new Promise((heard) =>
-        addEventListener('keydown', (event) => event.repeat && heard(event.key), true))";
+        addEventListener('keydown', (it) => it.repeat && !it.shiftKey && heard(it.key), true))";
     assert_eq!(scene.window.script(repeated, &[]).await, "a");
     scene.desktop.release("a");
     scene.desktop.press("Escape");

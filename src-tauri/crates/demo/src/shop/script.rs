@@ -181,7 +181,7 @@ impl Script<'_> {
             }
             Work::Post { title, body } => ("publish_post", json!({ "title": title, "body": body })),
         };
-        Ok(StageRequest::new(&format!("{BACKEND}.{operation}"), Json::of(&input)))
+        Ok(StageRequest::new(format!("{BACKEND}.{operation}"), Json::of(&input)))
     }
 }
 

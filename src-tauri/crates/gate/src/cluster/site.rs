@@ -101,8 +101,9 @@ impl Gate {
 
     pub(crate) async fn turn_at(&self, Site(site): &Site) -> Result<Turn> {
         let mut locks = Vec::new();
-        for folder in site.keys().cloned() {
-            let own = self.0.cluster.turns.at(&folder).lock_owned().await;
+        for folder in site.keys() {
+            let own = self.0.cluster.turns.at(folder).lock_owned().await;
+            let folder = folder.clone();
             let lock = move || {
                 let marker = File::options().read(true).write(true).open(folder.join(MARKER));
                 let locked = marker.and_then(|marker| marker.lock().map(|()| (marker, own)));

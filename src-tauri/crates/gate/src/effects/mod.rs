@@ -131,6 +131,7 @@ impl From<Outcome> for Step {
     }
 }
 
+#[expect(clippy::large_enum_variant, reason = "one is made for a decision, and none is kept")]
 pub enum Recheck {
     /// Policy has the last word, in the transaction that lets it go ahead.
     Ready(Box<(Ready, Trial)>),

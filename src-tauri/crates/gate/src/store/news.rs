@@ -142,7 +142,9 @@ impl News {
                         heard.notify_one();
                     }
                 }
-                Err(_) => drop(in_time(sqlx::query("SELECT 1").execute(&mut listener)).await?),
+                Err(_) => {
+                    in_time(sqlx::query("SELECT 1").execute(&mut listener)).await?;
+                }
             }
         }
     }
