@@ -25,7 +25,11 @@ findings: Array<Family>,
 /**
  * What policy said, at staging or when it refused. `None` if it was staged before there was any.
  */
-ruling: Ruling | null, approvals?: Approvals, created_at: Time, updated_at: Time, expires_at: Time, 
+ruling: Ruling | null, 
+/**
+ * Only if a rule asks for several operators, named ones or the passphrase.
+ */
+approvals?: Approvals, created_at: Time, updated_at: Time, expires_at: Time, 
 /**
  * The operator who approved or discarded it.
  */

@@ -2,4 +2,12 @@
 import type { Approval } from "./Approval";
 import type { Requirement } from "./Requirement";
 
-export type Approvals = { required: Requirement, given: Array<Approval>, obstacle: string | null, };
+export type Approvals = { required: Requirement, 
+/**
+ * Those that count, oldest first.
+ */
+given: Array<Approval>, 
+/**
+ * Why this gate's operators cannot meet the requirement, as a sentence.
+ */
+obstacle: string | null, };
