@@ -6,8 +6,9 @@ use countersign_preview::kinds::backend_call;
 use serde::{Deserialize, Serialize};
 
 use super::backends::{is_usual, read_guardrails, usual, write_guardrails};
+use super::checks::{check_name, repeated};
 use super::services::check_url;
-use super::{Secret, Settings, check_name, repeated};
+use super::{Secret, Settings};
 use crate::connectors::ConnectorType;
 use crate::scope::OWN_AGENT;
 

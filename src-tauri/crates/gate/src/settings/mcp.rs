@@ -9,8 +9,9 @@ use countersign_client::transport;
 use reqwest::header::{HeaderName, HeaderValue};
 use serde::{Deserialize, Serialize};
 
+use super::Secret;
+use super::checks::MAX_NAME_CHARS;
 use super::services::has_credentials;
-use super::{MAX_NAME_CHARS, Secret};
 
 const DEFAULT_TIMEOUT_SECONDS: u32 = 600;
 
