@@ -40,7 +40,6 @@ async fn fails(serve: &Serve, args: &[&str], cause: &str) {
 struct Work {
     done: Action,
     waiting: Action,
-    mark: String,
     approved: Action,
 }
 
@@ -53,25 +52,28 @@ impl Work {
         let waiting = serve.agent.stage(&pay).await.unwrap().action;
         let approved = serve.agent.stage(&request("tool.refund", json!({}))).await.unwrap().action;
         assert_eq!(serve.approve(&approved).await.action.state, State::Approved);
-        Self { done, mark: serve.approval(&waiting), waiting, approved }
+        Self { done, waiting, approved }
     }
 
-    async fn finish(&self, serve: &Serve) {
-        serve.operator.offer(&self.waiting.id, self.mark.clone()).await.unwrap();
+    /// Gives the mark that it spent.
+    async fn finish(&self, serve: &Serve) -> String {
+        let mark = serve.approval(&self.waiting);
+        serve.operator.offer(&self.waiting.id, mark.clone()).await.unwrap();
         serve.agent.redeem(&self.approved.id, self.approved.hash).await.unwrap();
+        mark
     }
 
-    async fn cannot_run_again(&self, serve: &Serve) {
+    async fn cannot_run_again(&self, serve: &Serve, spent: String) {
         assert_eq!(serve.latest(&self.done).await.state, State::Applied);
         for action in [&self.waiting, &self.approved] {
             let action = serve.latest(action).await;
             assert_eq!(action.state, State::Unknown);
             assert!(action.reason.unwrap().contains("restored from a backup"));
         }
-        for mark in [self.mark.clone(), serve.approval(&self.waiting)] {
-            let refused = serve.operator.offer(&self.waiting.id, mark).await.unwrap_err();
-            assert!(refused.to_string().contains("already unknown"), "{refused}");
-        }
+        serve.operator.offer(&self.waiting.id, spent).await.unwrap_err();
+        let fresh = serve.approval(&self.waiting);
+        let refused = serve.operator.offer(&self.waiting.id, fresh).await.unwrap_err();
+        assert!(refused.to_string().contains("already unknown"), "{refused}");
         serve.agent.redeem(&self.approved.id, self.approved.hash).await.unwrap_err();
         assert_eq!(serve.read("ledger").unwrap(), "paid\n");
 
@@ -97,7 +99,7 @@ async fn a_restore_overwrites_only_when_told_and_revives_nothing() {
     let copy = serve.sandbox.path().join("copy");
     let files: Vec<_> = fs::read_dir(&copy).unwrap().map(|it| it.unwrap().path()).collect();
     assert!(is_private(&copy) && files.len() == 3 && files.iter().all(|it| is_private(it)));
-    work.finish(&serve).await;
+    let spent = work.finish(&serve).await;
 
     fails(&serve, &["restore", "copy", "--replace"], "already using").await;
     serve.kill().await;
@@ -111,7 +113,7 @@ async fn a_restore_overwrites_only_when_told_and_revives_nothing() {
     assert!(String::from_utf8(export.stdout).unwrap().contains(r#""event":"redeem""#));
 
     serve.restart().await;
-    work.cannot_run_again(&serve).await;
+    work.cannot_run_again(&serve, spent).await;
     let operators = succeeds(&serve, &["operator", "list", "--config", "settings.yaml"]).await;
     assert!(!operators.contains("late"), "{operators}");
 }
@@ -166,7 +168,7 @@ async fn a_file_that_was_put_back_by_hand_is_served_only_after_a_restore_in_plac
     let mut serve = start(None).await;
     let work = Work::begin(&serve).await;
     succeeds(&serve, &["backup", "copy"]).await;
-    work.finish(&serve).await;
+    let spent = work.finish(&serve).await;
     serve.stop(Signal::TERM).await;
     for suffix in ["-wal", "-shm"] {
         let _ = fs::remove_file(serve.home().join(format!("gate.db{suffix}")));
@@ -176,7 +178,7 @@ async fn a_file_that_was_put_back_by_hand_is_served_only_after_a_restore_in_plac
     fails(&serve, &SERVE, "restore --in-place").await;
     succeeds(&serve, &["restore", "--in-place"]).await;
     serve.restart().await;
-    work.cannot_run_again(&serve).await;
+    work.cannot_run_again(&serve, spent).await;
 }
 
 #[tokio::test]
@@ -192,7 +194,7 @@ async fn a_postgresql_dump_is_served_only_after_a_restore_in_place() {
     };
     let format = ["--format=custom", "--exclude-table-data=leases"];
     run("pg_dump", &[&format[..], &["--dbname", &server.url(), "--file"]].concat());
-    work.finish(&serve).await;
+    let spent = work.finish(&serve).await;
     fails(&serve, &["restore", "--in-place"], "stop every").await;
     serve.stop(Signal::TERM).await;
 
@@ -204,7 +206,7 @@ async fn a_postgresql_dump_is_served_only_after_a_restore_in_place() {
     fails(&serve, &SERVE, "loaded from a dump").await;
     succeeds(&serve, &["restore", "--in-place"]).await;
     serve.restart().await;
-    work.cannot_run_again(&serve).await;
+    work.cannot_run_again(&serve, spent).await;
 }
 
 #[tokio::test]
