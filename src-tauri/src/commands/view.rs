@@ -108,7 +108,7 @@ impl View {
         Query {
             text: Some(self.text.clone()),
             agent: self.agent.clone(),
-            kind: self.kind.and_then(Kind::glob).map(str::to_owned),
+            kinds: self.kind.into_iter().flat_map(Kind::globs).map(|&it| it.into()).collect(),
             backends_only: matches!(self.kind, Some(Kind::Business)),
             flagged_only: self.flagged,
             changed_since: self.period.map(|period| system::now().minus(period.span())),
@@ -118,18 +118,17 @@ impl View {
 }
 
 impl Kind {
-    fn glob(self) -> Option<&'static str> {
-        Some(match self {
-            Self::File => "file.*",
-            Self::Command => "command.*",
-            Self::Mail => "email.*",
-            Self::Request => "http.*",
-            // `tool.*` or `mcp.*`: a glob has no alternatives.
-            Self::Tool => "[tm][oc][op][l.]*",
-            Self::Settings => "settings.*",
+    fn globs(self) -> &'static [&'static str] {
+        match self {
+            Self::File => &["file.*"],
+            Self::Command => &["command.*"],
+            Self::Mail => &["email.*"],
+            Self::Request => &["http.*"],
+            Self::Tool => &["tool.*", "mcp.*"],
+            Self::Settings => &["settings.*"],
             // Each backend has a name of its own.
-            Self::Business => return None,
-        })
+            Self::Business => &[],
+        }
     }
 }
 

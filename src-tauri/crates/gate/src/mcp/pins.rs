@@ -92,7 +92,7 @@ impl Gate {
             offer = Some(self.stage_acceptance(args).await?.id);
         }
         let states = vec![State::Staged, State::Stale];
-        let earlier = Query { kind: Some(ACCEPT.into()), states, ..Query::default() };
+        let earlier = Query { kinds: vec![ACCEPT.into()], states, ..Query::default() };
         for action in self.list(&earlier).await?.actions {
             if action.headline.subject == path && Some(&action.id) != offer.as_ref() {
                 self.withdraw(OWN_AGENT, &action.id).await?;

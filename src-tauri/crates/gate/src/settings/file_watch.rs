@@ -87,7 +87,7 @@ impl Gate {
 
     async fn withdraw_other_offers(&self, files: &[Watched]) -> Result<()> {
         let states = vec![State::Staged, State::Stale];
-        let earlier = Query { kind: Some(SETTINGS.into()), states, ..Query::default() };
+        let earlier = Query { kinds: vec![SETTINGS.into()], states, ..Query::default() };
         for action in self.list(&earlier).await?.actions {
             if !files.iter().any(|file| file.offered.as_ref() == Some(&action.id)) {
                 self.withdraw(OWN_AGENT, &action.id).await?;

@@ -34,8 +34,8 @@ pub struct Query {
     pub only_allowed_in: Vec<State>,
     /// In these states, only the others.
     pub except_allowed_in: Vec<State>,
-    /// A glob over the kind.
-    pub kind: Option<String>,
+    /// Globs, of which the kind must match one. Empty for any kind.
+    pub kinds: Vec<String>,
     /// Changes at any backend, even one that is no longer in the settings.
     pub backends_only: bool,
     /// Words to find in the subject, arguments, note, reason and result.
@@ -101,14 +101,18 @@ impl Query {
     fn is_narrow(&self) -> bool {
         (1..=FEW_STATES).contains(&self.states.len())
             || self.agent.is_some()
-            || self.kind.is_some()
+            || !self.kinds.is_empty()
             || self.backends_only
             || self.changed_since.is_some()
     }
 
     fn push_conditions(&self, sql: &mut Statement) {
-        if let Some(kind) = &self.kind {
-            sql.push(" AND glob(").push_bind(kind.replace('[', "[[]")).push(", kind)");
+        if !self.kinds.is_empty() {
+            sql.push(" AND (false");
+            for kind in &self.kinds {
+                sql.push(" OR glob(").push_bind(kind.replace('[', "[[]")).push(", kind)");
+            }
+            sql.push(")");
         }
         if self.backends_only {
             for name in RESERVED_NAMES {

@@ -74,7 +74,7 @@ async fn only_a_star_and_a_question_mark_are_special_in_a_kind() {
         ("tool.[aA]*", &[]),
         ("tool.\\", &[]),
     ] {
-        let query = Query { kind: Some(glob.into()), ..Query::default() };
+        let query = Query { kinds: vec![glob.into()], ..Query::default() };
         assert_eq!(listed(&f, query).await, found, "{glob}");
     }
 }
