@@ -22,8 +22,9 @@ async fn it_is_the_committed_one_and_lists_the_methods_that_each_path_takes() {
         for method in [Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE] {
             let expected = match &item[method.as_str().to_lowercase()] {
                 Value::Null => 405,
-                operation if operation["security"].is_null() => 200,
-                _ => 401,
+                operation if !operation["security"].is_null() => 401,
+                it if it["parameters"].is_null() && it["requestBody"].is_null() => 200,
+                _ => 400,
             };
             let url = format!("{}{}", serve.url, path.replace("{id}", "1"));
             let status = http.request(method.clone(), url).send().await.unwrap().status();
