@@ -119,6 +119,8 @@ async fn a_crash_during_apply_is_unknown_and_is_not_sent_again() {
         () = wait_until("the change to be sent", async || shop.count("/apply") == 1) => {}
     }
     serve.restart().await;
+    // On PostgreSQL the dead process's lease must run out first.
+    wait_until("recovery", async || serve.latest(&action).await.state != State::Applying).await;
     assert_eq!((serve.latest(&action).await.state, shop.count("/apply")), (State::Unknown, 1));
 }
 
