@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 
 use countersign_core::State;
-use countersign_tests::desktop::{Desktop, Keyring, Process, Theme, Tour, Window, card, hook, row};
+use countersign_tests::desktop::{Process, Theme, Tour, card, hook, row};
 use countersign_tests::wait_for;
 use serde_json::{Value, json};
 
@@ -22,11 +22,7 @@ async fn a_hooks_cards_in_dark() {
 }
 
 async fn through_a_session(theme: Theme) {
-    let desktop = Desktop::start().await;
-    let keyring = Keyring::start(&desktop).await;
-    let window = Window::open_with(&desktop, &[], theme).await;
-    let pasted = window.set_up().await;
-    let scene = Scene { window, keyring, desktop, agent: pasted.agent(), pasted };
+    let scene = Scene::themed(theme).await;
     let (tour, window) = (&mut Tour::new(theme), &scene.window);
     tour.enter(window).await;
 

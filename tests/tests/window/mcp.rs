@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use countersign_tests::desktop::{Desktop, Keyring, Theme, Tour, Window, hook};
+use countersign_tests::desktop::{Theme, Tour, Window, hook};
 use countersign_tests::mcp_servers::{Scripted, has_ended, tool};
 use countersign_tests::peers::{node_bin, script};
 use countersign_tests::{request, wait_until};
@@ -36,11 +36,7 @@ async fn save(window: &Window, name: &str, state: &str) {
 }
 
 async fn through_the_servers(theme: Theme) {
-    let desktop = Desktop::start().await;
-    let keyring = Keyring::start(&desktop).await;
-    let window = Window::open_with(&desktop, &[], theme).await;
-    let pasted = window.set_up().await;
-    let scene = Scene { window, keyring, desktop, agent: pasted.agent(), pasted };
+    let scene = Scene::themed(theme).await;
     let (tour, window, bank) = (&mut Tour::new(theme), &scene.window, Scripted::default());
     tour.enter(window).await;
 

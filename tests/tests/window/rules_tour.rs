@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use countersign_tests::desktop::{Desktop, Keyring, Theme, Tour, Window, hook};
+use countersign_tests::desktop::{Theme, Tour, hook};
 
 use crate::rules::{POLICY, rule};
 use crate::scene::Scene;
@@ -18,11 +18,7 @@ async fn accessibility_in_dark() {
 }
 
 async fn through_the_rules(theme: Theme) {
-    let desktop = Desktop::start().await;
-    let keyring = Keyring::start(&desktop).await;
-    let window = Window::open_with(&desktop, &[], theme).await;
-    let pasted = window.set_up().await;
-    let scene = Scene { window, keyring, desktop, agent: pasted.agent(), pasted };
+    let scene = Scene::themed(theme).await;
     let (tour, window) = (&mut Tour::new(theme), &scene.window);
     tour.enter(window).await;
 

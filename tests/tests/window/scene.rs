@@ -9,7 +9,7 @@ use std::time::Duration;
 use countersign_client::agent::Agent;
 use countersign_core::api::StageRequest;
 use countersign_core::{Reply, State};
-use countersign_tests::desktop::{Desktop, Keyring, Pasted, Window, card, hook, row};
+use countersign_tests::desktop::{Desktop, Keyring, Pasted, Theme, Window, card, hook, row};
 use countersign_tests::{PATIENCE, cli_binary, file_write};
 
 pub struct Scene {
@@ -22,9 +22,13 @@ pub struct Scene {
 
 impl Scene {
     pub async fn new() -> Self {
+        Self::themed(Theme::Light).await
+    }
+
+    pub async fn themed(theme: Theme) -> Self {
         let desktop = Desktop::start().await;
         let keyring = Keyring::start(&desktop).await;
-        let window = Window::open(&desktop).await;
+        let window = Window::open_with(&desktop, &[], theme).await;
         let pasted = window.set_up().await;
         Self { window, keyring, desktop, agent: pasted.agent(), pasted }
     }

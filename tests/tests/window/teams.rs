@@ -5,7 +5,7 @@ use std::fs;
 use countersign_client::home::Home;
 use countersign_core::State;
 use countersign_core::mark::Decision;
-use countersign_tests::desktop::{Desktop, Keyring, Theme, Tour, Window, hook, row};
+use countersign_tests::desktop::{Theme, Tour, Window, hook, row};
 use countersign_tests::serve::Sandbox;
 use countersign_tests::serve::remote::{PASSPHRASE, Remote};
 use serde_json::json;
@@ -35,11 +35,7 @@ async fn tallies_in_dark() {
 }
 
 async fn through_the_tallies(theme: Theme) {
-    let desktop = Desktop::start().await;
-    let keyring = Keyring::start(&desktop).await;
-    let window = Window::open_with(&desktop, &[], theme).await;
-    let pasted = window.set_up().await;
-    let scene = Scene { window, keyring, desktop, agent: pasted.agent(), pasted };
+    let scene = Scene::themed(theme).await;
     let (tour, window) = (&mut Tour::new(theme), &scene.window);
     tour.enter(window).await;
     the_desktops_own_gate_says_what_it_cannot_meet(&scene, tour).await;
