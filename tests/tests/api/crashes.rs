@@ -6,8 +6,9 @@ use countersign_core::lifecycle::Verdict;
 use countersign_core::{Action, State};
 use countersign_tests::serve::Serve;
 use futures_util::future::join_all;
+use rustix::process::Signal;
 
-use crate::support::refused;
+use crate::support::{age_temporary_files, refused, temporary_files};
 
 #[tokio::test]
 async fn all_that_was_acknowledged_survives_a_kill_and_can_be_decided() {
@@ -71,4 +72,22 @@ async fn killed_with_no_evidence_left_it_is_unknown_until_the_operator_settles_i
     assert_eq!(settled.action.state, State::Applied);
     assert_eq!(serve.read("a").unwrap(), "edited while the gate was down");
     assert_eq!(serve.audit().await.pop().unwrap().record.actor, "operator:ops");
+}
+
+#[tokio::test]
+async fn a_file_of_its_own_that_a_kill_left_unfinished_is_removed_once_it_is_old() {
+    let mut serve = Serve::start().await;
+    serve.stop(Signal::TERM).await;
+    let strace = ["strace", "-f", "--output=strace.log", "--inject=/^rename:signal=KILL"];
+    let args = ["serve", "--config", "settings.yaml", "--listen", "127.0.0.1:0"];
+    serve.sandbox.command_under(&strace, &args).output().await.unwrap();
+    let left = temporary_files(&serve.home());
+    assert!(!left.is_empty());
+
+    serve.restart().await;
+    serve.stop(Signal::TERM).await;
+    assert!(left.iter().all(|name| serve.home().join(name).exists()));
+    age_temporary_files(&serve.home());
+    serve.restart().await;
+    assert!(left.iter().all(|name| !serve.home().join(name).exists()));
 }

@@ -2,6 +2,8 @@
 
 use std::fmt::Debug;
 use std::fs;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use countersign_client::Error;
@@ -87,4 +89,18 @@ pub async fn assert_secret_kept(serve: &Serve, action: &Action, secret: &str) {
     for skipped in 0..3 {
         assert_eq!(holding(&BASE64_STANDARD.encode(&secret[skipped..][..9])), 0);
     }
+}
+
+pub fn temporary_files(folder: &Path) -> Vec<String> {
+    let names = fs::read_dir(folder).unwrap().map(|it| it.unwrap().file_name());
+    names.map(|name| name.into_string().unwrap()).filter(|name| name.contains(".tmp")).collect()
+}
+
+/// Makes them an hour old, and gives their names.
+pub fn age_temporary_files(folder: &Path) -> Vec<String> {
+    let (names, earlier) = (temporary_files(folder), SystemTime::now() - Duration::from_secs(3600));
+    // One that the gate is writing just now may be gone.
+    let files = names.iter().filter_map(|name| fs::File::open(folder.join(name)).ok());
+    files.for_each(|file| file.set_modified(earlier).unwrap());
+    names
 }

@@ -3,9 +3,14 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::time::Duration;
 use std::{env, fs};
 
 use countersign_core::Digest;
+
+/// How the name of a file starts until it is whole.
+const UNFINISHED: &str = ".tmp-countersign-";
+const LONGEST_WRITE: Duration = Duration::from_secs(60);
 
 static CHOSEN: OnceLock<PathBuf> = OnceLock::new();
 
@@ -42,6 +47,19 @@ impl Home {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(&self.0)
+    }
+
+    /// Removes what a process was writing here when it was killed. A young file may be in use.
+    pub fn remove_unfinished_files(&self) {
+        for file in fs::read_dir(&self.0).into_iter().flatten().flatten() {
+            let age = || file.metadata().ok()?.modified().ok()?.elapsed().ok();
+            if file.file_name().to_string_lossy().starts_with(UNFINISHED)
+                && age().is_some_and(|age| age > LONGEST_WRITE)
+            {
+                // It does no harm until the next try.
+                let _ = fs::remove_file(file.path());
+            }
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -123,7 +141,7 @@ pub fn create_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 fn prepared(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
-    let mut file = tempfile::NamedTempFile::new_in(parent(path))?;
+    let mut file = tempfile::NamedTempFile::with_prefix_in(UNFINISHED, parent(path))?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file)

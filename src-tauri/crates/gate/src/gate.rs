@@ -79,6 +79,7 @@ impl Gate {
         let settings = source.initial()?;
         let policy = InForce::new(&settings)?;
         home.create().map_err(Error::own_file(home.path()))?;
+        home.remove_unfinished_files();
         let location = store::locate(&home, database.as_deref())?;
         let mut database = Database::open(&location).await?;
 
