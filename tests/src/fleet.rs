@@ -22,7 +22,7 @@ use tokio::process::{Child, Command};
 use tokio::time::timeout;
 
 use crate::serve::{AGENT, OPERATOR, Sandbox, agent_settings};
-use crate::{PATIENCE, request};
+use crate::{PATIENCE, all_actions, request};
 
 /// The endpoint's name in the settings.
 pub const COUNTER: &str = "counter";
@@ -132,15 +132,7 @@ impl Process {
 
     /// Those in `states`, or in any if that is empty.
     pub async fn all(&self, states: &[State]) -> Result<Vec<Action>> {
-        let (mut actions, mut after) = (Vec::new(), None);
-        loop {
-            let page = self.operator.list(states, after.as_deref()).await?;
-            actions.extend(page.actions);
-            after = page.next;
-            if after.is_none() {
-                return Ok(actions);
-            }
-        }
+        all_actions(&self.operator, states).await
     }
 
     /// Its sockets too.

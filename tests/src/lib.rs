@@ -19,8 +19,9 @@ use std::env;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use countersign_core::Json;
+use countersign_client::operator::Operator;
 use countersign_core::api::StageRequest;
+use countersign_core::{Action, Json, State};
 use serde_json::{Value, json};
 
 /// How long anything may take. Only a failing test waits this long, so it suits a loaded machine.
@@ -58,6 +59,22 @@ pub fn file_write(path: &str, content: &str) -> StageRequest {
     request("file.write", json!({ "path": path, "content": content }))
 }
 
+/// Every page of those in `states`, or in any if that is empty.
+pub async fn all_actions(
+    operator: &Operator,
+    states: &[State],
+) -> countersign_client::Result<Vec<Action>> {
+    let (mut actions, mut after) = (Vec::new(), None);
+    loop {
+        let page = operator.list(states, after.as_deref()).await?;
+        actions.extend(page.actions);
+        after = page.next;
+        if after.is_none() {
+            return Ok(actions);
+        }
+    }
+}
+
 /// Asks `probe` until it finds something. `what` completes "timed out waiting for ...".
 pub async fn wait_for<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {
     let deadline = Instant::now() + PATIENCE;
@@ -72,4 +89,11 @@ pub async fn wait_for<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) 
 
 pub async fn wait_until(what: &str, mut holds: impl AsyncFnMut() -> bool) {
     wait_for(what, async || holds().await.then_some(())).await;
+}
+
+/// The number in the variable `COUNTERSIGN_TEST_<name>`, by which a long proof is sized.
+pub fn knob(name: &str) -> Option<u64> {
+    let name = format!("COUNTERSIGN_TEST_{name}");
+    let value = env::var(&name).ok()?;
+    Some(value.parse().unwrap_or_else(|_| panic!("{name} is {value:?}, not a whole number")))
 }

@@ -4,6 +4,7 @@
 
 mod app;
 mod first_run;
+mod footprint;
 mod gates;
 mod inbox;
 mod input;
@@ -27,6 +28,7 @@ use tempfile::TempDir;
 
 pub use self::app::{App, Tray};
 pub use self::first_run::Pasted;
+pub use self::footprint::Footprint;
 pub use self::inbox::{card, row};
 pub use self::keyring::Keyring;
 pub use self::notifications::Notification;

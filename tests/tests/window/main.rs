@@ -37,5 +37,6 @@ mod scene;
 mod services;
 mod settings;
 mod shop;
+mod soak;
 mod teams;
 mod untrusted;
