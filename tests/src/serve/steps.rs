@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use countersign_core::audit::{self, Entry};
 use countersign_core::mark::{Decision, Subject};
-use countersign_core::{Action, Reply, State};
+use countersign_core::{Action, PublicKey, Reply, State};
 use sqlx::{Connection, SqliteConnection};
 
 use super::Serve;
@@ -61,6 +61,17 @@ impl Serve {
         assert!(export.status.success(), "{export:?}");
         let lines = String::from_utf8(export.stdout).unwrap();
         lines.lines().map(|line| audit::read_line(line).unwrap().0).collect()
+    }
+
+    /// Checks the exported log against a key that was pinned earlier, and gives the summary.
+    pub async fn verify_audit(&self, pinned: PublicKey) -> String {
+        let export = self.command(&["audit", "export"]).output().await.unwrap();
+        assert!(export.status.success(), "{}", String::from_utf8_lossy(&export.stderr));
+        fs::write(self.sandbox.path().join("audit.jsonl"), export.stdout).unwrap();
+        let verify = ["audit", "verify", "audit.jsonl", "--key", &pinned.to_string()];
+        let verified = self.command(&verify).output().await.unwrap();
+        assert!(verified.status.success(), "{verified:?}");
+        String::from_utf8(verified.stdout).unwrap()
     }
 
     /// Changes the stored data behind the gate's back.

@@ -17,5 +17,7 @@ mod policy;
 mod redeeming;
 mod repeats;
 mod scope;
+mod stored;
 mod support;
+mod under_fire;
 mod waiting;
