@@ -3,13 +3,15 @@
 //! `serde_json::Value` rounds numbers and keeps the last of two equal keys, so an operator could
 //! be shown one value while the target reads another. Agents' data never goes through it.
 
+mod view;
+
 use std::fmt;
 
 use indexmap::IndexMap;
 use jiter::{Jiter, JiterError, Peek};
 use rust_decimal::Decimal;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use serde::{Serialize, Serializer, ser};
 use serde_json::value::RawValue;
 
 pub const MAX_DEPTH: usize = 64;
@@ -59,14 +61,8 @@ impl Json {
 
     /// Reads a typed view. An error names the field.
     pub fn decode<T: DeserializeOwned>(&self) -> Result<T, JsonError> {
-        let text = self.to_string();
-        let mut deserializer = serde_json::Deserializer::from_str(&text);
-        serde_path_to_error::deserialize(&mut deserializer).map_err(|error| {
-            // The position is in our re-serialised text, so it would only mislead.
-            let position = format!(" at line 1 column {}", error.inner().column());
-            let message = error.to_string();
-            JsonError::Shape(crate::text::clip(message.trim_end_matches(&position), 400))
-        })
+        serde_path_to_error::deserialize(view::View(self))
+            .map_err(|error| JsonError::Shape(crate::text::clip(&error.to_string(), 400)))
     }
 
     pub fn get(&self, key: &str) -> Option<&Json> {
@@ -117,6 +113,18 @@ impl Json {
                 fields.values_mut().for_each(Self::sort_keys);
             }
             _ => {}
+        }
+    }
+
+    /// About how many bytes its text takes.
+    pub fn weight(&self) -> usize {
+        match self {
+            Self::Null | Self::Bool(_) => 5,
+            Self::Number(text) | Self::String(text) => text.len() + 3,
+            Self::Array(items) => items.iter().map(Self::weight).sum::<usize>() + 3,
+            Self::Object(fields) => {
+                fields.iter().map(|(key, item)| key.len() + 3 + item.weight()).sum::<usize>() + 3
+            }
         }
     }
 
@@ -221,14 +229,6 @@ impl Serialize for Json {
     }
 }
 
-/// Needs `serde_json` reading text: not under `flatten`, `untagged` or an internal tag.
-impl<'de> Deserialize<'de> for Json {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let raw = Box::<RawValue>::deserialize(deserializer)?;
-        Self::parse(raw.get().as_bytes()).map_err(de::Error::custom)
-    }
-}
-
 impl fmt::Display for Json {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
@@ -265,10 +265,34 @@ mod tests {
     }
 
     #[test]
-    fn a_key_that_serde_json_reserves_is_refused_rather_than_reinterpreted() {
+    fn a_key_that_serde_json_reserves_is_not_reinterpreted() {
         let text = r#"{"$serde_json::private::RawValue":"[1]"}"#;
         assert_eq!(parse(text).unwrap().to_string(), text);
-        assert!(parse(text).unwrap().decode::<Json>().is_err());
+        assert_eq!(parse(text).unwrap().decode::<Json>().unwrap().to_string(), text);
+    }
+
+    #[test]
+    fn a_typed_view_reads_what_serde_json_reads_and_names_the_field_at_fault() {
+        #[derive(Debug, PartialEq, serde::Deserialize)]
+        enum Shape {
+            Dot,
+            Line(u8, i8),
+        }
+        #[derive(Debug, PartialEq, serde::Deserialize)]
+        struct Drawing {
+            shapes: Vec<Shape>,
+            scale: Option<f64>,
+            rest: Json,
+        }
+        let text = r#"{"shapes":["Dot",{"Line":[1,-1]}],"scale":null,"rest":"1.0","other":1e999}"#;
+        let read: Drawing = serde_json::from_str(text).unwrap();
+        assert_eq!(parse(text).unwrap().decode::<Drawing>().unwrap(), read);
+
+        let error = |text| parse(text).unwrap().decode::<Drawing>().unwrap_err().to_string();
+        assert_eq!(error(r#"{"shapes":null}"#), "shapes: invalid type: null, expected a sequence");
+        assert_eq!(error(r#"{"scale":1e999}"#), "scale: number out of range");
+        assert!(error(r#"{"shapes":[{"Line":[1,2,3]}]}"#).contains("invalid length 3"));
+        assert!(error(r#"{"shapes":[{"Line":[1.5,2]}]}"#).starts_with("shapes[0].Line[0]: "));
     }
 
     #[test]
