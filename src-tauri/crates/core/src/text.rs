@@ -95,8 +95,12 @@ fn looks_like_ascii(character: char) -> bool {
 }
 
 pub fn has_hidden(text: &str) -> bool {
+    // Without a branch for each byte, so that the compiler can test many at once.
+    let is_plain = |block: &[u8]| {
+        block.iter().fold(true, |all, byte| all & matches!(byte, b' '..=b'~' | b'\n' | b'\t'))
+    };
     // A byte order mark is how some editors begin every file.
-    hidden(text).any(|found| found != (0, '\u{feff}'))
+    !text.as_bytes().chunks(256).all(is_plain) && hidden(text).any(|found| found != (0, '\u{feff}'))
 }
 
 /// How a hidden character is named on screen, such as `U+202E`.

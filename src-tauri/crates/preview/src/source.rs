@@ -20,12 +20,14 @@ pub struct Source {
 
 /// One stray byte must not turn a script into "binary" and so keep it from being read.
 pub fn is_binary(bytes: &[u8]) -> bool {
-    let is_odd = |byte: &&u8| byte.is_ascii_control() && !b"\t\n\r\x0c\x1b".contains(byte);
-    let (controls, invalid) = bytes.utf8_chunks().fold((0, 0), |(controls, invalid), chunk| {
-        let found = chunk.valid().as_bytes().iter().filter(is_odd).count();
-        (controls + found, invalid + chunk.invalid().len())
-    });
-    controls > 1 && (controls + invalid) * 10 > bytes.len()
+    // Without a branch for each byte, so that the compiler can test many at once.
+    let is_odd = |&byte: &u8| {
+        byte.is_ascii_control() & !matches!(byte, b'\t' | b'\n' | b'\r' | b'\x0c' | b'\x1b')
+    };
+    let count = |block: &[u8]| block.iter().map(|byte| u8::from(is_odd(byte))).sum::<u8>();
+    let controls: usize = bytes.chunks(128).map(count).map(usize::from).sum();
+    let invalid = || bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum::<usize>();
+    controls > 1 && (controls + invalid()) * 10 > bytes.len()
 }
 
 impl Source {

@@ -27,13 +27,17 @@ pub fn compare<'a>(
     before: impl Iterator<Item = &'a [u8]>,
     after: impl Iterator<Item = &'a [u8]>,
 ) -> Vec<Hunk> {
+    let (before, after): (Vec<_>, Vec<_>) = (before.collect(), after.collect());
+    // Short ones stay whole, so that a hunk can slide to where it reads best.
+    let is_long = before.len() + after.len() > PIECE;
+    let (head, tail) = if is_long { equal_ends(&before, &after) } else { (0, 0) };
     let mut input = InternedInput::default();
-    input.update_before(before);
-    input.update_after(after);
+    input.update_before(before[head..before.len() - tail].iter().copied());
+    input.update_after(after[head..after.len() - tail].iter().copied());
 
     let mut hunks: Vec<Hunk> = Vec::new();
     for pair in cuts(&input).windows(2) {
-        for hunk in compare_piece(&input, pair[0], pair[1]) {
+        for hunk in compare_piece(&input, pair[0], pair[1], head) {
             match hunks.last_mut() {
                 Some(last) if last.before.end == hunk.before.start => {
                     (last.before.end, last.after.end) = (hunk.before.end, hunk.after.end);
@@ -45,7 +49,14 @@ pub fn compare<'a>(
     hunks
 }
 
-fn compare_piece(whole: &InternedInput<&[u8]>, from: Cut, to: Cut) -> Vec<Hunk> {
+fn equal_ends(before: &[&[u8]], after: &[&[u8]]) -> (usize, usize) {
+    let head = before.iter().zip(after).take_while(|(old, new)| old == new).count();
+    let tails = before[head..].iter().rev().zip(after[head..].iter().rev());
+    (head, tails.take_while(|(old, new)| old == new).count())
+}
+
+/// `head` items come before `whole`.
+fn compare_piece(whole: &InternedInput<&[u8]>, from: Cut, to: Cut, head: usize) -> Vec<Hunk> {
     // Numbered afresh, because the library's tables are as large as the highest number.
     let mut piece = InternedInput::<u32>::default();
     piece.update_before(whole.before[from.0..to.0].iter().map(|token| token.0));
@@ -56,28 +67,25 @@ fn compare_piece(whole: &InternedInput<&[u8]>, from: Cut, to: Cut) -> Vec<Hunk> 
         IndentLevel::for_ascii_line(item.iter().copied().take(256), 4)
     };
     diff.postprocess_with_heuristic(&piece, IndentHeuristic::new(indent));
-    let shift = |range: Range<u32>, by| range.start as usize + by..range.end as usize + by;
+    let shift =
+        |range: Range<u32>, by| head + by + range.start as usize..head + by + range.end as usize;
     diff.hunks()
         .map(|hunk| Hunk { before: shift(hunk.before, from.0), after: shift(hunk.after, from.1) })
         .collect()
 }
 
-/// The edges of the pieces, in order. What lies before the first and after the last is equal.
+/// The edges of the pieces, in order.
 fn cuts(input: &InternedInput<&[u8]>) -> Vec<Cut> {
     let (before, after) = (&input.before[..], &input.after[..]);
-    if before.len() + after.len() <= PIECE {
-        return vec![(0, 0), (before.len(), after.len())];
+    let end = (before.len(), after.len());
+    if end.0 + end.1 <= PIECE {
+        return vec![(0, 0), end];
     }
-    let head = before.iter().zip(after).take_while(|(old, new)| old == new).count();
-    let tails = before[head..].iter().rev().zip(after[head..].iter().rev());
-    let tail = tails.take_while(|(old, new)| old == new).count();
-    let end = (before.len() - tail, after.len() - tail);
-    let shared = anchors(&before[head..end.0], &after[head..end.1], input.interner.num_tokens());
+    let shared = anchors(before, after, input.interner.num_tokens());
 
     let size = |from: Cut, to: Cut| to.0 - from.0 + to.1 - from.1;
-    let mut cuts = vec![(head, head)];
-    let mut previous = (head, head);
-    for next in shared.into_iter().map(|(old, new)| (old + head, new + head)).chain([end]) {
+    let (mut cuts, mut previous) = (vec![(0, 0)], (0, 0));
+    for next in shared.into_iter().chain([end]) {
         if size(cuts[cuts.len() - 1], next) > PIECE {
             // With nothing shared to go by, a long stretch is cut evenly.
             let parts = size(previous, next).div_ceil(PIECE);

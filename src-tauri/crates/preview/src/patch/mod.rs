@@ -55,7 +55,7 @@ enum Body {
 type Result<T> = std::result::Result<T, String>;
 
 fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
-    bytes.split_inclusive(|&byte| byte == b'\n')
+    bstr::ByteSlice::lines_with_terminator(bytes)
 }
 
 fn without_ending(line: &[u8]) -> &[u8] {

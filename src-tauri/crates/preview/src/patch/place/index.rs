@@ -16,8 +16,10 @@ pub struct Index<'a> {
     /// A number for each line, the same for equal lines.
     tokens: Vec<u32>,
     known: HashMap<&'a [u8], u32>,
-    /// For each token, the lines that have it, in order.
-    places: Vec<Vec<u32>>,
+    /// Every line's number, by token and then in order.
+    places: Vec<u32>,
+    /// Where each token's places start, and where the last one's end.
+    starts: Vec<u32>,
 }
 
 /// Lines to look for, each of which is somewhere in the file.
@@ -34,18 +36,30 @@ impl Pattern {
 
 impl<'a> Index<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        let (mut offsets, mut tokens, mut places) = (vec![0], Vec::new(), Vec::new());
-        let mut known = HashMap::new();
-        for (number, line) in lines(bytes).enumerate() {
-            let token = *known.entry(line).or_insert_with(|| {
-                places.push(Vec::new());
-                places.len() as u32 - 1
-            });
-            places[token as usize].push(number as u32);
-            tokens.push(token);
-            offsets.push(offsets[number] + line.len() as u32);
+        let mut offsets = vec![0];
+        lines(bytes).for_each(|line| offsets.push(offsets[offsets.len() - 1] + line.len() as u32));
+        // A file of short lines repeats them, so the table is not made ready for all.
+        let mut known = HashMap::with_capacity(offsets.len().min(bytes.len() / 16));
+        let token = |line| {
+            let next = known.len() as u32;
+            *known.entry(line).or_insert(next)
+        };
+        let tokens: Vec<u32> = lines(bytes).map(token).collect();
+
+        let mut starts = vec![0; known.len() + 1];
+        tokens.iter().for_each(|&token| starts[token as usize + 1] += 1);
+        (1..starts.len()).for_each(|token| starts[token] += starts[token - 1]);
+        let (mut places, mut next) = (vec![0; tokens.len()], starts.clone());
+        for (number, &token) in tokens.iter().enumerate() {
+            places[next[token as usize] as usize] = number as u32;
+            next[token as usize] += 1;
         }
-        Self { bytes, offsets, tokens, known, places }
+        Self { bytes, offsets, tokens, known, places, starts }
+    }
+
+    /// The lines that have this token, in order.
+    fn places(&self, token: u32) -> &[u32] {
+        &self.places[self.starts[token as usize] as usize..self.starts[token as usize + 1] as usize]
     }
 
     pub fn len(&self) -> usize {
@@ -60,7 +74,7 @@ impl<'a> Index<'a> {
     pub fn pattern(&self, text: &[u8], count: usize) -> Result<Pattern> {
         let token = |line| self.known.get(line).copied().ok_or_else(|| self.absence(line));
         let tokens = lines(text).take(count).map(token).collect::<Result<Vec<_>>>()?;
-        let rarest = (0..tokens.len()).min_by_key(|&at| self.places[tokens[at] as usize].len());
+        let rarest = (0..tokens.len()).min_by_key(|&at| self.places(tokens[at]).len());
         Ok(Pattern { tokens, rarest: rarest.unwrap_or(0) })
     }
 
@@ -71,7 +85,7 @@ impl<'a> Index<'a> {
         line: usize,
     ) -> (impl Iterator<Item = usize>, impl Iterator<Item = usize>) {
         let rarest = pattern.rarest;
-        let places = pattern.tokens.get(rarest).map_or(&[][..], |&it| &self.places[it as usize]);
+        let places = pattern.tokens.get(rarest).map_or(&[][..], |&it| self.places(it));
         let before = |line: usize| places.partition_point(|&it| (it as usize) < line + rarest);
         let start = move |place: &u32| *place as usize - rarest;
         let (behind, ahead) = (&places[before(0)..before(line)], &places[before(line)..]);
@@ -118,7 +132,7 @@ impl<'a> Index<'a> {
             return "does not match: the file does not have its lines in that order".into();
         };
         let equal = self.equal_lines(pattern, at);
-        let same_line = self.places[pattern.tokens[equal] as usize][0] as usize;
+        let same_line = self.places(pattern.tokens[equal])[0] as usize;
         let wanted = cite(self.bytes(same_line..same_line + 1));
         match at + equal {
             line if line == self.len() => format!("does not match: the file ends before {wanted}"),
