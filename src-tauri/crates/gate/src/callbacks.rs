@@ -34,11 +34,13 @@ impl Gate {
     /// Each agent has a task of its own, so that a slow endpoint holds up no other.
     pub(crate) fn start_callbacks(&self) {
         let (shared, mut heads) = (Arc::downgrade(&self.0), self.0.store.heads());
+        let mut changes = self.watch_settings();
         tokio::spawn(async move {
             let mut tasks: HashMap<String, JoinHandle<()>> = HashMap::new();
             while let Some(gate) = Gate::while_open(&shared) {
                 tasks.retain(|_, task| !task.is_finished());
-                let settings = gate.settings();
+                let settings = changes.borrow_and_update().clone();
+                let is_wanted = settings.agents.iter().any(|it| it.callback.is_some());
                 for agent in
                     settings.agents.iter().filter(|it| it.callback.is_some() && gate.leads())
                 {
@@ -47,7 +49,8 @@ impl Gate {
                 }
                 drop(gate);
                 tokio::select! {
-                    () = tokio::time::sleep(TICK) => {}
+                    () = tokio::time::sleep(TICK), if is_wanted => {}
+                    _ = changes.changed() => {}
                     _ = heads.changed(), if !tasks.is_empty() => {}
                 }
             }
