@@ -19,7 +19,7 @@ use crate::store::actions::NewAction;
 use crate::store::repeats::{self, Admission, Arrival, Handled, Identity};
 use crate::store::{Actor, Offer, Spent, Step, Tx};
 use crate::untrusted::screen_error;
-use crate::{Gate, Result, blocking};
+use crate::{Gate, Result, blocking, computing};
 
 /// After this the agent hears `applying`, so that its own timeout does not make it ask again.
 const PATIENCE_WITH_EFFECT: Duration = Duration::from_secs(20);
@@ -66,7 +66,8 @@ impl Gate {
         request: StageRequest,
         key: Option<String>,
     ) -> Result<Option<Action>> {
-        self.admit(agent, request, key.map(Key::Idempotency)).await
+        self.reload_policy().await;
+        self.admit(draft(self.scope(agent)?, request).await?, key.map(Key::Idempotency)).await
     }
 
     async fn stage_keyed(
@@ -75,8 +76,8 @@ impl Gate {
         request: StageRequest,
         key: Option<Key>,
     ) -> Result<Action> {
-        let request = StageRequest { runtime_decides: false, ..request };
-        Ok(self.admit(agent, request, key).await?.expect("only a runtime is told `pass`"))
+        self.reload_policy().await;
+        self.admit_to_store(draft(self.scope(agent)?, request).await?, key).await
     }
 
     /// `required` is what the action that it reverses needed.
@@ -86,9 +87,8 @@ impl Gate {
         request: StageRequest,
         required: Option<Requirement>,
     ) -> Result<Action> {
-        let (scope, actor) = (self.scope(OWN_AGENT)?, Actor::Operator(operator.to_owned()));
-        let admitted = self.admit_in(scope, actor, request, None, required);
-        Ok(admitted.await?.expect("only a runtime is told `pass`"))
+        let draft = draft(self.scope(OWN_AGENT)?, request).await?;
+        self.admit_to_store(draft.undoing(operator, required), None).await
     }
 
     /// Stages one request of a paused runtime, in the name of its connector.
@@ -101,47 +101,34 @@ impl Gate {
     ) -> Result<Action> {
         self.reload_policy().await;
         let scope = Scope { interrupt: Some(interrupt), ..self.scope(connector)? };
-        let key = Some(Key::Idempotency(key));
-        let admitted = self.admit_in(scope, Actor::Agent(connector.to_owned()), request, key, None);
-        Ok(admitted.await?.expect("only a runtime is told `pass`"))
+        self.admit_to_store(draft(scope, request).await?, Some(Key::Idempotency(key))).await
     }
 
-    async fn admit(
-        &self,
-        agent: &str,
-        request: StageRequest,
-        key: Option<Key>,
-    ) -> Result<Option<Action>> {
-        self.reload_policy().await;
-        self.admit_in(self.scope(agent)?, Actor::Agent(agent.to_owned()), request, key, None).await
+    /// For a caller with no runtime to pass the question to.
+    async fn admit_to_store(&self, draft: Draft, key: Option<Key>) -> Result<Action> {
+        let admitted = self.admit(draft.without_runtime(), key).await?;
+        Ok(admitted.expect("only a runtime is told `pass`"))
     }
 
-    async fn admit_in(
-        &self,
-        scope: Scope,
-        actor: Actor,
-        request: StageRequest,
-        key: Option<Key>,
-        inherited: Option<Requirement>,
-    ) -> Result<Option<Action>> {
-        let (agent, may_pass) = (&scope.agent.name.clone(), request.runtime_decides);
-        // A connector holds `deciding` already, and what a rule allows it waits for its batch.
-        let is_connector = scope.is_connector();
-        let draft = self.recall(blocking(move || Draft::new(scope, request)).await?).await?;
+    async fn admit(&self, draft: Draft, key: Option<Key>) -> Result<Option<Action>> {
         let (arrival, readers) = (draft.arrival(key)?, self.0.store.readers());
+        let (agent, actor) = (&arrival.agent.clone(), draft.actor());
+        // A connector holds `deciding` already, and what a rule allows it waits for its batch.
+        let is_connector = draft.is_connectors();
 
         // Asked first so that a repeat, or an agent at its limit, makes the gate read nothing.
         // What passes is not held up by what waits.
-        if !may_pass
-            && let Admission::Repeat { id } =
-                repeats::admit(readers, &arrival, system::now()).await?
-        {
-            return self.follow(agent, &id).await.map(Some);
-        }
+        let draft = match draft.may_pass() {
+            true => self.recall(draft).await?,
+            false => match repeats::admit(readers, &arrival, system::now()).await? {
+                Admission::Repeat { id } => return self.follow(agent, &id).await.map(Some),
+                Admission::New { has_read_flagged: true, .. } => self.recall(draft).await?,
+                Admission::New { .. } => draft,
+            },
+        };
         let mut inspected = blocking(move || draft.inspect()).await;
         let (mut allowance, mut passes) = (None, false);
         if let Ok((new, trial)) = &mut inspected {
-            trial.inherit(inherited);
             let ruling = &trial.decide(readers).await?.ruling;
             match ruling.effect {
                 Effect::Pass => passes = true,
@@ -213,6 +200,10 @@ impl Gate {
     }
 }
 
+async fn draft(scope: Scope, request: StageRequest) -> Result<Draft> {
+    computing(request.args.weight(), move || Draft::new(scope, request)).await
+}
+
 /// An action that a rule settles is stored and settled in one transaction, so it never waits.
 async fn store(
     tx: &mut Tx,
@@ -223,7 +214,7 @@ async fn store(
 ) -> Result<Admitted> {
     let handled = match tx.admit(&arrival).await? {
         Admission::Repeat { id } => return Ok(Admitted::Stored(tx.action(&id).await?.into())),
-        Admission::New { handled } => handled,
+        Admission::New { handled, .. } => handled,
     };
     let (mut new, mut trial) = inspected?;
     // A call with an id of its own is no resend, so what a rule allows may be done again. After

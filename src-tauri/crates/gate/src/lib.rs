@@ -57,3 +57,11 @@ async fn blocking<T: Send + 'static>(
 ) -> Result<T> {
     tokio::task::spawn_blocking(work).await?
 }
+
+/// For work on `bytes` of memory and nothing else. A little is done sooner than a thread wakes.
+async fn computing<T: Send + 'static>(
+    bytes: usize,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    if bytes <= 64 * 1024 { work() } else { blocking(work).await }
+}

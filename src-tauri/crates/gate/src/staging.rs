@@ -6,6 +6,7 @@ use std::time::Duration;
 use countersign_client::system;
 use countersign_core::api::StageRequest;
 use countersign_core::policy::Cause;
+use countersign_core::team::Requirement;
 use countersign_core::untrusted::{self, Passage};
 use countersign_core::{Action, Digest, Flag, Json, Performer, Proposal, State};
 use countersign_preview::Request;
@@ -16,6 +17,7 @@ use crate::cluster::Site;
 use crate::effects::{self, Inspection};
 use crate::policy::Trial;
 use crate::scope::{OWN_AGENT, Scope};
+use crate::store::Actor;
 use crate::store::actions::NewAction;
 use crate::store::repeats::{Arrival, Identity};
 use crate::untrusted::screen_error;
@@ -46,6 +48,9 @@ pub struct Draft {
     runtime_decides: bool,
     by_operator: bool,
     flagged: Vec<Passage>,
+    actor: Actor,
+    /// What the action that it reverses needed of the team.
+    required: Option<Requirement>,
 }
 
 impl Draft {
@@ -76,6 +81,8 @@ impl Draft {
         let fingerprint = Digest::of(format!("{kind} {performer} {sorted}"));
         let proposal = Proposal { kind, args, performer, target: None };
         Ok(Self {
+            actor: Actor::Agent(scope.agent.name.clone()),
+            required: None,
             scope,
             request,
             proposal,
@@ -93,6 +100,26 @@ impl Draft {
     /// The operator needs to have read nothing.
     pub fn by_operator(self) -> Self {
         Self { by_operator: true, ..self }
+    }
+
+    pub fn undoing(self, operator: &str, required: Option<Requirement>) -> Self {
+        Self { actor: Actor::Operator(operator.to_owned()), required, ..self }
+    }
+
+    pub fn without_runtime(self) -> Self {
+        Self { runtime_decides: false, ..self }
+    }
+
+    pub fn may_pass(&self) -> bool {
+        self.runtime_decides
+    }
+
+    pub fn is_connectors(&self) -> bool {
+        self.scope.is_connector()
+    }
+
+    pub fn actor(&self) -> Actor {
+        self.actor.clone()
     }
 
     /// The agent and its session.
@@ -137,6 +164,8 @@ impl Draft {
             runtime_decides,
             by_operator,
             flagged,
+            required,
+            actor: _,
         } = self;
         let mut inspection = effects::inspect(&request, &proposal, &scope);
         if matches!(request, Request::Backend(_)) && !by_operator && scope.agent.name != OWN_AGENT {
@@ -188,6 +217,7 @@ impl Draft {
             Trial::new(&scope.gate, scope.policy.clone(), &action, &request, &proposal, &before)
                 .with_runtime(runtime_decides)
                 .with_refusal(refusal);
+        trial.inherit(required);
         if let (Request::Files(files), None) = (&request, &proposal.target)
             && files.paths().iter().any(|path| effects::is_misleading(path, &scope))
         {

@@ -12,7 +12,7 @@ use utoipa::IntoParams;
 
 use super::Front;
 pub use super::operator_auth::Operator;
-use crate::{Code, Error, Query, Result, blocking};
+use crate::{Code, Error, Query, Result, computing};
 
 /// The name of the agent whose token came with the request.
 pub struct Agent(pub String);
@@ -81,9 +81,6 @@ pub async fn read<T: Send + 'static>(
     body: axum::body::Body,
     parse: fn(&[u8]) -> Result<T>,
 ) -> Result<T> {
-    /// Up to here, parsing is quicker than moving to another thread for it.
-    const SMALL_BYTES: usize = 64 * 1024;
-
     let mut chunks = body.into_data_stream();
     let mut bytes = Vec::new();
     while let Some(chunk) = chunks.next().await {
@@ -95,9 +92,7 @@ pub async fn read<T: Send + 'static>(
             return Err(Code::TooLarge.because("a request body may be at most 32 MiB"));
         }
     }
-    let is_small = bytes.len() <= SMALL_BYTES;
-    let parse = move || parse(&bytes);
-    if is_small { parse() } else { blocking(parse).await }
+    computing(bytes.len(), move || parse(&bytes)).await
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -40,8 +40,7 @@ impl Tx {
     pub async fn log(&mut self, record: Record) -> Result<()> {
         let (seq, line) = self.next_line(record);
         let insert = sql::query("INSERT INTO audit (seq, line) VALUES ($1, $2)");
-        insert.bind(seq).bind(line).execute(self.connection().await?).await?;
-        Ok(())
+        self.write(insert.bind(seq).bind(line)).await
     }
 }
 

@@ -8,7 +8,7 @@ use countersign_preview::kinds::backend_call;
 
 use super::Tx;
 use super::actions::NewAction;
-use super::sql::{self, Db};
+use super::sql::{self, Readers, Row, Statement};
 use crate::{Code, Result};
 
 /// How long after it was handled a request's twin is flagged.
@@ -36,8 +36,14 @@ pub enum Identity {
 }
 
 pub enum Admission {
-    Repeat { id: String },
-    New { handled: Option<Handled> },
+    Repeat {
+        id: String,
+    },
+    New {
+        handled: Option<Handled>,
+        /// Whether the agent ever has. Most have not, which spares a look at what it was.
+        has_read_flagged: bool,
+    },
 }
 
 /// What lately became of the request's twins.
@@ -49,26 +55,31 @@ pub enum Handled {
     Otherwise,
 }
 
-pub async fn admit(database: impl Into<Db<'_>>, arrival: &Arrival, now: Time) -> Result<Admission> {
-    let (key, request, fingerprint) = match &arrival.identity {
-        Identity::Key(key, request) => (Some(key), Some(request.to_string()), None),
-        Identity::Call(key) => (Some(key), None, Some(arrival.fingerprint.to_string())),
-        Identity::Fingerprint => (None, None, Some(arrival.fingerprint.to_string())),
-        Identity::Nothing => (None, None, None),
+pub async fn admit(readers: &Readers, arrival: &Arrival, now: Time) -> Result<Admission> {
+    admission(arrival, &precedents(arrival, now).fetch_one(readers).await?)
+}
+
+fn precedents(arrival: &Arrival, now: Time) -> Statement {
+    let (key, fingerprint) = match &arrival.identity {
+        Identity::Key(key, _) => (Some(key), None),
+        Identity::Call(key) => (Some(key), Some(arrival.fingerprint.to_string())),
+        Identity::Fingerprint => (None, Some(arrival.fingerprint.to_string())),
+        Identity::Nothing => (None, None),
     };
-    type Found = (Option<String>, Option<String>, Option<String>, Option<bool>, u32);
     // A refresh leaves a twin with the same fingerprint, which speaks for itself; an edit does not.
-    let (keyed, keyed_request, twin, all_applied, waiting): Found = sql::query(
+    sql::query(
         "SELECT keyed.action, keyed.request,
             (SELECT id FROM actions INDEXED BY actions_by_fingerprint
              WHERE fingerprint = $3 AND agent = $1
-                AND (state = 'applying' OR state = 'staged' AND expires_at > $4) LIMIT 1),
+                AND (state = 'applying' OR state = 'staged' AND expires_at > $4) LIMIT 1) AS twin,
             (SELECT min(CASE state WHEN 'applied' THEN 1 ELSE 0 END) = 1
                 FROM actions AS old INDEXED BY actions_by_fingerprint
                 WHERE fingerprint = $3 AND agent = $1 AND (state = 'unknown' OR updated_at > $5
                     AND (state IN ('applied', 'partial')
-                        OR (SELECT fingerprint FROM actions WHERE id = old.replaced_by) <> $3))),
-            coalesce((SELECT staged FROM waiting WHERE agent = $1), 0)
+                        OR (SELECT fingerprint FROM actions WHERE id = old.replaced_by) <> $3)))
+                AS all_applied,
+            coalesce((SELECT staged FROM waiting WHERE agent = $1), 0) AS waiting,
+            EXISTS (SELECT 1 FROM flagged_reads WHERE agent = $1) AS has_read_flagged
          FROM (SELECT 1) AS one LEFT JOIN idempotency_keys AS keyed ON agent = $1 AND key = $2",
     )
     .bind(&arrival.agent)
@@ -76,11 +87,16 @@ pub async fn admit(database: impl Into<Db<'_>>, arrival: &Arrival, now: Time) ->
     .bind(fingerprint)
     .bind(now.millis())
     .bind(now.minus(LATELY).millis())
-    .fetch_one(database)
-    .await?;
+}
 
-    match keyed.or(twin) {
-        Some(_) if request.is_some() && keyed_request != request => Err(Code::IdempotencyConflict
+fn admission(arrival: &Arrival, found: &Row) -> Result<Admission> {
+    let (keyed, waiting): (Option<String>, u32) = (found.get("action")?, found.get("waiting")?);
+    let (first_request, all_applied): (Option<String>, Option<bool>) =
+        (found.get("request")?, found.get("all_applied")?);
+    let is_another =
+        matches!(&arrival.identity, Identity::Key(_, it) if first_request != Some(it.to_string()));
+    match keyed.or(found.get("twin")?) {
+        Some(_) if is_another => Err(Code::IdempotencyConflict
             .because("this Idempotency-Key was already used for a different request")),
         Some(id) => Ok(Admission::Repeat { id }),
         None if waiting >= arrival.max_waiting => Err(Code::TooManyWaiting.because(format!(
@@ -90,6 +106,7 @@ pub async fn admit(database: impl Into<Db<'_>>, arrival: &Arrival, now: Time) ->
         ))),
         None => Ok(Admission::New {
             handled: all_applied.map(|all| if all { Handled::Applied } else { Handled::Otherwise }),
+            has_read_flagged: found.get("has_read_flagged")?,
         }),
     }
 }
@@ -125,8 +142,8 @@ impl Tx {
     }
 
     pub async fn admit(&mut self, arrival: &Arrival) -> Result<Admission> {
-        let now = self.now;
-        admit(self.connection().await?, arrival, now).await
+        let found = self.row(precedents(arrival, self.now)).await?;
+        admission(arrival, &found.ok_or(sqlx::Error::RowNotFound)?)
     }
 
     pub async fn remember(&mut self, arrival: &Arrival, action: &str) -> Result<()> {

@@ -135,6 +135,20 @@ impl Statement {
         Self { text: format!("{start}{}{end}", self.text).into(), ..self }
     }
 
+    /// Both as one, in which the `$n` of `next` go on from this one's.
+    pub(super) fn then(mut self, next: Self) -> Self {
+        let (known, mut parts) = (self.values.len(), next.text.split('$'));
+        self.push(";").push(parts.next().unwrap_or_default());
+        for part in parts {
+            match numbered(part) {
+                Some((number, rest)) => self.push(format!("${}", known + number)).push(rest),
+                None => self.push("$").push(part),
+            };
+        }
+        self.values.extend(next.values);
+        self
+    }
+
     /// Gives how many rows it changed.
     pub fn execute<'a>(self, db: impl Into<Db<'a>>) -> Answer<'a, u64> {
         run!(self.execute(db), |done| done.rows_affected(), |done| done.rows_affected())
@@ -212,6 +226,12 @@ impl Statement {
             Value::Integers(list) => query.bind(list.map(json_list)),
         })
     }
+}
+
+/// The number at the start of what follows a `$`, and the rest.
+fn numbered(text: &str) -> Option<(usize, &str)> {
+    let rest = text.trim_start_matches(|it: char| it.is_ascii_digit());
+    Some((text[..text.len() - rest.len()].parse().ok()?, rest))
 }
 
 fn json_list(list: Vec<impl serde::Serialize>) -> String {

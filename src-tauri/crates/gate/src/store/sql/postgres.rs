@@ -6,8 +6,8 @@ use std::time::Duration;
 use sqlx::postgres::PgArguments;
 use sqlx::{AssertSqlSafe, PgConnection, Postgres};
 
-use super::Statement;
 use super::value::Value;
+use super::{Statement, numbered};
 
 /// A connection to a host that has vanished would otherwise be waited on for many minutes.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -48,11 +48,8 @@ pub async fn all_but_last(
 /// With NULL for each of the others, so that a large payload is sent only once.
 fn used_in(command: &str, values: &[Value]) -> Vec<Value> {
     let mut used: Vec<_> = values.iter().map(Value::emptied).collect();
-    for rest in command.split('$').skip(1) {
-        let digits = rest.split(|it: char| !it.is_ascii_digit()).next().unwrap_or_default();
-        if let Ok(number) = digits.parse::<usize>() {
-            used[number - 1] = values[number - 1].clone();
-        }
+    for (number, _) in command.split('$').skip(1).filter_map(numbered) {
+        used[number - 1] = values[number - 1].clone();
     }
     used
 }
