@@ -9,7 +9,7 @@ NODE_NEEDED=20.19
 PYTHON_NEEDED=3.11
 
 # Debian's and Ubuntu's names.
-CLI_PACKAGES=(build-essential)
+CLI_PACKAGES=(build-essential ca-certificates)
 WINDOW_PACKAGES=(
   "${CLI_PACKAGES[@]}" pkg-config libwebkit2gtk-4.1-dev libayatana-appindicator3-dev librsvg2-dev
 )
