@@ -59,8 +59,9 @@ impl App {
     pub async fn tray(&self) -> Tray {
         wait_for("the tray icon", async || {
             let listed = self.desktop.busctl(&["list", "--unique"])?;
-            let own = listed.as_array()?.iter().filter(|peer| peer["pid"] == self.process.id());
-            own.filter_map(|peer| peer["name"].as_str())
+            let names = listed.as_array()?.iter().filter_map(|peer| peer["name"].as_str());
+            names
+                .filter(|name| self.desktop.process_behind(name) == Some(self.process.id().into()))
                 .map(|name| Tray { connection: name.into(), desktop: self.desktop.clone() })
                 .find(|tray| tray.title().is_some())
         })
@@ -99,6 +100,12 @@ impl Tray {
 }
 
 impl Desktop {
+    /// `busctl list` leaves out the process where it finds no cgroups, as in a chroot.
+    fn process_behind(&self, connection: &str) -> Option<u64> {
+        let (bus, method) = ("org.freedesktop.DBus", "GetConnectionUnixProcessID");
+        self.busctl(&["call", bus, "/", bus, method, "s", connection])?["data"][0].as_u64()
+    }
+
     /// Some of the app's connections serve nothing, and never answer.
     fn busctl(&self, args: &[&str]) -> Option<Value> {
         let args = [&["--user", "--json=short", "--timeout=2"], args].concat();
