@@ -116,10 +116,7 @@ fn run(Arguments { demo, background, home }: Arguments) -> Result<(), Box<dyn Er
 
 /// Quitting in order finishes what is being applied and withdraws the notifications.
 async fn quit_on_signal(app: AppHandle) -> io::Result<()> {
-    #[cfg(unix)]
-    let mut terminate = signal::unix::signal(signal::unix::SignalKind::terminate())?;
-    #[cfg(windows)]
-    let mut terminate = signal::windows::ctrl_close()?;
+    let mut terminate = countersign_client::platform::terminations()?;
     tokio::select! {
         interrupted = signal::ctrl_c() => interrupted?,
         _ = terminate.recv() => {}

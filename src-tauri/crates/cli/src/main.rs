@@ -3,6 +3,9 @@
 mod commands;
 mod input;
 mod output;
+#[cfg_attr(unix, path = "platform/unix.rs")]
+#[cfg_attr(windows, path = "platform/windows.rs")]
+mod platform;
 mod report;
 mod service;
 mod signals;

@@ -1,35 +1,25 @@
-//! Requests to stop: Ctrl-C, and on Unix `SIGTERM`.
+//! Requests to stop: Ctrl-C, and `SIGTERM` or a console that closes.
 
 use std::io;
 
-#[cfg(unix)]
-use tokio::signal::unix::{Signal, SignalKind, signal};
+use countersign_client::platform::{Interrupts, Terminations, interrupts, terminations};
 
 /// Each has the number of its signal.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stop {
     Interrupt = 2,
-    #[cfg(unix)]
     Terminate = 15,
 }
 
 /// From when this is made, these signals no longer end the process, and none is missed.
 pub struct Stops {
-    #[cfg(unix)]
-    interrupt: Signal,
-    #[cfg(unix)]
-    terminate: Signal,
-    #[cfg(windows)]
-    interrupt: tokio::signal::windows::CtrlC,
+    interrupt: Interrupts,
+    terminate: Terminations,
 }
 
-#[cfg(unix)]
 impl Stops {
     pub fn catch() -> io::Result<Self> {
-        Ok(Self {
-            interrupt: signal(SignalKind::interrupt())?,
-            terminate: signal(SignalKind::terminate())?,
-        })
+        Ok(Self { interrupt: interrupts()?, terminate: terminations()? })
     }
 
     pub async fn next(&mut self) -> Stop {
@@ -37,18 +27,6 @@ impl Stops {
             _ = self.interrupt.recv() => Stop::Interrupt,
             _ = self.terminate.recv() => Stop::Terminate,
         }
-    }
-}
-
-#[cfg(windows)]
-impl Stops {
-    pub fn catch() -> io::Result<Self> {
-        Ok(Self { interrupt: tokio::signal::windows::ctrl_c()? })
-    }
-
-    pub async fn next(&mut self) -> Stop {
-        self.interrupt.recv().await;
-        Stop::Interrupt
     }
 }
 

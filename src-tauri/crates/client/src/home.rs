@@ -8,6 +8,8 @@ use std::{env, fs};
 
 use countersign_core::Digest;
 
+use crate::platform;
+
 /// How the name of a file starts until it is whole.
 const UNFINISHED: &str = ".tmp-countersign-";
 const LONGEST_WRITE: Duration = Duration::from_secs(60);
@@ -43,10 +45,7 @@ impl Home {
     }
 
     pub fn create(&self) -> io::Result<()> {
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&self.0)
+        platform::private_folder().recursive(true).create(&self.0)
     }
 
     /// Removes what a process was writing here when it was killed. A young file may be in use.
@@ -153,6 +152,5 @@ pub fn parent(path: &Path) -> &Path {
 }
 
 pub fn sync_parent(path: &Path) -> io::Result<()> {
-    // Windows cannot open a folder to flush it.
-    if cfg!(unix) { fs::File::open(parent(path))?.sync_all() } else { Ok(()) }
+    platform::open_folder(parent(path))?.iter().try_for_each(fs::File::sync_all)
 }

@@ -1,6 +1,5 @@
 //! Talks to a gate as an agent or an operator, and keeps keys.
 
-pub mod access;
 pub mod agent;
 mod calls;
 mod connection;
@@ -12,6 +11,7 @@ pub mod mcp;
 pub mod operator;
 pub mod pairing;
 pub mod paths;
+pub mod platform;
 pub mod protected;
 pub mod secrets;
 pub mod signer;

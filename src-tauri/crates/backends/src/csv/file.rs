@@ -5,7 +5,8 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use countersign_client::access::keep_access;
+use countersign_client::home;
+use countersign_client::platform::{keep_access, lock_folder};
 
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -37,8 +38,7 @@ impl Rewrite {
     pub fn begin(path: &Path) -> io::Result<Self> {
         let _turn = REWRITING.lock().unwrap_or_else(PoisonError::into_inner);
         let path = path.canonicalize()?;
-        let folder = path.parent().filter(|_| cfg!(unix)).map(File::open).transpose()?;
-        folder.iter().try_for_each(File::lock)?;
+        let folder = lock_folder(home::parent(&path))?;
         Ok(Self { bytes: read(&path)?, path, folder, _turn })
     }
 

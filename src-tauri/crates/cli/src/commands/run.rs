@@ -7,6 +7,7 @@ use std::{env, io};
 
 use anyhow::{Context, bail, ensure};
 use countersign_client::agent::Agent;
+use countersign_client::platform::{ending_signal, pass_arguments};
 use countersign_client::system;
 use countersign_core::api::StageRequest;
 use countersign_core::lifecycle::Verdict;
@@ -14,10 +15,11 @@ use countersign_core::{Action, Digest, Json, Performer, Proposal, Reply, State};
 use countersign_preview::Request;
 use countersign_preview::kinds::command_run::CommandRun;
 use serde_json::json;
-use tokio::process::{Child, Command};
+use tokio::process::Command;
 
 use super::stage::{About, Identity};
 use crate::output::tell;
+use crate::platform::terminate;
 use crate::signals::{self, Stop, Stops};
 
 const KIND: &str = "command.run";
@@ -146,7 +148,8 @@ async fn perform(command: &CommandRun, mut stops: Stops) -> io::Result<(u8, Verd
     if env::current_dir()? != Path::new(cwd) {
         program.current_dir(cwd).env("PWD", cwd);
     }
-    let mut child = match program.args(&argv[1..]).spawn() {
+    pass_arguments(program.as_std_mut(), &argv[1..]);
+    let mut child = match program.spawn() {
         Ok(child) => child,
         Err(error) => {
             let message = format!("cannot start {} in {cwd}: {error}", argv[0]);
@@ -168,22 +171,8 @@ async fn perform(command: &CommandRun, mut stops: Stops) -> io::Result<(u8, Verd
     Ok((code, Verdict::Applied, Json::of(&result)))
 }
 
-#[cfg(unix)]
-fn terminate(child: &Child) {
-    use rustix::process::{Pid, Signal, kill_process};
-
-    if let Some(pid) = child.id().and_then(|id| Pid::from_raw(id.cast_signed())) {
-        // It may have ended by itself just now.
-        let _ = kill_process(pid, Signal::TERM);
-    }
-}
-
-#[cfg(not(unix))]
-fn terminate(_: &Child) {}
-
 fn ending(status: ExitStatus) -> (u8, serde_json::Value) {
-    #[cfg(unix)]
-    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+    if let Some(signal) = ending_signal(status) {
         return (signals::exit_code(signal), json!({ "signal": signal }));
     }
     let code = status.code().and_then(|code| code.try_into().ok()).unwrap_or(1);

@@ -9,6 +9,7 @@ use countersign_client::home::{self, Home};
 use countersign_gate::http::{self, Listener, Routes};
 use countersign_gate::{Gate, Options, Settings, Source};
 
+use crate::platform;
 use crate::service::{Logging, Stopping};
 use crate::signals::Stops;
 
@@ -51,8 +52,7 @@ pub struct Database {
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     args.logging.start();
     let stops = Stops::catch()?;
-    #[cfg(unix)]
-    allow_more_open_files();
+    platform::allow_more_open_files();
     let home = Home::locate()?;
     let listener = Listener::bind(args.listen, &Settings::load(&args.config)?, &home).await?;
     let mut options = Options::new(home.clone(), Source::File(args.config));
@@ -66,22 +66,6 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let serve = |stopped| http::serve(gate.clone(), listener, Routes::AgentAndOperator, stopped);
     args.stopping.serve(&gate, stops, serve).await?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// Each agent that waits holds a socket, and the usual soft limit is 1,024.
-#[cfg(unix)]
-fn allow_more_open_files() {
-    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-
-    // Commands inherit it, and some close every number up to the limit.
-    const ENOUGH: u64 = 65_536;
-    let limit = getrlimit(Resource::Nofile);
-    let wanted = limit.maximum.map_or(ENOUGH, |most| most.min(ENOUGH));
-    if limit.current.is_some_and(|current| current < wanted)
-        && let Err(error) = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), ..limit })
-    {
-        tracing::warn!("the limit on open files was not raised: {error}");
-    }
 }
 
 pub fn parse_address(text: &str) -> Result<SocketAddr, String> {

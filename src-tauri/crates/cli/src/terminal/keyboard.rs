@@ -32,9 +32,6 @@ impl Keyboard {
                 () = &mut armed => break,
             }
         }
-        // A line that is begun and not yet ended is still with the terminal.
-        #[cfg(unix)]
-        rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush)?;
-        Ok(())
+        crate::platform::forget_unfinished_line()
     }
 }

@@ -7,6 +7,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use countersign_client::home::{self, Home};
+use countersign_client::platform;
 use countersign_core::SigningKey;
 use countersign_core::audit::Verified;
 pub use restore::{Restored, restore, restore_in_place};
@@ -94,8 +95,9 @@ fn write_keys(home: &Home, keys: &[(OsString, Vec<u8>)]) -> Result<()> {
 /// A folder that only its owner can enter, from which things can be renamed to `path`.
 fn draft_beside(path: &Path) -> Result<TempDir> {
     let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    if let Some(private) = platform::permissions(0o700) {
+        builder.permissions(private);
+    }
     let parent = home::parent(path);
     builder.prefix(".countersign-").tempdir_in(parent).map_err(Error::own_file(parent))
 }

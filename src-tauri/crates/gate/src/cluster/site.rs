@@ -7,7 +7,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use countersign_client::{home, system};
+use countersign_client::{home, platform, system};
 use countersign_core::canonical::Target;
 use countersign_core::{Digest, Proposal, State};
 use serde::{Deserialize, Serialize};
@@ -137,8 +137,7 @@ fn name(folder: &Path) -> io::Result<Digest> {
 fn identity(folder: &Path) -> io::Result<Digest> {
     let (marker, mut bytes) = (File::open(folder.join(MARKER))?, Vec::new());
     // A copy of the folder has the marker's text, but not its number on the disk.
-    #[cfg(unix)]
-    bytes.extend(std::os::unix::fs::MetadataExt::ino(&marker.metadata()?).to_be_bytes());
+    bytes.extend(platform::file_number(&marker.metadata()?).into_iter().flat_map(u64::to_be_bytes));
     marker.take(MAX_MARKER_BYTES).read_to_end(&mut bytes)?;
     Ok(Digest::of(bytes))
 }

@@ -5,6 +5,7 @@ use std::ffi::OsStr;
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
+use countersign_client::platform::{ending_signal, pass_arguments};
 use countersign_core::canonical::Target;
 use countersign_core::lifecycle::Ending;
 use countersign_core::{Json, Performer};
@@ -15,6 +16,7 @@ use secrecy::SecretString;
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::time::timeout;
 
+use super::platform::own_group;
 use super::redact::Redactor;
 use super::{Effect, Inspection, Outcome, Run, files};
 use crate::scope::Scope;
@@ -102,14 +104,10 @@ pub fn bare_command(argv: &[impl AsRef<OsStr>], settings: &Settings) -> CommandW
     let is_secret = |name: &&str| secret_variables(settings).any(|secret| secret == *name);
     let passed = PASSED_VARIABLES.into_iter().filter(|name| !is_secret(name));
     let mut command = CommandWrap::with_new(&argv[0], |command| {
-        command.args(&argv[1..]).env_clear();
+        pass_arguments(command.env_clear().as_std_mut(), &argv[1..]);
         command.envs(passed.filter_map(|name| Some((name, std::env::var_os(name)?))));
     });
-    // A session is also a group, and has no terminal to prompt on.
-    #[cfg(unix)]
-    command.wrap(process_wrap::tokio::ProcessSession);
-    #[cfg(windows)]
-    command.wrap(process_wrap::tokio::JobObject);
+    own_group(&mut command);
     command.wrap(KillOnDrop);
     command
 }
@@ -152,11 +150,7 @@ async fn supervise(
 
 /// A signal counts as a shell would report it.
 fn exit_code(status: ExitStatus) -> Option<i32> {
-    #[cfg(unix)]
-    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-        return Some(128 + signal);
-    }
-    status.code()
+    ending_signal(status).map(|signal| 128 + signal).or(status.code())
 }
 
 /// The start and the end of a stream.

@@ -9,6 +9,7 @@ mod mail;
 mod mcp;
 mod mcp_files;
 mod pins;
+mod platform;
 mod redact;
 mod settings;
 

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use countersign_client::access::keep_access;
+use countersign_client::home;
+use countersign_client::platform::{keep_access, lock_folder};
 use serde::Serialize;
 
 use super::{AgentSettings, OperatorSettings, Settings, lists};
@@ -55,7 +56,8 @@ impl SettingsFile<'_> {
         let change = || {
             let io = |error: io::Error| error.to_string();
             let real = self.0.canonicalize().map_err(io)?;
-            let _turn = take_turn(&real).map_err(io)?;
+            // The folder is locked, as the file is about to be replaced.
+            let _turn = lock_folder(home::parent(&real)).map_err(io)?;
             let text = fs::read_to_string(&real).map_err(io)?;
             let yaml = text.trim_start_matches('\u{feff}');
             let before = Settings::from_yaml(yaml)?;
@@ -80,13 +82,6 @@ fn json(entry: &impl Serialize) -> String {
     serde_json::to_string(entry).expect("an entry holds only text")
 }
 
-/// The folder is locked, as the file is about to be replaced. Windows cannot open a folder.
-fn take_turn(file: &Path) -> io::Result<Option<File>> {
-    let folder = file.parent().filter(|_| cfg!(unix)).map(File::open).transpose()?;
-    folder.iter().try_for_each(File::lock)?;
-    Ok(folder)
-}
-
 fn replace(path: &Path, text: &str) -> io::Result<()> {
     let original = File::open(path)?;
     let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
@@ -94,6 +89,8 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     keep_access(file.as_file(), &original)?;
     file.as_file().set_permissions(original.metadata()?.permissions())?;
     file.as_file().sync_all()?;
+    // Windows does not replace a file that is open.
+    drop(original);
     file.persist(path)?;
     Ok(())
 }

@@ -1,9 +1,10 @@
 //! Opens and migrates the database.
 
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use countersign_client::platform;
 use countersign_core::{PublicKey, SigningKey};
 use sqlx::ConnectOptions;
 use sqlx::migrate::MigrateError;
@@ -130,8 +131,6 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 }
 
 fn open_private(path: &Path) -> Result<File> {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let mut options = platform::private_file();
     options.write(true).create(true).truncate(false).open(path).map_err(Error::own_file(path))
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use countersign_client::home::Home;
+use countersign_client::platform::is_open_to_others;
 use countersign_gate::audit::Log;
 use countersign_gate::{Secret, Settings};
 
@@ -26,23 +27,14 @@ pub fn home(home: &Home) -> Finding {
     }
 }
 
-#[cfg(unix)]
 fn exposure(home: &Home) -> Option<Finding> {
-    use std::os::unix::fs::PermissionsExt;
-
-    let is_open =
-        |path: &Path| fs::metadata(path).is_ok_and(|it| it.permissions().mode() & 0o077 != 0);
+    let is_open = |path: &Path| fs::metadata(path).is_ok_and(|it| is_open_to_others(&it));
     let secrets = [home.path().to_owned(), home.gate_key(), home.database()];
     let open = secrets.iter().find(|path| is_open(path))?;
     Some(Finding::problem(
         format!("other accounts have access to {}", open.display()),
         format!("chmod -R go-rwx {:?}", home.path()),
     ))
-}
-
-#[cfg(not(unix))]
-fn exposure(_: &Home) -> Option<Finding> {
-    None
 }
 
 pub fn settings(home: &Home, config: Option<&Path>) -> Finding {

@@ -10,10 +10,12 @@ use std::path::{Component, Path, PathBuf};
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, OpenOptions};
+use countersign_client::platform::mode;
 use countersign_core::Blobs;
 use countersign_core::canonical::FileState;
 
 use super::MAX_TARGET_BYTES;
+use crate::effects::platform::sync_folder;
 use crate::{Code, Error, Result};
 
 pub struct Place<'a> {
@@ -145,22 +147,12 @@ impl<'a> Place<'a> {
         Ok(Some((bytes, mode(&metadata))))
     }
 
-    /// Makes the folder's entries durable. Windows cannot open a folder for that.
+    /// Makes the folder's entries durable.
     pub fn sync(&self) -> io::Result<()> {
-        if cfg!(unix) { self.folder.open(".")?.sync_all() } else { Ok(()) }
+        sync_folder(&self.folder)
     }
 
     pub fn unwritable(&self, error: io::Error) -> Error {
         Code::TargetUnreachable.because(format!("cannot change {}: {error}", self.path))
     }
-}
-
-#[cfg(unix)]
-fn mode(metadata: &std::fs::Metadata) -> u32 {
-    std::os::unix::fs::MetadataExt::mode(metadata) & 0o7777
-}
-
-#[cfg(not(unix))]
-fn mode(metadata: &std::fs::Metadata) -> u32 {
-    if metadata.permissions().readonly() { 0o444 } else { 0o644 }
 }
