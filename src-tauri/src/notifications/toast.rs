@@ -1,8 +1,12 @@
 //! Notifications on macOS and Windows, where one cannot be reworded or withdrawn.
 
+use notify_rust::{Notification, NotificationResponse};
 use tokio::sync::{Semaphore, oneshot, watch};
 
 use super::{Ending, Notice, notification};
+
+/// The `identifier` of tauri.conf.json, under which the installer registers the app.
+const APP: &str = "app.countersign.desktop";
 
 /// Waiting for a click holds a thread. Past this many, a notification is shown and not followed.
 static WAITERS: Semaphore = Semaphore::const_new(8);
@@ -11,12 +15,15 @@ pub async fn show(mut notice: watch::Receiver<Notice>) -> Ending {
     let Notice { title, body } = notice.borrow_and_update().clone();
     let (clicked, click) = oneshot::channel();
     let waiter = WAITERS.try_acquire();
-    std::thread::spawn(move || match notification().summary(&title).body(&body).show() {
-        Ok(handle) if waiter.is_ok() => handle.wait_for_action(|action| {
-            if action != "__closed" {
-                let _ = clicked.send(());
-            }
-        }),
+    std::thread::spawn(move || match as_this_app().summary(&title).body(&body).show() {
+        // On Windows, `wait_for_action` takes a click on the text for a dismissal.
+        Ok(handle) if waiter.is_ok() => {
+            let _ = handle.wait_for_response(|response: &NotificationResponse| {
+                if !matches!(response, NotificationResponse::Closed(_)) {
+                    let _ = clicked.send(());
+                }
+            });
+        }
         Ok(_) => {}
         Err(error) => tracing::warn!("cannot show a notification: {error}"),
     });
@@ -24,4 +31,21 @@ pub async fn show(mut notice: watch::Receiver<Notice>) -> Ending {
         Ok(()) = click => Ending::Clicked,
         () = async { while notice.changed().await.is_ok() {} } => Ending::Gone,
     }
+}
+
+#[cfg(target_os = "macos")]
+fn as_this_app() -> Notification {
+    // It can be set only once, and not at all for a build that was never installed.
+    let _ = notify_rust::set_application(APP);
+    notification()
+}
+
+#[cfg(windows)]
+fn as_this_app() -> Notification {
+    let mut notification = notification();
+    // Windows drops a toast from an app that no installer has registered.
+    if tauri::utils::platform::bundle_type().is_some() {
+        notification.app_id(APP);
+    }
+    notification
 }

@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use notify_rust::{Notification, NotificationResponse};
+use notify_rust::{Hint, Notification, NotificationResponse};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
 use super::{Ending, Notice, notification};
 
+/// As the package names them. By its entry, a desktop groups the app's notifications and lists it.
+const DESKTOP_ENTRY: &str = "Countersign";
+const ICON: &str = "countersign-desktop";
 /// Some daemons pop a notification up again each time it is reworded.
 const REWORD_PAUSE: Duration = Duration::from_secs(1);
 /// Every wait adds two match rules to the notification's connection, and a bus may allow only 512.
@@ -32,6 +35,7 @@ async fn follow(
     notice: &mut watch::Receiver<Notice>,
 ) -> Result<Option<Ending>, Box<dyn std::error::Error + Send + Sync>> {
     let mut first = notification();
+    first.icon(ICON).hint(Hint::DesktopEntry(DESKTOP_ENTRY.into()));
     word(&mut first, &notice.borrow_and_update());
     let mut handle = first.show_async().await?;
     let mut ending = None;
