@@ -57,18 +57,18 @@ need_node() {
   require_version Node.js "$(node --print process.versions.node)" "$NODE_NEEDED" "$advice"
 }
 
-need_ui_packages() {
-  [[ ui/node_modules/.package-lock.json -nt ui/package-lock.json ]] && return
-  say "Installing the window's npm packages into ui/node_modules"
-  npm --prefix ui ci --no-audit --no-fund
+# need_npm_packages FOLDER WHAT
+need_npm_packages() {
+  [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] && return
+  say "Installing $2 into $1/node_modules"
+  npm --prefix "$1" ci --no-audit --no-fund --loglevel=error
 }
+
+need_ui_packages() { need_npm_packages ui "the window's npm packages"; }
 
 # The real agent runtimes, MCP peers and SDKs, pinned, in a private place.
 need_peers() {
-  if [[ ! tests/peers/node_modules/.package-lock.json -nt tests/peers/package-lock.json ]]; then
-    say "Installing agent runtimes and MCP peers into tests/peers/node_modules"
-    npm --prefix tests/peers ci --no-audit --no-fund --loglevel=error
-  fi
+  need_npm_packages tests/peers "agent runtimes and MCP peers"
   if [[ ! tests/peers/.venv/installed -nt tests/peers/requirements.txt ]]; then
     require_version Python "$(python3 -c 'import platform; print(platform.python_version())')" \
       "$PYTHON_NEEDED" "Get it from https://www.python.org"
