@@ -8,7 +8,7 @@ use countersign_tests::file_write;
 use countersign_tests::serve::Serve;
 
 use crate::bare::{Bare, content};
-use crate::figures::{Timings, WARM_UP, print_table};
+use crate::figures::{Timings, each_round, print_table};
 
 pub async fn run() {
     measure("1 KiB", 1 << 10, 500).await;
@@ -20,7 +20,7 @@ async fn measure(size: &str, bytes: usize, rounds: usize) {
     let (mut bare_writes, mut approvals) = (Timings::default(), Timings::default());
 
     // Taking turns gives both the same disk and the same neighbours.
-    for round in 0..WARM_UP + rounds {
+    for round in each_round(rounds) {
         let content = content(round, bytes);
         let action = serve.agent.stage(&file_write("target", &content)).await.unwrap().action;
         bare_writes.time(bare.apply(&content)).await;

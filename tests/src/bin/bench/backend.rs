@@ -4,7 +4,7 @@ use countersign_core::State;
 use countersign_tests::backends::{StandIn, change};
 use serde_json::{Value, json};
 
-use crate::figures::{Timings, WARM_UP, print_table};
+use crate::figures::{Timings, each_round, print_table};
 
 pub async fn run() {
     measure(25, 200).await;
@@ -22,7 +22,7 @@ async fn measure(rows: usize, rounds: usize) {
     let [mut read, mut gated_read, mut described, mut staged, mut applied, mut approved] =
         <[Timings; 6]>::default();
 
-    for round in 0..WARM_UP + rounds {
+    for round in each_round(rounds) {
         let search = json!({"ids": ids});
         read.time(direct("/read", json!({"operation": "search", "input": search}))).await;
         gated_read.time(serve.read_backend("shop.search", search)).await;

@@ -16,9 +16,9 @@ use serde_json::json;
 use sqlx::ConnectOptions;
 use sqlx::sqlite::SqliteConnectOptions;
 
-use crate::figures::{Timings, WARM_UP, print_table};
+use crate::figures::{Timings, each_round, print_table, shortened};
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 const AGENTS: usize = 8;
 const AT_ONCE: usize = 200;
 const ONE_RULE: &str = r#"rules:
@@ -38,7 +38,8 @@ pub async fn run() {
     let agents = (0..AGENTS).map(|number| AgentSettings::new(agent(number), &system::new_token()));
     gate.edit_settings(&signer, |settings| settings.agents.extend(agents)).await.unwrap();
 
-    for added in [0..10_000, 10_000..100_000] {
+    let [usual, large] = [10_000, 100_000].map(shortened);
+    for added in [0..usual, usual..large] {
         let size = added.end;
         gate.save_policy(&signer, extending("ask-everything")).await.unwrap();
         fill(&gate, &signer, added).await;
@@ -48,7 +49,7 @@ pub async fn run() {
         time_backtests(&gate, &extending("default"), size, &mut preset).await;
         gate.save_policy(&signer, extending("default")).await.unwrap();
         time_backtests(&gate, &(extending("default") + ONE_RULE), size, &mut rule).await;
-        for _ in 0..WARM_UP + ROUNDS {
+        for _ in each_round(ROUNDS) {
             assert_eq!(bare.time(read_payloads(&home.database())).await, size);
             overview.time(gate.overview(30)).await.unwrap();
             counts.time(gate.rule_counts()).await.unwrap();
@@ -79,7 +80,7 @@ fn agent(number: usize) -> String {
 
 async fn time_backtests(gate: &Gate, draft: &str, size: usize, timings: &mut Timings) {
     let draft = Arc::new(gate.load_policy(draft).unwrap());
-    for _ in 0..WARM_UP + ROUNDS {
+    for _ in each_round(ROUNDS) {
         let backtest = timings.time(gate.backtest(draft.clone())).await.unwrap();
         assert_eq!(backtest.replayed, size as u64);
         assert!(!backtest.groups.is_empty());

@@ -28,22 +28,38 @@ impl Bare {
 
     /// One row of about the size of an audit entry.
     pub async fn commit(&mut self) {
-        let insert = sqlx::query("INSERT INTO log VALUES (zeroblob(512))");
+        self.store(&[0; 512]).await;
+    }
+
+    pub async fn commits(&mut self, count: usize) {
+        for _ in 0..count {
+            self.commit().await;
+        }
+    }
+
+    pub async fn store(&mut self, payload: &[u8]) {
+        let insert = sqlx::query("INSERT INTO log VALUES (?)").bind(payload);
         insert.execute(&mut self.database).await.unwrap();
     }
 
     /// Records the intent, replaces a file atomically, and records the outcome.
     pub async fn apply(&mut self, content: &str) {
         self.commit().await;
+        self.replace(1, content);
+        self.commit().await;
+    }
+
+    pub fn replace(&self, files: usize, content: &str) {
         let folder = self.folder.path();
-        let mut file = File::create(folder.join("next")).unwrap();
-        file.write_all(content.as_bytes()).unwrap();
-        file.sync_all().unwrap();
-        fs::rename(folder.join("next"), folder.join("target")).unwrap();
+        for number in 0..files {
+            let mut file = File::create(folder.join("next")).unwrap();
+            file.write_all(content.as_bytes()).unwrap();
+            file.sync_all().unwrap();
+            fs::rename(folder.join("next"), folder.join(number.to_string())).unwrap();
+        }
         if cfg!(unix) {
             File::open(folder).unwrap().sync_all().unwrap();
         }
-        self.commit().await;
     }
 }
 

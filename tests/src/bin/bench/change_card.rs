@@ -5,10 +5,10 @@ use countersign_tests::desktop::{Desktop, Keyring, Window, card, hook, row};
 use countersign_tests::file_write;
 use serde_json::{Value, json};
 
-use crate::figures::{Timings, WARM_UP, print_table};
+use crate::figures::{Timings, WARM_UP, each_round, print_table};
 use crate::page::{frames, millis, until_painted};
 
-const ROUNDS: usize = 20;
+const ROUNDS: usize = 10;
 
 /// Types a digit over the last one in the focused field, and gives the time until it is painted.
 const TYPE: &str = "return new Promise((resolve) => {
@@ -33,7 +33,7 @@ pub async fn run() {
 
     for rows in [25, 250] {
         let [mut painted, mut scrolled, mut typed] = <[Timings; 3]>::default();
-        for round in 0..WARM_UP + ROUNDS {
+        for round in each_round(ROUNDS) {
             let price = format!("{}.50", 1000 + round);
             let item = |number| json!({"id": format!("P{number:04}-1"), "price": price});
             let input = json!({"items": Value::from_iter((1..=rows).map(item))});
@@ -68,7 +68,7 @@ async fn keystrokes(window: &Window) -> Timings {
     window.script(click, &[json!(format!("{} .after button", hook("change-row")))]).await;
     window.see(&format!("{} input:focus", hook("change-row"))).await;
     let mut timings = Timings::default();
-    for round in 0..WARM_UP + 50 {
+    for round in each_round(50) {
         timings.add(millis(&window.script(TYPE, &[json!((1 + round % 9).to_string())]).await));
     }
     window.click(&hook("edit-back")).await;

@@ -5,9 +5,9 @@ use std::time::Instant;
 
 use countersign_core::untrusted::{clean, inspect};
 
-use crate::figures::{Timings, WARM_UP};
+use crate::figures::{Timings, each_round};
 
-const ROUNDS: usize = 20;
+const ROUNDS: usize = 10;
 const MEGABYTE: usize = 1_000_000;
 
 const ORDINARY: [(&str, &str); 4] = [
@@ -58,7 +58,7 @@ pub fn run() {
 /// In milliseconds.
 fn median<T>(work: impl Fn() -> T) -> f64 {
     let mut timings = Timings::default();
-    for _ in 0..WARM_UP + ROUNDS {
+    for _ in each_round(ROUNDS) {
         let start = Instant::now();
         black_box(work());
         timings.add(start.elapsed());

@@ -6,7 +6,7 @@ use countersign_tests::serve::Serve;
 use serde_json::{Value, json};
 use tokio::process::Command;
 
-use crate::figures::{Timings, WARM_UP, print_table};
+use crate::figures::{Timings, each_round, print_table};
 
 const ROUNDS: usize = 100;
 
@@ -38,7 +38,7 @@ async fn measure(serve: &Serve, title: &str, rows: &[(&str, Value)]) {
     let input = serve.sandbox.path().join("event.json");
     let mut bare = Timings::default();
     let mut timings: Vec<_> = rows.iter().map(|_| Timings::default()).collect();
-    for _ in 0..WARM_UP + ROUNDS {
+    for _ in each_round(ROUNDS) {
         bare.time(async { Command::new("/bin/true").output().await }).await.unwrap();
         for ((_, event), timings) in rows.iter().zip(&mut timings) {
             fs::write(&input, event.to_string()).unwrap();

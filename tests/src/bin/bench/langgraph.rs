@@ -7,9 +7,9 @@ use countersign_core::State;
 use countersign_tests::langgraph::{LangGraph, Thread, calls, refund};
 use serde_json::json;
 
-use crate::figures::{Timings, WARM_UP, print_table};
+use crate::figures::{Timings, each_round, print_table};
 
-const ROUNDS: usize = 20;
+const ROUNDS: usize = 8;
 
 pub async fn run() {
     let (alone, connected) = (LangGraph::tenant().await, LangGraph::tenant().await);
@@ -18,7 +18,7 @@ pub async fn run() {
     let [mut interrupts, mut cards, mut stagings] = std::array::from_fn(|_| Timings::default());
     let input = calls(&[refund("A-1", 40)]);
 
-    for round in 0..WARM_UP + ROUNDS {
+    for round in each_round(ROUNDS) {
         // The development server looks for new runs on a timer. Decisions come at every phase of it.
         let think =
             || tokio::time::sleep(Duration::from_millis((round * 1000 / ROUNDS % 1000) as u64));

@@ -1,15 +1,18 @@
 //! Measures the built programs. Each figure is printed beside a baseline from the same run.
 
+mod admin;
 mod approve;
+mod asking;
 mod backend;
 mod backtest;
 mod bare;
 mod change_card;
-mod command;
 mod evals;
 mod fence;
 mod figures;
+mod fronts;
 mod hook;
+mod kinds;
 mod langgraph;
 mod mcp;
 #[cfg(target_os = "linux")]
@@ -21,23 +24,32 @@ mod previews;
 mod queue;
 #[cfg(target_os = "linux")]
 mod servers;
+mod samples;
 mod sync;
 mod throughput;
 #[cfg(target_os = "linux")]
 mod window;
 
+use std::num::NonZero;
+use std::panic::AssertUnwindSafe;
+use std::process::ExitCode;
+use std::time::Instant;
 use std::{env, thread};
 
 use clap::{Parser, ValueEnum};
+use futures_util::FutureExt;
 
 /// Measures Countersign at full durability, in the folder that TMPDIR names.
 #[derive(Parser)]
 struct Arguments {
     /// What to measure [default: everything]
     sections: Vec<Section>,
+    /// Divide the rounds and the long histories by this, to see quickly that a section runs
+    #[arg(long, value_name = "DIVISOR", default_value = "1")]
+    shorten: NonZero<usize>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Debug, ValueEnum)]
 enum Section {
     /// Approve to effect over HTTP, against the same writes done bare
     Approve,
@@ -45,8 +57,12 @@ enum Section {
     Throughput,
     /// A first sync of 10,000 waiting actions, against fetching their list bare
     Sync,
-    /// A whole `countersign stage` process
-    Command,
+    /// Each kind of action staged by HTTP, CLI and MCP, then read, edited, decided and undone
+    Kinds,
+    /// From asking to the answer, approved at once, by HTTP, CLI, hook and MCP
+    Asking,
+    /// The audit, backup and policy commands
+    Admin,
     /// A whole `countersign hook` process, with the gate and without
     Hook,
     /// A read and an approved write through the MCP gate, against the server asked directly
@@ -78,20 +94,39 @@ enum Section {
 }
 
 #[tokio::main]
-async fn main() {
-    let chosen = Arguments::parse().sections;
+async fn main() -> ExitCode {
+    let Arguments { sections: chosen, shorten } = Arguments::parse();
+    figures::DIVISOR.set(shorten.get()).unwrap();
     println!(
         "{} build, {} cores, files in {}",
         if cfg!(debug_assertions) { "Debug" } else { "Release" },
         thread::available_parallelism().unwrap(),
         env::temp_dir().display()
     );
-    for section in if chosen.is_empty() { Section::value_variants() } else { &chosen } {
+    let mut failed = Vec::new();
+    for &section in if chosen.is_empty() { Section::value_variants() } else { &chosen } {
+        let start = Instant::now();
+        // A section owns all that it uses, so the next one sees nothing of its failure.
+        if AssertUnwindSafe(Box::pin(run(section))).catch_unwind().await.is_err() {
+            failed.push(section);
+        }
+        println!("\n[{section:?} took {} s]", start.elapsed().as_secs());
+    }
+    if failed.is_empty() {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("These sections failed: {failed:?}");
+    ExitCode::FAILURE
+}
+
+async fn run(section: Section) {
         match section {
             Section::Approve => approve::run().await,
             Section::Throughput => throughput::run().await,
             Section::Sync => sync::run().await,
-            Section::Command => command::run().await,
+            Section::Kinds => kinds::run().await,
+Section::Asking => asking::run().await,
+Section::Admin => admin::run().await,
             Section::Hook => hook::run().await,
             Section::Mcp => mcp::run().await,
             Section::Backend => {
@@ -112,5 +147,4 @@ async fn main() {
             #[cfg(target_os = "linux")]
             Section::Queue => queue::run().await,
         }
-    }
 }

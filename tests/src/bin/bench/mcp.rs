@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use tokio::process::Command;
 
 use crate::bare::content;
-use crate::figures::{Timings, WARM_UP, print_table};
+use crate::figures::{Timings, each_round, print_table};
 
 struct Bench {
     serve: Serve,
@@ -57,7 +57,7 @@ impl Bench {
         self.serve.write("read", &text);
         let path = || json!({ "path": self.serve.workspace().join("read") });
         let [mut direct, mut http, mut bridge] = <[Timings; 3]>::default();
-        for _ in 0..WARM_UP + rounds {
+        for _ in each_round(rounds) {
             for result in [
                 direct.time(self.direct.call(TOOL, path())).await,
                 bridge.time(self.bridge.call(TOOL, path())).await,
@@ -79,7 +79,7 @@ impl Bench {
     async fn write(&mut self, size: &str, bytes: usize, rounds: usize) {
         let path = self.serve.workspace().join("written");
         let [mut direct, mut approved] = <[Timings; 2]>::default();
-        for round in 0..WARM_UP + rounds {
+        for round in each_round(rounds) {
             let arguments = json!({ "path": path, "content": content(2 * round, bytes) });
             direct.time(self.direct.call("write_file", arguments)).await;
 
@@ -103,7 +103,7 @@ impl Bench {
 
     async fn start(&self) {
         let [mut bare, mut bridge] = <[Timings; 2]>::default();
-        for _ in 0..WARM_UP + 50 {
+        for _ in each_round(50) {
             bare.time(async { self.serve.command(&["--version"]).output().await }).await.unwrap();
             bridge.time(Rpc::initialized(&mut self.serve.command(&["mcp"]))).await.close().await;
         }

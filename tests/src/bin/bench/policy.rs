@@ -9,9 +9,9 @@ use countersign_core::{Json, Time};
 use jiff::tz::TimeZone;
 use serde_json::json;
 
-use crate::figures::{Timings, WARM_UP, print_table};
+use crate::figures::{Timings, each_round, print_table};
 
-const ROUNDS: usize = 20;
+const ROUNDS: usize = 10;
 /// So that a table's milliseconds are one decision's microseconds.
 const DECISIONS: usize = 1000;
 
@@ -45,7 +45,7 @@ pub fn run() {
     }
 }
 
-fn large_policy(rules: usize) -> String {
+pub fn large_policy(rules: usize) -> String {
     let mut text = "vars: {limit: 50}\nrules:\n".to_owned();
     for number in 0..rules {
         let effect = ["deny", "require_approval", "allow"][number % 3];
@@ -63,7 +63,7 @@ fn time(policy: &Policy, script: &str, with_record: bool) -> Timings {
     let (case, usage) = trial.case(subject, policy, Time::from_millis(0)).unwrap();
     assert!(policy.decide(&case, &usage).considered.iter().all(|rule| rule.error.is_none()));
     let mut timings = Timings::default();
-    for _ in 0..WARM_UP + ROUNDS {
+    for _ in each_round(ROUNDS) {
         let start = Instant::now();
         for _ in 0..DECISIONS {
             match with_record {

@@ -7,10 +7,10 @@ use countersign_tests::desktop::{Desktop, Keyring, Window, card, hook, row};
 use countersign_tests::file_write;
 use serde_json::json;
 
-use crate::figures::{Timings, WARM_UP, print_table};
+use crate::figures::{Timings, WARM_UP, each_round, print_table};
 use crate::page::{frames, until_painted};
 
-const ROUNDS: usize = 20;
+const ROUNDS: usize = 8;
 
 type Change = fn(usize) -> (String, String);
 
@@ -32,7 +32,7 @@ pub async fn run() {
     let (mut paints, mut scrolls) = (Vec::new(), vec![("not scrolling", bench.frames(0).await)]);
     for (name, change) in cases {
         let mut timings = Timings::default();
-        for round in 0..WARM_UP + ROUNDS {
+        for round in each_round(ROUNDS) {
             let id = bench.stage(&format!("{}-{round}.ts", paints.len()), change(round)).await;
             window.see(&row(&id)).await;
             let args = [json!(row(&id)), json!(rows_of(&id))];
@@ -74,7 +74,7 @@ impl Bench<'_> {
 
     async fn next_cards(&self, first: &str) -> Timings {
         let mut ids = Vec::new();
-        for round in 0..WARM_UP + 50 {
+        for round in each_round(25) {
             ids.push(self.stage(&format!("next-{round}.ts"), small(round)).await);
         }
         self.window.select(first).await;

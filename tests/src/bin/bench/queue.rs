@@ -14,13 +14,15 @@ use rustix::process::Signal;
 use serde_json::json;
 use tokio::task::JoinSet;
 
-use crate::figures::{Timings, WARM_UP, print_table};
+use crate::figures::{Timings, each_round, print_table, shortened};
 use crate::page::{millis, until_painted};
 
 const AGENTS: usize = 20;
+/// Of each agent. The more requests share a commit, the sooner the database is full.
+const CONNECTIONS: usize = 8;
 const WAITING: usize = 10_000;
 const HISTORY: usize = 100_000;
-const LAUNCHES: usize = 10;
+const LAUNCHES: usize = 6;
 const SEARCHES: usize = 30;
 
 pub async fn run() {
@@ -36,7 +38,7 @@ pub async fn run() {
     window.crash();
 
     let [mut when_empty, mut when_full] = <[Timings; 2]>::default();
-    for _ in 0..WARM_UP + LAUNCHES {
+    for _ in each_round(LAUNCHES) {
         when_empty.add(launch(&empty).await);
         when_full.add(launch(&full).await);
     }
@@ -59,12 +61,13 @@ async fn fill(desktop: &Desktop) {
         .map(|(number, token)| agent_settings(&format!("agent-{number}"), token));
     let mut serve = Serve::start_with(|settings| settings["agents"] = agents.collect()).await;
     let mut running = JoinSet::new();
-    for (first, token) in tokens.iter().enumerate() {
+    let (history, lanes) = (shortened(HISTORY), AGENTS * CONNECTIONS);
+    for (first, token) in tokens.iter().cycle().take(lanes).enumerate() {
         let agent = Agent::new(&serve.url, token).unwrap();
         running.spawn(async move {
-            for number in (first..HISTORY + WAITING).step_by(AGENTS) {
+            for number in (first..history + shortened(WAITING)).step_by(lanes) {
                 let id = agent.stage(&request(number)).await.unwrap().action.id;
-                if number < HISTORY {
+                if number < history {
                     agent.withdraw(&id).await.unwrap();
                 }
             }
@@ -109,10 +112,10 @@ async fn searches(window: &Window) -> [Timings; 2] {
     let rows = "document.querySelectorAll(arguments[1]).length";
     let args = |word: &str| [json!(hook("list-search")), json!(hook("row")), json!(word)];
     let [mut rare, mut common] = <[Timings; 2]>::default();
-    for round in 0..WARM_UP + SEARCHES {
+    for round in each_round(SEARCHES) {
         common.add(until_painted(window, typing, &format!("{rows} > 1"), &args("export")).await);
         window.see(&format!("{} [role=row]", hook("diff"))).await;
-        let word = format!("ticket{}x", round * 2011);
+        let word = format!("ticket{}x", round * 2011 % shortened(HISTORY));
         rare.add(until_painted(window, typing, &format!("{rows} == 1"), &args(&word)).await);
         window.see_text(&hook("diff"), &word).await;
     }

@@ -8,11 +8,11 @@ use countersign_tests::serve::Serve;
 use futures_util::future::join_all;
 
 use crate::bare::content;
-use crate::figures::{Timings, WARM_UP, print_table};
+use crate::figures::{Timings, WARM_UP, each_round, print_table};
 
 const WAITING: usize = 10_000;
 const LANES: usize = 20;
-const ROUNDS: usize = 10;
+const ROUNDS: usize = 5;
 const SINGLES: usize = 100;
 
 pub async fn run() {
@@ -29,7 +29,7 @@ pub async fn run() {
     join_all((0..LANES).map(lane)).await;
 
     let (mut bare, mut first) = (Timings::default(), Timings::default());
-    for round in 0..WARM_UP + ROUNDS {
+    for round in each_round(ROUNDS) {
         assert_eq!(bare.time(fetch(&serve)).await, WAITING);
         let replica = first.time(sync(&serve, &round.to_string())).await;
         assert_eq!(replica.count(&Query::default()).await.unwrap(), WAITING as u64);

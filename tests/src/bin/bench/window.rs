@@ -10,9 +10,9 @@ use countersign_tests::{PATIENCE, file_write};
 use serde_json::{Value, json};
 
 use crate::bare::{Bare, content};
-use crate::figures::{Timings, WARM_UP, print_table};
+use crate::figures::{Timings, each_round, print_table};
 
-const ROUNDS: usize = 100;
+const ROUNDS: usize = 25;
 
 /// A task queued from an animation frame runs once that frame has been painted.
 const WATCH_FOR_ROW: &str = "window.rowPainted = new Promise((resolve) => {
@@ -36,7 +36,7 @@ pub async fn run() {
     let mut bare = Bare::new().await;
     let [mut answers, mut rows, mut bare_writes, mut approvals] = <[Timings; 4]>::default();
 
-    for round in 0..WARM_UP + ROUNDS {
+    for round in each_round(ROUNDS) {
         let (name, content) = (format!("round-{round}.txt"), content(round, 1 << 10));
         let target = desktop.workspace().join(&name);
         window.script(WATCH_FOR_ROW, &[json!(hook("row")), json!(name)]).await;
@@ -81,7 +81,7 @@ async fn remote_rows(window: &Window) -> Timings {
     let agent = serve.agent();
     let gate = window.pair(&serve.invite("bench").await).await;
     let mut rows = Timings::default();
-    for round in 0..WARM_UP + ROUNDS {
+    for round in each_round(ROUNDS) {
         let (name, content) = (format!("remote-{round}.txt"), content(round, 1 << 10));
         window.script(WATCH_FOR_ROW, &[json!(hook("row")), json!(name)]).await;
         let staged_at = SystemTime::now();
