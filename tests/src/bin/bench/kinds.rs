@@ -59,9 +59,8 @@ async fn steps(fronts: &mut Fronts, bare: &mut Bare, sample: &Sample, number: us
     let stage = fronts.command_reading(&["stage", sample.name, "--args", "-"], &args);
     let reply = table.time("stage, CLI", cli + stored, exits(EXIT_WAITING, stage)).await;
     let mut action = serde_json::from_str::<Reply>(&reply).unwrap().action;
-    if matches!(sample.kind, Kind::Write | Kind::Command | Kind::Mail | Kind::Http) {
-        let edited = Json::parse(args.to_string().replace(&(number + 1).to_string(), "0").as_bytes());
-        let edit = operator.edit(&action.id, action.hash, edited.unwrap());
+    if sample.kind != Kind::Delete {
+        let edit = operator.edit(&action.id, action.hash, Json::of(&sample.args(&workspace, number + 3)));
         action = table.time("edit, HTTP", http + stored, edit).await.unwrap().action;
     }
     let discard = table.time("discard, HTTP", http + commit, serve.discard(&action, "no"));

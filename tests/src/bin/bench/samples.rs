@@ -71,21 +71,22 @@ impl Sample {
 
     /// Writes the files that it changes. No two numbers give the same request.
     pub fn args(&self, workspace: &Path, number: usize) -> Value {
-        let text = self.text(number);
+        let (text, kept, path) = (self.text(number), self.text(0), workspace.join("sample.txt"));
         match self.kind {
-            Kind::Write | Kind::Delete => {
-                let path = workspace.join("sample.txt");
-                fs::write(&path, format!("old\n{text}")).unwrap();
-                match self.kind {
-                    Kind::Write => json!({ "path": path, "content": format!("new\n{text}") }),
-                    _ => json!({ "path": path }),
-                }
+            Kind::Write => {
+                fs::write(&path, format!("old\n{kept}")).unwrap();
+                json!({ "path": path, "content": format!("new {number}\n{kept}") })
+            }
+            Kind::Delete => {
+                fs::write(&path, text).unwrap();
+                json!({ "path": path })
             }
             Kind::Patch => {
-                let (text, line) = (content(number, TEXT_BYTES), content(number, 64));
+                let (old, line) = (format!("old\n{}", &kept[..TEXT_BYTES]), &kept[..64]);
+                let hunk = format!("@@ -1,2 +1,2 @@\n-old\n+new {number}\n {line}");
                 let change = |file| {
-                    fs::write(workspace.join(format!("{file}.txt")), format!("old\n{text}")).unwrap();
-                    format!("--- a/{file}.txt\n+++ b/{file}.txt\n@@ -1,2 +1,2 @@\n-old\n+new\n {line}")
+                    fs::write(workspace.join(format!("{file}.txt")), &old).unwrap();
+                    format!("--- a/{file}.txt\n+++ b/{file}.txt\n{hunk}")
                 };
                 let patch: String = (0..PATCHED_FILES * self.scale).map(change).collect();
                 json!({ "root": workspace, "patch": patch })
