@@ -2,6 +2,7 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import type { InboxPage } from "../bindings/InboxPage";
+  import type { ListView } from "../bindings/ListView";
   import { t } from "../lib/i18n";
   import EntryRow from "./EntryRow.svelte";
   import { groupAt, HEADING_HEIGHT, positionAt, ROW_HEIGHT, runsOf, topOf } from "./geometry";
@@ -10,6 +11,8 @@
 
   /** Rows are read in blocks, with one to spare on each side. */
   const BLOCK = 8;
+  /** A new list is painted before the rows below the viewport are made. */
+  const SPARE_ROWS_AFTER_MS = 150;
 
   let { inbox }: { inbox: InboxState } = $props();
 
@@ -18,8 +21,15 @@
   let height = $state(0);
   const page = $derived(inbox.page);
   const grouped = $derived(Boolean(page?.group_starts.length));
-  const runs = $derived(page ? runsOf(page) : []);
   const first = $derived(page ? positionAt(page, scrollTop) : 0);
+  /** The view whose spare rows are drawn. */
+  let settled = $state.raw<ListView>();
+  const runs = $derived.by(() => {
+    if (!page) return [];
+    if (settled === inbox.view) return runsOf(page);
+    const end = Math.max(0, positionAt(page, scrollTop + height) + 1 - page.offset);
+    return runsOf({ ...page, entries: page.entries.slice(0, end) });
+  });
   const offset = $derived(Math.max(0, Math.floor(first / BLOCK) - 1) * BLOCK);
   const limit = $derived((Math.ceil(height / ROW_HEIGHT / BLOCK) + 3) * BLOCK);
 
@@ -29,6 +39,12 @@
     list.scrollTop = top;
     scrollTop = list.scrollTop;
   }
+
+  $effect(() => {
+    const { view } = inbox;
+    const timer = setTimeout(() => (settled = view), SPARE_ROWS_AFTER_MS);
+    return () => clearTimeout(timer);
+  });
 
   // Rows that come and go above the viewport leave what is in it where it was.
   let drawn: InboxPage | null = null;

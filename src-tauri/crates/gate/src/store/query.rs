@@ -81,6 +81,7 @@ impl Query {
             return Ok("changed_seq");
         };
         store.index_all().await?;
+        let words = words.completed(store.readers()).await?;
         // The matches lead, so that a page of history reads no more of them than it needs.
         sql.push(" FROM (SELECT rowid AS found FROM search WHERE ");
         words.push_match(sql, store.readers());

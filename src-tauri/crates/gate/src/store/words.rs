@@ -10,12 +10,16 @@ use super::sql::{self, Readers, Statement};
 const MAX_WORD_BYTES: usize = 1000;
 /// Within what it takes as one vector.
 const MAX_FOLDED_BYTES: usize = 1_000_000;
+/// With more words than this that begin alike, FTS5's own merging of their matches is no slower.
+const MAX_COMPLETIONS: u32 = 16;
 
 /// What is searched for. Every phrase must be there, and the last may be unfinished. Nothing in it
 /// is query syntax.
 pub(super) struct Words<'a> {
     phrases: Vec<&'a str>,
     is_stem: bool,
+    /// Every indexed word that the last phrase begins, if they are known.
+    completions: Vec<String>,
 }
 
 impl<'a> Words<'a> {
@@ -24,15 +28,46 @@ impl<'a> Words<'a> {
         let phrases = Vec::from_iter(phrases);
         // One letter begins so many words that it would read most of the index to say nothing.
         let is_stem = phrases.last()?.chars().filter(|it| it.is_alphanumeric()).count() > 1;
-        Some(Self { phrases, is_stem })
+        Some(Self { phrases, is_stem, completions: Vec::new() })
+    }
+
+    /// FTS5 reads every match of a stem before it gives the first, but streams those of whole words.
+    pub async fn completed(mut self, readers: &Readers) -> sqlx::Result<Self> {
+        // Beyond these, only FTS5 knows how it splits and folds a word.
+        let is_plain = |word: &str| word.bytes().all(|it| it.is_ascii_alphanumeric());
+        let stem = self.phrases.last().filter(|it| self.is_stem && is_plain(it));
+        let Some(stem) = stem.filter(|_| !readers.is_postgres()) else { return Ok(self) };
+        let select = sql::query(
+            "WITH RECURSIVE next (word) AS (
+                SELECT (SELECT term FROM search_words WHERE term >= $1 LIMIT 1)
+                UNION ALL
+                SELECT (SELECT term FROM search_words WHERE term >= word || char(1) LIMIT 1)
+                FROM next WHERE instr(word, $1) = 1 LIMIT $2)
+             SELECT word FROM next WHERE instr(word, $1) = 1",
+        );
+        let select = select.bind(stem.to_ascii_lowercase()).bind(MAX_COMPLETIONS + 1);
+        let words: Vec<String> = select.fetch_all(readers).await?;
+        if words.len() <= MAX_COMPLETIONS as usize && words.iter().all(|word| is_plain(word)) {
+            self.completions = words;
+        }
+        Ok(self)
+    }
+
+    fn for_fts5(&self) -> String {
+        let quoted = |phrase: &str| format!("\"{}\"", phrase.replace(['"', '\0'], " "));
+        let mut phrases = Vec::from_iter(self.phrases.iter().copied().map(quoted));
+        if self.completions.is_empty() {
+            return phrases.join(" ") + if self.is_stem { "*" } else { "" };
+        }
+        phrases.pop();
+        let any = Vec::from_iter(self.completions.iter().map(|word| quoted(word))).join(" OR ");
+        if phrases.is_empty() { any } else { format!("{} AND ({any})", phrases.join(" ")) }
     }
 
     /// Adds a condition on the table `search`.
     pub fn push_match(&self, sql: &mut Statement, readers: &Readers) {
         if !readers.is_postgres() {
-            let quoted = |phrase: &&str| format!("\"{}\"", phrase.replace(['"', '\0'], " "));
-            let all = Vec::from_iter(self.phrases.iter().map(quoted)).join(" ");
-            sql.push("search MATCH ").push_bind(all + if self.is_stem { "*" } else { "" });
+            sql.push("search MATCH ").push_bind(self.for_fts5());
             return;
         }
         let (mut terms, mut in_order) = (Vec::new(), Vec::new());

@@ -42,6 +42,20 @@ async fn search_finds_paths_contents_and_reasons_as_soon_as_they_are_stored() {
 }
 
 #[tokio::test]
+async fn an_unfinished_word_finds_each_word_that_it_begins_however_many_there_are() {
+    let f = Fixture::new().await;
+    let stage = async |text: String| f.stage("tool.note", json!({ "text": text })).await.unwrap().id;
+    stage("red kettl kettlf".into()).await;
+    let mut ids = Vec::new();
+    for number in 0..20 {
+        ids.insert(0, stage(format!("red kettle{}", "s".repeat(number))).await);
+        assert_eq!(search(&f, "Kettle").await, ids);
+        assert_eq!(search(&f, "red kettle").await, ids);
+        assert!(search(&f, "green kettle").await.is_empty());
+    }
+}
+
+#[tokio::test]
 async fn the_timeline_says_who_did_what() {
     let f = Fixture::new().await;
     let action = f.approve(&f.stage_write("site/a", "new").await.unwrap()).await;

@@ -1,0 +1,1 @@
+-- Only SQLite's index needs a table of its words.
