@@ -74,6 +74,10 @@ impl SavedHead {
 }
 
 impl Anchor {
+    pub async fn holds(&self, head: Head) -> bool {
+        self.saved.lock().await.seq >= head.seq
+    }
+
     /// A failure loses nothing: the saved head stays older until the next try.
     pub async fn save(&self, head: Head) {
         let mut saved = self.saved.lock().await;

@@ -1,4 +1,7 @@
 //! What the gate does unasked: expiry, the audit head, search and retention.
+//!
+//! A gate that has its database and its settings to itself rests while nothing changes, so that a
+//! desktop that waits all day does not wake the processor.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,13 +14,18 @@ use countersign_core::lifecycle::Event;
 use crate::store::{Actor, Step, Tx};
 use crate::{Code, Gate, Result};
 
-/// Deadlines are compared with the clock at each tick, because a timer set for one would miss sleep.
+/// The shortest time between two rounds.
 const TICK: Duration = Duration::from_secs(1);
+/// A deadline is compared with the clock this often, because a timer set for it would miss sleep.
+const CLOCK_CHECK: Duration = Duration::from_secs(10);
+const LONGEST_REST: Duration = Duration::from_secs(60 * 60);
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 impl Gate {
     pub(crate) fn start_upkeep(&self) {
         let shared = Arc::downgrade(&self.0);
+        let (mut heads, mut leavings) =
+            (self.0.store.heads(), self.0.presence.leavings.subscribe());
         tokio::spawn(async move {
             while let Some(gate) = Gate::while_open(&shared) {
                 if gate.leads()
@@ -28,12 +36,19 @@ impl Gate {
                 gate.clear_deserted().await;
                 gate.reload_policy().await;
                 gate.0.anchor.save(gate.head()).await;
+                let due = gate.next_round().await;
                 drop(gate);
                 tokio::time::sleep(TICK).await;
+                tokio::select! {
+                    () = clock_reaches(due) => {}
+                    _ = heads.changed() => {}
+                    _ = leavings.changed() => {}
+                }
             }
         });
 
         let shared = Arc::downgrade(&self.0);
+        let (mut heads, mut settings) = (self.0.store.heads(), self.watch_settings());
         tokio::spawn(async move {
             let (mut last_head, mut last_purge, mut last_minute) = (None, None, None);
             let mut operators = None;
@@ -67,10 +82,32 @@ impl Gate {
                 {
                     tracing::warn!("old payloads were not purged: {error}");
                 }
+                let rests = is_quiet && gate.is_alone();
                 drop(gate);
                 tokio::time::sleep(TICK).await;
+                if rests {
+                    tokio::select! {
+                        () = tokio::time::sleep(LONGEST_REST) => {}
+                        _ = heads.changed() => {}
+                        _ = settings.changed() => {}
+                    }
+                }
             }
         });
+    }
+
+    /// Whether it hears of every change: no other process and no administrator's file makes any.
+    fn is_alone(&self) -> bool {
+        !self.0.cluster.is_shared() && self.0.source.file().is_none()
+    }
+
+    /// When there is next something to do, unless the log grows or a hook leaves before that.
+    async fn next_round(&self) -> Option<Time> {
+        let now = Some(system::now());
+        let rests = self.is_alone()
+            && !self.0.presence.awaits_a_return()
+            && self.0.anchor.holds(self.head()).await;
+        if rests { self.0.store.next_deadline().await.unwrap_or(now) } else { now }
     }
 
     /// Gives way as soon as there is other work.
@@ -116,5 +153,12 @@ impl Gate {
             Ok(())
         };
         self.0.store.write(|tx| Box::pin(job(tx))).await
+    }
+}
+
+async fn clock_reaches(due: Option<Time>) {
+    let Some(due) = due else { return std::future::pending().await };
+    while let Ok(left @ 1..) = u64::try_from(due.millis() - system::now().millis()) {
+        tokio::time::sleep(Duration::from_millis(left).min(CLOCK_CHECK)).await;
     }
 }

@@ -28,7 +28,7 @@ const MAX_ATTEMPTS: i64 = 12;
 
 impl Gate {
     pub(crate) fn start_alerts(&self) {
-        let shared = Arc::downgrade(&self.0);
+        let (shared, mut settings) = (Arc::downgrade(&self.0), self.watch_settings());
         tokio::spawn(async move {
             while let Some(gate) = Gate::while_open(&shared) {
                 if let Some(alert) = &gate.settings().alert
@@ -38,6 +38,7 @@ impl Gate {
                 }
                 drop(gate);
                 tokio::time::sleep(TICK).await;
+                let _ = settings.wait_for(|settings| settings.alert.is_some()).await.map(drop);
             }
         });
     }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use countersign_core::Action;
 use countersign_core::call::Departure;
+use tokio::sync::watch;
 
 use crate::store::{calls, leases};
 use crate::{Gate, Result};
@@ -19,7 +20,11 @@ const LOOKS_BEFORE_CLEARING: u32 = 5;
 
 /// By agent and action. Its clock stands still while the machine sleeps, as hooks do.
 #[derive(Default)]
-pub struct Presence(Mutex<HashMap<(String, String), Seat>>);
+pub struct Presence {
+    seats: Mutex<HashMap<(String, String), Seat>>,
+    /// Told whenever a hook leaves its seat.
+    pub leavings: watch::Sender<()>,
+}
 
 struct Seat {
     waiting: usize,
@@ -42,6 +47,10 @@ impl Presence {
         self.seats().keys().map(|(_, action)| action.clone()).collect()
     }
 
+    pub fn awaits_a_return(&self) -> bool {
+        self.seats().values().any(|seat| seat.waiting == 0)
+    }
+
     fn visit(&self, agent: &str, id: &str) -> Visit<'_> {
         let call = (agent.to_owned(), id.to_owned());
         let empty = Seat { waiting: 0, kept_until: Instant::now() };
@@ -56,7 +65,7 @@ impl Presence {
     }
 
     fn seats(&self) -> MutexGuard<'_, HashMap<(String, String), Seat>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.seats.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -66,6 +75,7 @@ impl Drop for Visit<'_> {
             seat.waiting -= 1;
             seat.kept_until = Instant::now() + self.grace;
         }
+        self.presence.leavings.send_replace(());
     }
 }
 

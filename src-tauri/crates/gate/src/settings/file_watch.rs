@@ -10,6 +10,7 @@ use countersign_core::{Json, State};
 use countersign_preview::kinds::SETTINGS;
 use tokio::sync::watch;
 
+use super::file_events::FileEvents;
 use super::{Document, Settings};
 use crate::scope::OWN_AGENT;
 use crate::{Code, Gate, Query, Result, blocking};
@@ -38,8 +39,13 @@ impl Gate {
             let seen = stamp(&self.file_of(document));
             Watched { document, seen, handled: None, offered: None, problem: None }
         });
+        let mut heads = self.0.store.heads();
         tokio::spawn(async move {
+            let mut events = FileEvents::new();
             while let Some(gate) = Gate::while_open(&shared) {
+                let events = events.as_mut().filter(|events| {
+                    files.iter().all(|file| events.watch(&gate.file_of(file.document)))
+                });
                 let mut is_news = false;
                 for file in &mut files {
                     is_news |= file.look(&gate).await;
@@ -51,6 +57,15 @@ impl Gate {
                 problem.send_if_modified(|known| std::mem::replace(known, cause.clone()) != cause);
                 drop(gate);
                 tokio::time::sleep(POLL).await;
+                if let Some(events) = events
+                    && files.iter().all(|file| file.handled == file.seen)
+                {
+                    tokio::select! {
+                        () = events.next() => {}
+                        // An offer may have been discarded.
+                        _ = heads.changed() => {}
+                    }
+                }
             }
         });
         receiver

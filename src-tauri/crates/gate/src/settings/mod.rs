@@ -6,6 +6,7 @@ mod checks;
 mod connectors;
 mod documents;
 mod file;
+mod file_events;
 mod file_watch;
 mod following;
 mod https;

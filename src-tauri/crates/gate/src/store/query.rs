@@ -264,6 +264,14 @@ impl Store {
         sql.fetch_all(self.readers()).await?.into_iter().map(change).collect()
     }
 
+    pub async fn next_deadline(&self) -> Result<Option<Time>> {
+        let select = sql::query(
+            "SELECT expires_at FROM actions INDEXED BY actions_by_deadline
+             WHERE state IN ('staged', 'approved') ORDER BY expires_at LIMIT 1",
+        );
+        Ok(select.fetch_optional(self.readers()).await?.map(Time::from_millis))
+    }
+
     /// The ids of some actions whose time has run out.
     pub async fn overdue(&self, now: Time) -> Result<Vec<String>> {
         let select = sql::query(
