@@ -5,6 +5,7 @@
 mod commands;
 mod demo;
 mod desktop;
+mod empty_window;
 mod feed;
 mod first_request;
 mod gates;
@@ -14,6 +15,7 @@ mod notifications;
 mod preferences;
 mod problem;
 mod quiet_hours;
+mod resting;
 mod secrets;
 mod session;
 mod shown;
@@ -47,12 +49,15 @@ struct Arguments {
     /// The folder for all data and settings, in place of COUNTERSIGN_HOME or the usual one
     #[arg(long, value_name = "FOLDER")]
     home: Option<PathBuf>,
+    /// Open a window with no gate and no pages, for the benchmark
+    #[arg(long, hide = true)]
+    empty_window: bool,
 }
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     #[cfg(target_os = "linux")]
-    window::avoid_blank_window_on_nvidia();
+    window::choose_renderer();
     tracing_subscriber::fmt().with_max_level(tracing::Level::WARN).with_writer(io::stderr).init();
     match run(arguments) {
         Ok(()) => ExitCode::SUCCESS,
@@ -63,7 +68,9 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Arguments { demo, background, home }: Arguments) -> Result<(), Box<dyn Error>> {
+fn run(
+    Arguments { demo, background, home, empty_window }: Arguments,
+) -> Result<(), Box<dyn Error>> {
     // The toolkit would panic.
     let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
     if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
@@ -73,6 +80,9 @@ fn run(Arguments { demo, background, home }: Arguments) -> Result<(), Box<dyn Er
     let home = home.map_or_else(Home::locate, |folder| path::absolute(folder).map(Home::at))?;
     home.create().map_err(|error| format!("cannot create {}: {error}", home.path().display()))?;
     let mut context = tauri::generate_context!();
+    if empty_window {
+        return Ok(empty_window::run(context)?);
+    }
     let identifier = &mut context.config_mut().identifier;
     *identifier = instance::identifier(identifier, &home, demo.is_some())?;
     let preferences = if demo.is_some() { "demo/preferences.json" } else { "preferences.json" };
@@ -98,6 +108,8 @@ fn run(Arguments { demo, background, home }: Arguments) -> Result<(), Box<dyn Er
         desktop.launch().await;
         if background && !desktop.needs_no_window() {
             window::raise(&handle);
+        } else if background {
+            resting::begin(&handle);
         }
     });
     app.run(|app, event| match event {

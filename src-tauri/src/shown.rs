@@ -151,6 +151,10 @@ impl Shown {
         open.push_back((id.to_owned(), derived));
     }
 
+    pub fn clear(&self) {
+        self.0.lock().expect("no holder panics").clear();
+    }
+
     pub fn forget_gate(&self, name: &str) {
         self.0.lock().expect("no holder panics").retain(|(id, _)| gates::name_in(id) != Some(name));
     }

@@ -2,11 +2,14 @@
 
 use serde::Serialize;
 use tauri::webview::NewWindowResponse;
-use tauri::{AppHandle, Emitter, Manager, Url, WebviewUrl, WebviewWindowBuilder, async_runtime};
+use tauri::{
+    AppHandle, Emitter, Manager, Url, WebviewUrl, WebviewWindowBuilder, Wry, async_runtime,
+};
 use ts_rs::TS;
 
 use crate::commands::Kept;
 use crate::desktop::Desktop;
+use crate::resting;
 
 const LABEL: &str = "main";
 
@@ -30,15 +33,26 @@ pub enum WindowEvent {
 pub fn open(app: &AppHandle) -> tauri::Result<()> {
     let desktop = app.state::<Desktop>();
     desktop.explaining.send_replace(false);
-    WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
+    resting::cancel();
+    let window = builder(app, WebviewUrl::default())
         .title(desktop.name())
-        .inner_size(1180.0, 760.0)
-        .min_inner_size(760.0, 520.0)
         .data_directory(desktop.home.path().join("webview"))
         .on_navigation(is_own_page)
         .on_new_window(|_, _| NewWindowResponse::Deny)
-        .build()
-        .map(drop)
+        .build()?;
+    let app = app.clone();
+    window.on_window_event(move |event| {
+        if matches!(event, tauri::WindowEvent::Destroyed) {
+            resting::begin(&app);
+        }
+    });
+    Ok(())
+}
+
+pub fn builder(app: &AppHandle, page: WebviewUrl) -> WebviewWindowBuilder<'_, Wry, AppHandle> {
+    WebviewWindowBuilder::new(app, LABEL, page)
+        .inner_size(1180.0, 760.0)
+        .min_inner_size(760.0, 520.0)
 }
 
 fn is_own_page(url: &Url) -> bool {
@@ -79,12 +93,16 @@ pub fn raise(app: &AppHandle) {
     });
 }
 
-/// WebKit's DMA-BUF renderer can draw nothing on NVIDIA's driver. Call this before any thread starts.
+/// WebKit's DMA-BUF renderer can draw nothing on NVIDIA's driver. With no graphics card it emulates
+/// one, at several times the cost of drawing directly. Call this before any thread starts.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
-pub fn avoid_blank_window_on_nvidia() {
+pub fn choose_renderer() {
     const SWITCH: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
-    if std::path::Path::new("/sys/module/nvidia").exists() && std::env::var_os(SWITCH).is_none() {
+    let mut devices = std::fs::read_dir("/dev/dri").into_iter().flatten().flatten();
+    let has_card = devices.any(|device| device.file_name().to_string_lossy().starts_with("render"));
+    let is_nvidia = std::path::Path::new("/sys/module/nvidia").exists();
+    if (is_nvidia || !has_card) && std::env::var_os(SWITCH).is_none() {
         // SAFETY: the process has one thread, so nothing else is reading the environment.
         unsafe { std::env::set_var(SWITCH, "1") };
     }

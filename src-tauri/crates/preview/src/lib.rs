@@ -34,6 +34,7 @@ pub use kinds::{Request, RequestError};
 pub use overview::{Body, Content, FileSummary, Operation, Preview};
 pub use print::{Line, Tone};
 pub use section::{LineChange, Side};
+pub use syntax::unload_grammars;
 
 #[cfg(test)]
 mod tests;

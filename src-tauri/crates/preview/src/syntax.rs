@@ -19,7 +19,7 @@ const MIN_LINES: usize = 128;
 /// Grammars are regular expressions, which can be very slow on a long line. It stays plain.
 const MAX_LINE_BYTES: usize = 1000;
 
-static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_newlines);
+static GRAMMARS: Mutex<Option<Arc<SyntaxSet>>> = Mutex::new(None);
 
 /// The first that matches the innermost scope wins.
 static CLASSES: LazyLock<Vec<(Scope, Token)>> = LazyLock::new(|| {
@@ -96,30 +96,46 @@ impl Painter {
         let count = (nth + 1).next_power_of_two().max(MIN_LINES);
         let start = chapter * CHAPTER;
         let lines = start..source.line_count().min(start + count);
-        let colours = Arc::new(paint(source, lines, self.syntax(source)));
+        let grammars = grammars();
+        let colours = Arc::new(paint(source, lines, &grammars, self.syntax(source, &grammars)));
         chapters().insert(chapter, (count, colours.clone()));
         Some(colours)
     }
 
-    fn syntax(&self, source: &Source) -> &'static SyntaxReference {
+    fn syntax<'a>(&self, source: &Source, grammars: &'a SyntaxSet) -> &'a SyntaxReference {
         let path = Path::new(&self.path);
         let mut names = [path.file_name(), path.extension()].into_iter().flatten();
         let text = source.text();
         let first_line = text[..text.floor_char_boundary(200)].lines().next();
         names
-            .find_map(|name| SYNTAXES.find_syntax_by_extension(name.to_str()?))
-            .or_else(|| SYNTAXES.find_syntax_by_first_line(first_line?))
-            .unwrap_or_else(|| SYNTAXES.find_syntax_plain_text())
+            .find_map(|name| grammars.find_syntax_by_extension(name.to_str()?))
+            .or_else(|| grammars.find_syntax_by_first_line(first_line?))
+            .unwrap_or_else(|| grammars.find_syntax_plain_text())
     }
 }
 
-fn paint(source: &Source, lines: Range<usize>, syntax: &SyntaxReference) -> Colours {
+fn grammars() -> Arc<SyntaxSet> {
+    let mut loaded = GRAMMARS.lock().expect("nothing panics under this lock");
+    loaded.get_or_insert_with(|| Arc::new(two_face::syntax::extra_newlines())).clone()
+}
+
+/// Frees the grammars and their compiled expressions. They load again when they are next needed.
+pub fn unload_grammars() {
+    GRAMMARS.lock().expect("nothing panics under this lock").take();
+}
+
+fn paint(
+    source: &Source,
+    lines: Range<usize>,
+    grammars: &SyntaxSet,
+    syntax: &SyntaxReference,
+) -> Colours {
     let (mut parser, mut scopes) = (ParseState::new(syntax), ScopeStack::new());
     let mut colours = Colours::new();
     for span in lines.map(|line| source.line(line)).filter(|span| span.len() <= MAX_LINE_BYTES) {
         let text = &source.text()[span.clone()];
         // A line that the grammar cannot read stays plain.
-        let steps = parser.parse_line(text, &SYNTAXES).unwrap_or_default();
+        let steps = parser.parse_line(text, grammars).unwrap_or_default();
         for (range, step) in ScopeRangeIterator::new(&steps, text) {
             if scopes.apply(step).is_ok()
                 && !range.is_empty()
