@@ -53,7 +53,7 @@ impl App {
     pub fn has_web_process(&self) -> bool {
         let id = self.process.id().to_string();
         let children = self.desktop.ask("ps", &["--ppid", &id, "-o", "comm="]);
-        children.is_some_and(|names| names.contains("WebKitWeb"))
+        children.is_some_and(|names| names.contains("WebKit"))
     }
 
     pub async fn tray(&self) -> Tray {

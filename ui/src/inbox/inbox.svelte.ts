@@ -90,7 +90,7 @@ export class InboxState {
     if (id) this.select(id, Boolean(opened));
     await this.listing.request();
     // The benchmark reads this, as its driver attaches too late to watch.
-    requestAnimationFrame(() => setTimeout(() => performance.mark("inbox-painted")));
+    requestAnimationFrame(() => setTimeout(() => performance.mark("painted")));
   }
 
   keep() {

@@ -1,9 +1,9 @@
 //! From an agent's asking until it can go on, with an operator who approves at once.
 
+use countersign_core::State;
 use countersign_core::api::Change;
 use countersign_core::lifecycle::Verdict;
 use countersign_core::mark::Decision;
-use countersign_core::State;
 use countersign_tests::PATIENCE;
 use futures_util::StreamExt;
 use serde_json::json;
@@ -41,9 +41,16 @@ pub async fn run() {
     }
 }
 
-async fn ask(fronts: &mut Fronts, bare: &mut Bare, scale: usize, number: usize, table: &mut Floored) {
+async fn ask(
+    fronts: &mut Fronts,
+    bare: &mut Bare,
+    scale: usize,
+    number: usize,
+    table: &mut Floored,
+) {
     let (write, command) = (Sample::of(Kind::Write, scale), Sample::of(Kind::Command, scale));
-    let (workspace, text, script) = (fronts.serve.workspace(), write.text(number), command.script(number));
+    let (workspace, text, script) =
+        (fronts.serve.workspace(), write.text(number), command.script(number));
     let Empty { http, cli, mcp } = fronts.empty_calls().await;
     // Staging and the approval are followed by a write and its outcome, or by a redemption.
     let written = http + elapsed(bare.commit()).await + elapsed(bare.apply(&text)).await;
@@ -62,7 +69,9 @@ async fn ask(fronts: &mut Fronts, bare: &mut Bare, scale: usize, number: usize, 
         agent.redeem(&action.id, action.hash).await.unwrap();
         agent.report(&action.id, Verdict::Applied, None).await.unwrap();
     };
-    table.time("a command, redeemed and reported, HTTP", 4 * http + redeemed + report, performed).await;
+    table
+        .time("a command, redeemed and reported, HTTP", 4 * http + redeemed + report, performed)
+        .await;
 
     let args = ["stage", write.name, "--args", "-", "--wait", "60"];
     let stage = fronts.command_reading(&args, &write.args(&workspace, number + 1));
@@ -75,7 +84,11 @@ async fn ask(fronts: &mut Fronts, bare: &mut Bare, scale: usize, number: usize, 
 
     let args = write.args(&workspace, number + 2);
     for (name, tool, input) in [
-        ("a write, hook", "Write", json!({ "file_path": args["path"], "content": args["content"] })),
+        (
+            "a write, hook",
+            "Write",
+            json!({ "file_path": args["path"], "content": args["content"] }),
+        ),
         ("a command, hook", "Bash", json!({ "command": script })),
     ] {
         let event = json!({

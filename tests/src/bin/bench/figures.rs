@@ -73,7 +73,12 @@ impl Floored {
         self.0[place].2.add(taken);
     }
 
-    pub async fn time<T>(&mut self, name: &str, floor: Duration, work: impl Future<Output = T>) -> T {
+    pub async fn time<T>(
+        &mut self,
+        name: &str,
+        floor: Duration,
+        work: impl Future<Output = T>,
+    ) -> T {
         let start = Instant::now();
         let result = work.await;
         self.add(name, floor, start.elapsed());

@@ -35,13 +35,20 @@ pub async fn run() {
     table.print("After staging");
 }
 
-async fn steps(fronts: &mut Fronts, bare: &mut Bare, sample: &Sample, number: usize, table: &mut Floored) {
+async fn steps(
+    fronts: &mut Fronts,
+    bare: &mut Bare,
+    sample: &Sample,
+    number: usize,
+    table: &mut Floored,
+) {
     let workspace = fronts.serve.workspace();
     let Empty { http, cli, mcp } = fronts.empty_calls().await;
     let request = sample.request(&workspace, number);
     let request = StageRequest { performer: Some(Performer::Gate), ..request };
     let stored = elapsed(bare.store(request.args.to_string().as_bytes())).await;
-    let (commit, effect) = (elapsed(bare.commit()).await, elapsed(perform(fronts, bare, sample)).await);
+    let (commit, effect) =
+        (elapsed(bare.commit()).await, elapsed(perform(fronts, bare, sample)).await);
 
     let (serve, operator) = (&fronts.serve, &fronts.serve.operator);
     table.time("explain, HTTP", http, serve.agent.explain(&request)).await.unwrap();
@@ -60,7 +67,8 @@ async fn steps(fronts: &mut Fronts, bare: &mut Bare, sample: &Sample, number: us
     let reply = table.time("stage, CLI", cli + stored, exits(EXIT_WAITING, stage)).await;
     let mut action = serde_json::from_str::<Reply>(&reply).unwrap().action;
     if sample.kind != Kind::Delete {
-        let edit = operator.edit(&action.id, action.hash, Json::of(&sample.args(&workspace, number + 3)));
+        let edit =
+            operator.edit(&action.id, action.hash, Json::of(&sample.args(&workspace, number + 3)));
         action = table.time("edit, HTTP", http + stored, edit).await.unwrap().action;
     }
     let discard = table.time("discard, HTTP", http + commit, serve.discard(&action, "no"));

@@ -23,8 +23,12 @@ mod previews;
 #[cfg(target_os = "linux")]
 mod queue;
 #[cfg(target_os = "linux")]
-mod servers;
+mod resident;
 mod samples;
+#[cfg(target_os = "linux")]
+mod screens;
+#[cfg(target_os = "linux")]
+mod servers;
 mod sync;
 mod throughput;
 #[cfg(target_os = "linux")]
@@ -91,6 +95,12 @@ enum Section {
     /// Opening and searching with 10,000 waiting and 100,000 in history
     #[cfg(target_os = "linux")]
     Queue,
+    /// Each kind's card, editing, undoing, batches and the other screens
+    #[cfg(target_os = "linux")]
+    Screens,
+    /// Start, memory and idle cost, against an empty window
+    #[cfg(target_os = "linux")]
+    Resident,
 }
 
 #[tokio::main]
@@ -120,31 +130,35 @@ async fn main() -> ExitCode {
 }
 
 async fn run(section: Section) {
-        match section {
-            Section::Approve => approve::run().await,
-            Section::Throughput => throughput::run().await,
-            Section::Sync => sync::run().await,
-            Section::Kinds => kinds::run().await,
-Section::Asking => asking::run().await,
-Section::Admin => admin::run().await,
-            Section::Hook => hook::run().await,
-            Section::Mcp => mcp::run().await,
-            Section::Backend => {
-                backend::run().await;
-                change_card::run().await;
-            }
-            Section::Backtest => backtest::run().await,
-            Section::Policy => policy::run(),
-            Section::Fence => fence::run(),
-            Section::Langgraph => langgraph::run().await,
-            Section::Evals => evals::run().await,
-            #[cfg(target_os = "linux")]
-            Section::Servers => servers::run().await,
-            #[cfg(target_os = "linux")]
-            Section::Window => window::run().await,
-            #[cfg(target_os = "linux")]
-            Section::Previews => previews::run().await,
-            #[cfg(target_os = "linux")]
-            Section::Queue => queue::run().await,
+    match section {
+        Section::Approve => approve::run().await,
+        Section::Throughput => throughput::run().await,
+        Section::Sync => sync::run().await,
+        Section::Kinds => kinds::run().await,
+        Section::Asking => asking::run().await,
+        Section::Admin => admin::run().await,
+        Section::Hook => hook::run().await,
+        Section::Mcp => mcp::run().await,
+        Section::Backend => {
+            backend::run().await;
+            change_card::run().await;
         }
+        Section::Backtest => backtest::run().await,
+        Section::Policy => policy::run(),
+        Section::Fence => fence::run(),
+        Section::Langgraph => langgraph::run().await,
+        Section::Evals => evals::run().await,
+        #[cfg(target_os = "linux")]
+        Section::Servers => servers::run().await,
+        #[cfg(target_os = "linux")]
+        Section::Window => window::run().await,
+        #[cfg(target_os = "linux")]
+        Section::Previews => previews::run().await,
+        #[cfg(target_os = "linux")]
+        Section::Queue => queue::run().await,
+        #[cfg(target_os = "linux")]
+        Section::Screens => screens::run().await,
+        #[cfg(target_os = "linux")]
+        Section::Resident => resident::run().await,
+    }
 }

@@ -1,11 +1,15 @@
 //! Timing inside the page, where the driver's own delays do not count.
 
-use std::time::Duration;
+use std::rc::Rc;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use countersign_tests::desktop::Window;
+use countersign_tests::desktop::{Desktop, Theme, Window};
+use countersign_tests::wait_for;
 use serde_json::{Value, json};
 
 use crate::figures::Timings;
+
+pub const EMPTY_WINDOW: &[&str] = &["--empty-window"];
 
 /// Scrolls by `arguments[1]` pixels in each of 200 frames, and gives each frame's length.
 const SCROLL: &str = "return (async () => {
@@ -22,13 +26,14 @@ const SCROLL: &str = "return (async () => {
 })()";
 
 /// Runs the statement `act`, and waits for the expression `done` to hold and be painted. Both can
-/// use `$(selector)` and `arguments`. A task queued from an animation frame runs after its paint.
+/// use `$(selector)` and `arguments`, and `done` the page's `changes`.
+/// A task queued from an animation frame runs after its paint.
 pub async fn until_painted(window: &Window, act: &str, done: &str, args: &[Value]) -> Duration {
     let script = format!(
         "const $ = (selector) => document.querySelector(selector);
         return new Promise((resolve) => {{
             const start = performance.now();
-            new MutationObserver((_, observer) => {{
+            new MutationObserver((changes, observer) => {{
                 if (!({done})) return;
                 observer.disconnect();
                 requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
@@ -37,6 +42,36 @@ pub async fn until_painted(window: &Window, act: &str, done: &str, args: &[Value
         }})"
     );
     millis(&window.script(&script, args).await)
+}
+
+/// From starting the process until its page says that it is painted.
+pub async fn launch(desktop: &Rc<Desktop>, args: &[&str]) -> Duration {
+    let painted = "const [mark] = performance.getEntriesByName('painted');
+        return mark && performance.timeOrigin + mark.startTime";
+    let start = SystemTime::now();
+    let window = Window::open_with(desktop, args, Theme::Light).await;
+    let read = async || Some(window.script(painted, &[]).await).filter(Value::is_number);
+    let at = wait_for("the first paint", read).await;
+    window.crash();
+    (UNIX_EPOCH + millis(&at)).duration_since(start).unwrap()
+}
+
+/// A call to Rust that does nothing, and its answer. It takes ten, as the clock is coarse.
+pub async fn empty_call(window: &Window) -> Duration {
+    let script = "return (async () => {
+        const start = performance.now();
+        for (let count = 0; count < 10; count++) await __TAURI_INTERNALS__.invoke('keep', { key: 'bench' });
+        return performance.now() - start;
+    })()";
+    millis(&window.script(script, &[]).await) / 10
+}
+
+/// The least that any step in the window takes: an empty call, and a frame that repaints it all.
+pub async fn empty_step(window: &Window) -> Duration {
+    let act = "__TAURI_INTERNALS__.invoke('keep', { key: 'bench' }).then(() => {
+        document.body.style.background = document.body.style.background ? '' : '#fefefe';
+    })";
+    until_painted(window, act, "changes.some(({ target }) => target == document.body)", &[]).await
 }
 
 pub async fn frames(window: &Window, scrolled: &str, pixels: u32) -> Timings {

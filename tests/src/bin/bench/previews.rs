@@ -1,14 +1,15 @@
 //! How soon a card is painted, and how smoothly it scrolls, from a small diff to a huge one.
 
 use std::fs;
+use std::rc::Rc;
 
 use countersign_client::agent::Agent;
-use countersign_tests::desktop::{Desktop, Keyring, Window, card, hook, row};
+use countersign_tests::desktop::{Desktop, Keyring, Theme, Window, card, hook, row};
 use countersign_tests::file_write;
 use serde_json::json;
 
 use crate::figures::{Timings, WARM_UP, each_round, print_table};
-use crate::page::{frames, until_painted};
+use crate::page::{EMPTY_WINDOW, frames, until_painted};
 
 const ROUNDS: usize = 8;
 
@@ -17,6 +18,7 @@ type Change = fn(usize) -> (String, String);
 pub async fn run() {
     let desktop = Desktop::start().await;
     let _keyring = Keyring::start(&desktop).await;
+    let plain = plain_text(&desktop).await;
     let window = Window::open(&desktop).await;
     let agent = window.set_up().await.agent();
     let bench = Bench { desktop: &desktop, window: &window, agent };
@@ -29,7 +31,7 @@ pub async fn run() {
         ("500,000 lines, every other one changed", |round| source(round, 500_000, 2)),
         ("one line of 5 MB", long_line),
     ];
-    let (mut paints, mut scrolls) = (Vec::new(), vec![("not scrolling", bench.frames(0).await)]);
+    let (mut paints, mut scrolls) = (Vec::new(), vec![("plain text in an empty window", plain), ("not scrolling", bench.frames(0).await)]);
     for (name, change) in cases {
         let mut timings = Timings::default();
         for round in each_round(ROUNDS) {
@@ -58,6 +60,17 @@ pub async fn run() {
             &rows.iter().map(|(name, timings)| (*name, timings)).collect::<Vec<_>>(),
         );
     }
+}
+
+/// Static text of about the same size on screen, which the browser scrolls with no script.
+async fn plain_text(desktop: &Rc<Desktop>) -> Timings {
+    let window = Window::open_with(desktop, EMPTY_WINDOW, Theme::Light).await;
+    window.see("p").await;
+    let fill = "const text = document.querySelector('p');
+        text.style = 'width: 830px; height: 560px; overflow: auto; font: 12px/20px monospace; white-space: pre';
+        text.textContent = arguments[0]";
+    window.script(fill, &[json!(source(0, 1000, 2).1)]).await;
+    frames(&window, "p", 60).await
 }
 
 struct Bench<'a> {

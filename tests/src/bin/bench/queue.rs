@@ -1,21 +1,19 @@
 //! A long-lived gate: opening the inbox and searching the history, beside an empty one.
 
 use std::fs;
-use std::rc::Rc;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use countersign_client::agent::Agent;
 use countersign_client::system;
 use countersign_core::api::StageRequest;
 use countersign_tests::desktop::{Desktop, Keyring, Window, hook};
 use countersign_tests::serve::{Serve, agent_settings};
-use countersign_tests::{file_write, wait_for};
+use countersign_tests::file_write;
 use rustix::process::Signal;
 use serde_json::json;
 use tokio::task::JoinSet;
 
 use crate::figures::{Timings, each_round, print_table, shortened};
-use crate::page::{millis, until_painted};
+use crate::page::{launch, until_painted};
 
 const AGENTS: usize = 20;
 /// Of each agent. The more requests share a commit, the sooner the database is full.
@@ -39,8 +37,8 @@ pub async fn run() {
 
     let [mut when_empty, mut when_full] = <[Timings; 2]>::default();
     for _ in each_round(LAUNCHES) {
-        when_empty.add(launch(&empty).await);
-        when_full.add(launch(&full).await);
+        when_empty.add(launch(&empty, &[]).await);
+        when_full.add(launch(&full, &[]).await);
     }
     print_table(
         "From launch to the painted inbox",
@@ -86,19 +84,6 @@ fn request(number: usize) -> StageRequest {
     let content = format!("// ticket{number}x\n{}", (0..12).map(line).collect::<String>());
     let session = Some(format!("session-{}", number / 2000));
     StageRequest { session, ..file_write(&format!("module-{number}.ts"), &content) }
-}
-
-async fn launch(desktop: &Rc<Desktop>) -> Duration {
-    let painted = "const [mark] = performance.getEntriesByName('inbox-painted');
-        return mark && performance.timeOrigin + mark.startTime";
-    let start = SystemTime::now();
-    let window = Window::open(desktop).await;
-    let at = wait_for("the inbox", async || {
-        Some(window.script(painted, &[]).await).filter(|at| at.is_number())
-    })
-    .await;
-    window.crash();
-    (UNIX_EPOCH + millis(&at)).duration_since(start).unwrap()
 }
 
 async fn searches(window: &Window) -> [Timings; 2] {

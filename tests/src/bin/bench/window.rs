@@ -10,7 +10,8 @@ use countersign_tests::{PATIENCE, file_write};
 use serde_json::{Value, json};
 
 use crate::bare::{Bare, content};
-use crate::figures::{Timings, each_round, print_table};
+use crate::figures::{Timings, each_round, elapsed, print_table};
+use crate::page::empty_call;
 
 const ROUNDS: usize = 25;
 
@@ -34,7 +35,7 @@ pub async fn run() {
     let agent = window.set_up().await.agent();
     window.script(WATCH_FOR_CLICK, &[]).await;
     let mut bare = Bare::new().await;
-    let [mut answers, mut rows, mut bare_writes, mut approvals] = <[Timings; 4]>::default();
+    let [mut answers, mut rows, mut bare_writes, mut calls, mut floors, mut approvals] = <[Timings; 6]>::default();
 
     for round in each_round(ROUNDS) {
         let (name, content) = (format!("round-{round}.txt"), content(round, 1 << 10));
@@ -46,12 +47,16 @@ pub async fn run() {
         rows.add(painted_at.duration_since(staged_at).unwrap());
 
         window.review(&id).await;
-        bare_writes.time(bare.apply(&content)).await;
+        let (written, call) = (elapsed(bare.apply(&content)).await, empty_call(&window).await);
+        bare_writes.add(written);
+        calls.add(call);
+        floors.add(written + call);
         let outcome = async { (agent.get(&id, PATIENCE).await.unwrap(), SystemTime::now()) };
         let approve = hook("approve");
         let ((reply, heard_at), ()) = tokio::join!(outcome, window.click(&approve));
         let clicked_at = page_time(window.script("return clickedAt", &[]).await);
-        approvals.add(heard_at.duration_since(clicked_at).unwrap());
+        // The page's clock drops the fraction, which is half a millisecond on average.
+        approvals.add(heard_at.duration_since(clicked_at).unwrap() - Duration::from_micros(500));
 
         assert_eq!(reply.action.state, State::Applied);
         assert_eq!(fs::read_to_string(target).unwrap(), content);
@@ -71,6 +76,8 @@ pub async fn run() {
         "Approve in the window, 1 KiB file",
         &[
             ("the same durable writes, bare", &bare_writes),
+            ("an empty call from the page to Rust and back", &calls),
+            ("both", &floors),
             ("from the click until the agent hears", &approvals),
         ],
     );
