@@ -31,7 +31,10 @@ pub async fn run() {
         ("500,000 lines, every other one changed", |round| source(round, 500_000, 2)),
         ("one line of 5 MB", long_line),
     ];
-    let (mut paints, mut scrolls) = (Vec::new(), vec![("plain text in an empty window", plain), ("not scrolling", bench.frames(0).await)]);
+    let (mut paints, mut scrolls) = (
+        Vec::new(),
+        vec![("plain text in an empty window", plain), ("not scrolling", bench.frames(0).await)],
+    );
     for (name, change) in cases {
         let mut timings = Timings::default();
         for round in each_round(ROUNDS) {

@@ -35,10 +35,16 @@ pub async fn run() {
         empty.add(launch(&desktop, EMPTY_WINDOW).await);
         inbox.add(launch(&desktop, &[]).await);
     }
-    print_table("From launch to the first paint", &[("an empty window", &empty), ("the inbox", &inbox)]);
+    print_table(
+        "From launch to the first paint",
+        &[("an empty window", &empty), ("the inbox", &inbox)],
+    );
 
     let title = format!("Memory of all processes, {WAITING} actions waiting");
-    println!("\n{title:<52}{:>12}{:>9}{:>12}{:>12}{:>11}", "PSS", "ratio", "RSS", "own", "processes");
+    println!(
+        "\n{title:<52}{:>12}{:>9}{:>12}{:>12}{:>11}",
+        "PSS", "ratio", "RSS", "own", "processes"
+    );
     let floor = memory("an empty window", &App::launch(&desktop, EMPTY_WINDOW), None).await;
     let app = App::launch(&desktop, &["--background"]);
     memory("in the tray, after --background", &app, Some(floor)).await;

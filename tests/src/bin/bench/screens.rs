@@ -31,7 +31,8 @@ pub async fn run() {
     let _keyring = Keyring::start(&desktop).await;
     let window = Window::open(&desktop).await;
     let (agent, bare) = (window.set_up().await.agent(), Bare::new().await);
-    let mut screens = Screens { desktop: &desktop, window: &window, agent, bare, table: Floored::default() };
+    let mut screens =
+        Screens { desktop: &desktop, window: &window, agent, bare, table: Floored::default() };
     window.focus();
 
     for scale in SCALES {
@@ -92,7 +93,8 @@ impl Screens<'_> {
 
         self.window.select(&id).await;
         let review = hook("edit-review");
-        self.step(&name("begin to edit"), Duration::ZERO, &hook("edit"), &hook("text-editor")).await;
+        self.step(&name("begin to edit"), Duration::ZERO, &hook("edit"), &hook("text-editor"))
+            .await;
         self.window.see(&format!("{}:focus-within", hook("text-editor"))).await;
         self.desktop.press("z");
         self.window.see(&hook("edit-revert")).await;
@@ -110,7 +112,10 @@ impl Screens<'_> {
     async fn batch(&mut self, count: usize, round: usize) {
         let (text, mut writes) = (content(round, TEXT_BYTES), Duration::ZERO);
         for number in 0..count {
-            self.agent.stage(&file_write(&format!("batch-{count}-{number}.txt"), &text)).await.unwrap();
+            self.agent
+                .stage(&file_write(&format!("batch-{count}-{number}.txt"), &text))
+                .await
+                .unwrap();
             writes += elapsed(self.bare.apply(&text)).await;
         }
         self.window.see_text(&hook("tab-waiting"), &count.to_string()).await;

@@ -35,7 +35,8 @@ pub async fn run() {
     let agent = window.set_up().await.agent();
     window.script(WATCH_FOR_CLICK, &[]).await;
     let mut bare = Bare::new().await;
-    let [mut answers, mut rows, mut bare_writes, mut calls, mut floors, mut approvals] = <[Timings; 6]>::default();
+    let [mut answers, mut rows, mut bare_writes, mut calls, mut floors, mut approvals] =
+        <[Timings; 6]>::default();
 
     for round in each_round(ROUNDS) {
         let (name, content) = (format!("round-{round}.txt"), content(round, 1 << 10));

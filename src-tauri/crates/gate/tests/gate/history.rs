@@ -44,7 +44,8 @@ async fn search_finds_paths_contents_and_reasons_as_soon_as_they_are_stored() {
 #[tokio::test]
 async fn an_unfinished_word_finds_each_word_that_it_begins_however_many_there_are() {
     let f = Fixture::new().await;
-    let stage = async |text: String| f.stage("tool.note", json!({ "text": text })).await.unwrap().id;
+    let stage =
+        async |text: String| f.stage("tool.note", json!({ "text": text })).await.unwrap().id;
     stage("red kettl kettlf".into()).await;
     let mut ids = Vec::new();
     for number in 0..20 {
