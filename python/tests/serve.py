@@ -34,7 +34,7 @@ rules:
 
 
 class Serve:
-    def __init__(self, binary: str, folder: Path) -> None:
+    def __init__(self, binary: str, folder: Path, **settings: object) -> None:
         self.binary, self.folder = binary, folder
         self.token, self.key = secrets.token_urlsafe(), Ed25519PrivateKey.generate()
         public_key = base64url_encode(self.key.public_key().public_bytes_raw()).decode()
@@ -43,6 +43,7 @@ class Serve:
             "agents": [{"name": "shop", "token_sha256": digest}],
             "operators": [{"name": "ops", "public_key": public_key}],
             "policy": "policy.yaml",
+            **settings,
         }
         (folder / "policy.yaml").write_text(POLICY)
         self.start()

@@ -83,7 +83,7 @@ impl Awaited {
 pub struct Ran {
     pub call: Call,
     pub outcome: Verdict,
-    #[schema(value_type = Value)]
+    #[schema(value_type = Value, required = false)]
     pub result: Option<Json>,
 }
 

@@ -10,12 +10,12 @@ use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use axum::{Extension, Json, Router};
-use countersign_core::api::{Change, GateInfo, Problem};
+use countersign_core::api::{GateInfo, Problem};
 use strum::IntoEnumIterator;
 use utoipa::OpenApi;
 use utoipa::openapi::path::{Operation, PathItem};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme};
-use utoipa::openapi::{Content, Object, Ref, Response, Type};
+use utoipa::openapi::{Content, Object, Ref, RefOr, Response, Type};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
@@ -36,7 +36,7 @@ use crate::Code;
         (name = "operator", description = "Only `countersign serve` has these routes."),
         (name = "gate", description = "These need no credential.")
     ),
-    components(schemas(Change, Problem))
+    components(schemas(Problem))
 )]
 struct Preamble;
 
@@ -88,6 +88,7 @@ fn group(
             for status in statuses.into_iter().filter(|status| *status >= 400) {
                 responses.insert(status.to_string(), problem(status).into());
             }
+            responses.values_mut().for_each(describe_events);
             operation.tags = Some(vec![name.to_owned()]);
         }
     }
@@ -97,6 +98,19 @@ fn group(
         components.add_security_scheme(name, SecurityScheme::Http(token));
     }
     router
+}
+
+/// A handler names the data of its events, but the schema of a stream is that of a whole event.
+fn describe_events(response: &mut RefOr<Response>) {
+    if let RefOr::T(response) = response
+        && let Some(RefOr::T(content)) = response.content.get_mut("text/event-stream")
+    {
+        let data = Object::builder()
+            .schema_type(Type::String)
+            .content_media_type("application/json")
+            .content_schema(content.schema.take());
+        content.schema = Some(Object::builder().property("data", data).required("data").into());
+    }
 }
 
 fn operations(item: &mut PathItem) -> impl Iterator<Item = &mut Operation> {

@@ -242,7 +242,7 @@ struct Resume {
         ("Last-Event-ID" = Option<String>, Header, nullable = false, description = "Overrides `after`")
     ),
     responses(
-        (status = 200, description = "The data of each event is a `Change`", body = String, content_type = "text/event-stream")
+        (status = 200, description = "The data of each event", body = Change, content_type = "text/event-stream")
     )
 )]
 async fn events(
