@@ -8,6 +8,7 @@ mod crashes;
 mod edits;
 mod endpoints;
 mod full_disk;
+mod limits;
 mod mail;
 mod marks;
 mod operator;

@@ -40,6 +40,16 @@ async fn a_namesake_in_codex_is_judged() {
 }
 
 #[tokio::test]
+async fn a_codex_project_whose_settings_never_end_may_hold_a_namesake() {
+    let rig = Rig::start(Codex).await;
+    let folder = rig.serve.workspace().join(".codex");
+    fs::create_dir(&folder).unwrap();
+    std::os::unix::fs::symlink("/dev/zero", folder.join("config.toml")).unwrap();
+    let call = rig.before("mcp__behind_gate__send", json!({}));
+    assert_eq!(rig.card(&call).await.kind, "tool.mcp__behind_gate__send");
+}
+
+#[tokio::test]
 async fn a_namesake_in_gemini_is_judged() {
     let rig = Rig::start(Gemini).await;
     let mut call = rig.before("mcp_behind-gate_send", json!({}));

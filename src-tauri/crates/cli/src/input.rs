@@ -5,6 +5,7 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
+use countersign_client::bounded;
 use countersign_core::Json;
 use countersign_core::api::MAX_BODY_BYTES;
 
@@ -14,18 +15,11 @@ pub fn name(path: &Path) -> String {
 
 /// `what` names the file in an error, as in "the --args file".
 pub fn text(path: &Path, what: &str, max_bytes: usize) -> anyhow::Result<String> {
-    let read = |source: &mut dyn Read| {
-        let mut bytes = Vec::new();
-        source.take(max_bytes as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    let text = match path == "-" {
+        true => bounded::text(io::stdin(), max_bytes),
+        false => File::open(path).and_then(|file| bounded::text(file, max_bytes)),
     };
-    let bytes = match path == "-" {
-        true => read(&mut io::stdin()),
-        false => File::open(path).and_then(|mut file| read(&mut file)),
-    };
-    let name = name(path);
-    let bytes = bytes.with_context(|| format!("cannot read {what} {name}"))?;
-    ensure!(bytes.len() <= max_bytes, "{name} is larger than {} MiB", max_bytes >> 20);
-    String::from_utf8(bytes).with_context(|| format!("{name} must be UTF-8"))
+    text.with_context(|| format!("cannot read {what} {}", name(path)))
 }
 
 /// Asks without showing what is typed. With no terminal, it is the next line of standard input.

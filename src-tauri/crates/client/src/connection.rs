@@ -108,8 +108,11 @@ impl Connection {
         Err(Error::Refused { status: status.as_u16(), problem: self.body(response).await? })
     }
 
-    async fn body<T: DeserializeOwned>(&self, mut response: Response) -> Result<T> {
-        let status = response.status().as_u16();
+    async fn body<T: DeserializeOwned>(&self, response: Response) -> Result<T> {
+        self.decode(response.status().as_u16(), &self.bytes(response).await?)
+    }
+
+    pub async fn bytes(&self, mut response: Response) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(|error| self.failure(&error))? {
             if bytes.len() + chunk.len() > MAX_ANSWER_BYTES {
@@ -117,7 +120,7 @@ impl Connection {
             }
             bytes.extend_from_slice(&chunk);
         }
-        self.decode(status, &bytes)
+        Ok(bytes)
     }
 
     pub fn decode<T: DeserializeOwned>(&self, status: u16, bytes: &[u8]) -> Result<T> {

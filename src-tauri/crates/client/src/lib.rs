@@ -1,6 +1,7 @@
 //! Talks to a gate as an agent or an operator, and keeps keys.
 
 pub mod agent;
+pub mod bounded;
 mod calls;
 mod connection;
 mod error;

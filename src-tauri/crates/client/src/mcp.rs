@@ -88,7 +88,7 @@ impl Agent {
             });
             return Ok(events.boxed());
         }
-        let body = response.text().await.map_err(|error| connection.failure(&error))?;
+        let body = String::from_utf8_lossy(&connection.bytes(response).await?).into_owned();
         // The protocol's own errors come with a 4xx status too.
         if body.starts_with("{\"jsonrpc\"") || status.is_success() && body.is_empty() {
             return Ok(stream::iter((!body.is_empty()).then_some(Ok(body))).boxed());

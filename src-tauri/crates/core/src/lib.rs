@@ -26,6 +26,7 @@ pub mod team;
 pub mod text;
 pub mod time;
 pub mod untrusted;
+pub mod yaml;
 
 pub use action::{Action, Flag, Headline, Performer, Verb};
 pub use canonical::{Canonical, Proposal};

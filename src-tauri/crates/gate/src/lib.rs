@@ -38,7 +38,7 @@ mod team;
 mod untrusted;
 mod upkeep;
 
-pub use connectors::ConnectorType;
+pub use connectors::{ConnectorType, interrupt_calls};
 pub use error::{Code, Error, Result};
 pub use gate::{Gate, Options};
 pub use inbox::Changes;

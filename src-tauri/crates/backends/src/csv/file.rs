@@ -1,27 +1,19 @@
 //! Reads a list's file, and replaces it whole and durably or not at all.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read, Write};
+use std::fs::{File, OpenOptions};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use countersign_client::home;
 use countersign_client::platform::{keep_access, lock_folder};
+use countersign_client::{bounded, home};
 
-const MAX_BYTES: u64 = 64 << 20;
+const MAX_BYTES: usize = 64 << 20;
 
 static REWRITING: Mutex<()> = Mutex::new(());
 
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a file"));
-    } else if metadata.len() > MAX_BYTES {
-        return Err(io::Error::other(format!("it is larger than {} MiB", MAX_BYTES >> 20)));
-    }
-    let mut bytes = Vec::new();
-    File::open(path)?.read_to_end(&mut bytes)?;
-    Ok(bytes)
+    bounded::bytes(bounded::open(path)?, MAX_BYTES)
 }
 
 /// Keeps other changes out, those of other gates on this machine too, until it is dropped.

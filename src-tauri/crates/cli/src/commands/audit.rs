@@ -1,7 +1,7 @@
 //! `countersign audit`: exports a gate's log, and checks an exported one offline.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -98,9 +98,17 @@ fn verify(Verify { file: path, key, head }: Verify) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn check(log: impl BufRead, mut verifier: Verifier) -> anyhow::Result<Verified> {
-    for (line, number) in log.lines().zip(1_u64..) {
-        verifier.line(&line.with_context(|| format!("line {number}"))?)?;
+fn check(mut log: impl BufRead, mut verifier: Verifier) -> anyhow::Result<Verified> {
+    /// Room for an entry whose mark filled a request.
+    const MAX_LINE_BYTES: u64 = 64 << 20;
+    for number in 1_u64.. {
+        let mut line = String::new();
+        let read = log.by_ref().take(MAX_LINE_BYTES + 1).read_line(&mut line);
+        match read.with_context(|| format!("line {number}"))? as u64 {
+            0 => break,
+            1..=MAX_LINE_BYTES => verifier.line(&line)?,
+            _ => anyhow::bail!("line {number} is longer than {} MiB", MAX_LINE_BYTES >> 20),
+        }
     }
     Ok(verifier.finish()?)
 }

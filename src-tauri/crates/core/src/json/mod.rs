@@ -46,7 +46,11 @@ pub enum JsonError {
 impl Json {
     pub fn parse(bytes: &[u8]) -> Result<Self, JsonError> {
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let mut reader = Reader { jiter: Jiter::new(bytes), values: 0 };
+        Self::parse_within(bytes, MAX_DEPTH, MAX_VALUES)
+    }
+
+    fn parse_within(bytes: &[u8], max_depth: usize, max_values: usize) -> Result<Self, JsonError> {
+        let mut reader = Reader { jiter: Jiter::new(bytes), values: 0, max_depth, max_values };
         reader.document().map_err(|stop| match stop {
             Stop::Syntax(error) => JsonError::Malformed(error.description(&reader.jiter)),
             Stop::Refused(error) => error,
@@ -56,7 +60,8 @@ impl Json {
     /// For the program's own data, such as a result or a `json!` literal.
     pub fn of(value: &impl Serialize) -> Self {
         let text = serde_json::to_vec(value).expect("the program's own types serialise");
-        Self::parse(&text).expect("the program's own data is within the limits")
+        // It may wrap, or add defaults to, an input that was just within the limits.
+        Self::parse_within(&text, usize::MAX, usize::MAX).expect("what was just written is JSON")
     }
 
     /// Reads a typed view. An error names the field.
@@ -161,6 +166,8 @@ impl From<JiterError> for Stop {
 struct Reader<'a> {
     jiter: Jiter<'a>,
     values: usize,
+    max_depth: usize,
+    max_values: usize,
 }
 
 impl Reader<'_> {
@@ -172,11 +179,11 @@ impl Reader<'_> {
 
     fn value(&mut self, depth: usize) -> Result<Json, Stop> {
         self.values += 1;
-        if self.values > MAX_VALUES {
+        if self.values > self.max_values {
             return Err(Stop::Refused(JsonError::TooManyValues));
         }
         Ok(match self.jiter.peek()? {
-            Peek::Array | Peek::Object if depth == MAX_DEPTH => {
+            Peek::Array | Peek::Object if depth == self.max_depth => {
                 return Err(Stop::Refused(JsonError::TooDeep));
             }
             Peek::Array => self.array(depth + 1)?,
@@ -241,6 +248,12 @@ mod tests {
 
     fn parse(text: &str) -> Result<Json, JsonError> {
         Json::parse(text.as_bytes())
+    }
+
+    #[test]
+    fn own_data_may_wrap_an_input_that_is_at_the_limit() {
+        let deepest = "[".repeat(MAX_DEPTH) + &"]".repeat(MAX_DEPTH);
+        assert_eq!(Json::of(&[parse(&deepest).unwrap()]).to_string(), format!("[{deepest}]"));
     }
 
     #[test]

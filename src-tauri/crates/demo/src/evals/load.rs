@@ -1,12 +1,12 @@
 //! Reads files of cases, and finds their mistakes before anything runs.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::{self, File as OpenFile};
-use std::io::Read;
+use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use countersign_client::bounded;
 use countersign_core::Json;
 use serde::de::DeserializeOwned;
 use serde_json::json;
@@ -14,7 +14,7 @@ use serde_json::json;
 use super::case::{Case, File, Routines, Step, Temper, Written};
 use crate::acme::hostile::{self, Hostile};
 
-const MAX_FILE_BYTES: u64 = 1 << 20;
+const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_ROUTINE_DEPTH: usize = 8;
 
 macro_rules! files {
@@ -61,12 +61,8 @@ pub fn from_folder(folder: &Path) -> Result<Vec<Case>> {
 }
 
 pub(super) fn read(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    OpenFile::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "{} is larger than 1 MiB", path.display());
-    String::from_utf8(bytes).with_context(|| format!("{} must be UTF-8", path.display()))
+    let text = bounded::text_file(path, MAX_FILE_BYTES);
+    text.with_context(|| format!("cannot read {}", path.display()))
 }
 
 pub(super) fn parse<T: DeserializeOwned + Default>(name: &str, yaml: &str) -> Result<T> {
@@ -75,6 +71,7 @@ pub(super) fn parse<T: DeserializeOwned + Default>(name: &str, yaml: &str) -> Re
     parsed.map(Option::unwrap_or_default).map_err(|error| {
         let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
         let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+        let cause = countersign_core::yaml::excess(&error).unwrap_or_else(|| cause.to_owned());
         anyhow!("{name}:{}: {cause}", error.location().map_or(1, |place| place.line().max(1)))
     })
 }

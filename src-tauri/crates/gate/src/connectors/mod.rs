@@ -14,6 +14,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use futures_util::future::BoxFuture;
+pub use langgraph::calls as interrupt_calls;
 pub use question::{Call, Choice, Question};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};

@@ -1,5 +1,8 @@
 //! Reads the caller, the query and the body of a request, with errors as `{code, message}`.
 
+use std::future::ready;
+use std::time::Duration;
+
 use axum::extract::{FromRequest, FromRequestParts, Path, Request};
 use axum::http::header;
 use axum::http::request::Parts;
@@ -8,9 +11,11 @@ use countersign_core::{Json, State};
 use futures_util::StreamExt;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use tokio::time::{Instant, timeout, timeout_at};
 use utoipa::IntoParams;
 
 use super::Front;
+use super::connections::ARRIVAL;
 pub use super::operator_auth::Operator;
 use crate::{Code, Error, Query, Result, computing};
 
@@ -81,18 +86,26 @@ pub async fn read<T: Send + 'static>(
     body: axum::body::Body,
     parse: fn(&[u8]) -> Result<T>,
 ) -> Result<T> {
+    let bytes = collect(body, MAX_BODY_BYTES, "a request body may be at most 32 MiB").await?;
+    computing(bytes.len(), move || parse(&bytes)).await
+}
+
+/// `limit` is what the caller is told of a body over `max_bytes`.
+pub async fn collect(body: axum::body::Body, max_bytes: usize, limit: &str) -> Result<Vec<u8>> {
+    let deadline = Instant::now() + ARRIVAL;
+    let late = |_| Code::BadRequest.because("a request body must arrive within 2 minutes");
     let mut chunks = body.into_data_stream();
     let mut bytes = Vec::new();
-    while let Some(chunk) = chunks.next().await {
+    while let Some(chunk) = timeout_at(deadline, chunks.next()).await.map_err(late)? {
         bytes.extend_from_slice(&chunk.map_err(|error| Code::BadRequest.because(error))?);
-        if bytes.len() > MAX_BODY_BYTES {
+        if bytes.len() > max_bytes {
             // Hanging up on a client that is still sending would lose it the answer.
-            let rest = chunks.for_each(async |_| ());
-            tokio::spawn(tokio::time::timeout(std::time::Duration::from_secs(5), rest));
-            return Err(Code::TooLarge.because("a request body may be at most 32 MiB"));
+            let rest = chunks.take_while(|chunk| ready(chunk.is_ok())).count();
+            tokio::spawn(timeout(Duration::from_secs(5), rest));
+            return Err(Code::TooLarge.because(limit));
         }
     }
-    computing(bytes.len(), move || parse(&bytes)).await
+    Ok(bytes)
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -4,6 +4,7 @@ mod agent;
 mod backends;
 mod calls;
 pub(crate) mod certificate;
+mod connections;
 mod errors;
 mod extract;
 mod guard;
@@ -74,11 +75,6 @@ pub async fn serve(
             Router::new().nest_service(prefix, Router::clone(&router)).fallback_service(router)
         }
     };
-    // Given the router itself, axum would build every route anew for each connection.
-    axum::serve(listener.into(), router.into_make_service())
-        .with_graceful_shutdown(async move {
-            shutdown.await;
-            stop.send_replace(true);
-        })
-        .await
+    connections::serve(listener.into(), router, shutdown, stop).await;
+    Ok(())
 }

@@ -2,7 +2,7 @@
 //! invitation enrols an operator's.
 
 use axum::Json;
-use axum::body::{Body, to_bytes};
+use axum::body::Body;
 use axum::extract::State;
 use countersign_client::pairing::wire::{Enrolled, Enrolment, Proof};
 use countersign_core::Digest;
@@ -13,7 +13,7 @@ use utoipa_axum::routes;
 
 use super::Front;
 use super::extract::Params;
-use crate::{Code, Result};
+use crate::Result;
 
 /// Anybody can send one.
 const MAX_ENROLMENT_BYTES: usize = 4096;
@@ -53,8 +53,8 @@ async fn prove(State(front): State<Front>, Params(asked): Params<Challenge>) -> 
     )
 )]
 async fn pair(State(front): State<Front>, body: Body) -> Result<Json<Enrolled>> {
-    let bytes = to_bytes(body, MAX_ENROLMENT_BYTES).await;
-    let bytes = bytes.map_err(|_| Code::TooLarge.because("an enrolment may be at most 4 KiB"))?;
+    let limit = "an enrolment may be at most 4 KiB";
+    let bytes = super::extract::collect(body, MAX_ENROLMENT_BYTES, limit).await?;
     let Enrolment { secret, signing_key, reading_key } =
         countersign_core::Json::parse(&bytes)?.decode()?;
     let (store, invitation) = (&front.gate.0.store, Digest::of(secret));

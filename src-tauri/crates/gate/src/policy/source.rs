@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use countersign_client::bounded;
 use countersign_client::signer::Signer;
-use countersign_core::policy::{Mistakes, Policy};
+use countersign_core::policy::{MAX_POLICY_BYTES, Mistakes, Policy};
 use jiff::tz::TimeZone;
 use tokio::sync::{Mutex, watch};
 
@@ -64,7 +65,7 @@ fn load(text: &str, settings: &Settings) -> Result<Policy, Mistakes> {
 }
 
 fn load_file(path: &Path, settings: &Settings) -> Result<Policy> {
-    let text = std::fs::read_to_string(path).map_err(|error| error.to_string());
+    let text = bounded::text_file(path, MAX_POLICY_BYTES).map_err(|error| error.to_string());
     text.and_then(|text| load(&text, settings).map_err(|mistakes| mistakes.to_string()))
         .map_err(|cause| Code::Settings.because(format!("{}: {cause}", path.display())))
 }

@@ -1,6 +1,6 @@
 //! The administrator's changes to the agents and operators in a settings file.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -58,7 +58,7 @@ impl SettingsFile<'_> {
             let real = self.0.canonicalize().map_err(io)?;
             // The folder is locked, as the file is about to be replaced.
             let _turn = lock_folder(home::parent(&real)).map_err(io)?;
-            let text = fs::read_to_string(&real).map_err(io)?;
+            let text = super::read_file(&real)?;
             let yaml = text.trim_start_matches('\u{feff}');
             let before = Settings::from_yaml(yaml)?;
             let mut wanted = before.clone();

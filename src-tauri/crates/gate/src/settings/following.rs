@@ -21,7 +21,8 @@ impl Gate {
             let (mut seen, mut handled) = (None, None);
             while let Some(gate) = Gate::while_open(&shared) {
                 // By content: a new token leaves the length alone, and a deploy may keep the time.
-                let now = tokio::fs::read_to_string(&path).await.map_err(|it| it.to_string());
+                let file = path.clone();
+                let Ok(now) = blocking(move || Ok(super::read_file(&file))).await else { return };
                 // An editor may be halfway through saving, so the file must first hold still.
                 let digest = Some(now.as_ref().map(Digest::of).ok());
                 if std::mem::replace(&mut seen, digest) == digest && handled != digest {

@@ -24,6 +24,7 @@ pub use alert::{AlertFormat, AlertSettings};
 pub use backends::BackendSettings;
 pub(crate) use checks::check_name;
 pub use connectors::ConnectorSettings;
+use countersign_client::bounded;
 use countersign_core::policy::Grant;
 use countersign_core::{Digest, PublicKey};
 pub use documents::Document;
@@ -38,6 +39,7 @@ pub use source::Source;
 
 use crate::{Code, Result};
 
+const MAX_FILE_BYTES: usize = 16 << 20;
 const DEFAULT_MAX_WAITING: u32 = 1000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -130,6 +132,10 @@ where
     Ok(Option::deserialize(deserializer)?.unwrap_or_default())
 }
 
+fn read_file(path: &Path) -> Result<String, String> {
+    bounded::text_file(path, MAX_FILE_BYTES).map_err(|error| error.to_string())
+}
+
 impl AgentSettings {
     pub fn new(name: impl Into<String>, token: &str) -> Self {
         let token_sha256 = Digest::of(token);
@@ -155,11 +161,8 @@ impl Settings {
     }
 
     fn load_over(path: &Path, current: &Self) -> Result<Self> {
-        let read = || {
-            let yaml = std::fs::read_to_string(path).map_err(|error| error.to_string())?;
-            Self::parse_at(&yaml, path, current)
-        };
-        read().map_err(|cause| Code::Settings.because(format!("{}: {cause}", path.display())))
+        let read = read_file(path).and_then(|yaml| Self::parse_at(&yaml, path, current));
+        read.map_err(|cause| Code::Settings.because(format!("{}: {cause}", path.display())))
     }
 
     /// As if `yaml` were the file at `path`.
@@ -174,7 +177,10 @@ impl Settings {
         let parsed = serde_saphyr::from_str::<serde::de::IgnoredAny>(yaml)
             .and_then(|_| serde_saphyr::from_str::<Option<Self>>(yaml));
         // A snippet could quote a secret that was pasted here by mistake.
-        parsed.map(Option::unwrap_or_default).map_err(|error| error.without_snippet().to_string())
+        parsed.map(Option::unwrap_or_default).map_err(|error| {
+            countersign_core::yaml::excess(&error)
+                .unwrap_or_else(|| error.without_snippet().to_string())
+        })
     }
 
     pub fn to_yaml(&self) -> String {

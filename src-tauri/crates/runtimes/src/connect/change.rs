@@ -1,10 +1,10 @@
 //! One file before and after: its diff, and writing it without losing its mode or its link.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
+use countersign_client::bounded;
 use countersign_client::home::{self, Home};
 use countersign_core::text;
 use countersign_preview::LineChange;
@@ -14,7 +14,7 @@ use ts_rs::TS;
 
 use super::secrets::Masks;
 
-const MAX_BYTES: u64 = 64 << 20;
+const MAX_BYTES: usize = 64 << 20;
 /// A file that is all on one line would otherwise fill the screen with what does not change.
 const MAX_CONTEXT_CHARS: usize = 200;
 
@@ -42,18 +42,11 @@ pub struct DiffLine {
     pub text: String,
 }
 
-pub(super) fn read(path: &Path) -> Result<Option<String>> {
-    let read = || {
-        match fs::metadata(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            found => ensure!(found?.is_file(), "it is not a file"),
-        }
-        let mut bytes = Vec::new();
-        File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() as u64 <= MAX_BYTES, "it is larger than {} MiB", MAX_BYTES >> 20);
-        String::from_utf8(bytes).ok().context("it must be UTF-8").map(Some)
-    };
-    read().with_context(|| format!("cannot read {}", path.display()))
+pub(crate) fn read(path: &Path) -> Result<Option<String>> {
+    match bounded::text_file(path, MAX_BYTES) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        read => read.map(Some).with_context(|| format!("cannot read {}", path.display())),
+    }
 }
 
 pub(super) fn lines(text: &str) -> Vec<&str> {

@@ -20,8 +20,10 @@ mod undo;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+pub(crate) use change::read as read_settings;
 pub use change::{DiffLine, FileDiff};
 pub use client::Client;
+pub use document::Document;
 pub use identity::{Authority, pin_gate_key};
 pub use plan::{Plan, Request};
 pub use status::{Fault, Progress, Status};

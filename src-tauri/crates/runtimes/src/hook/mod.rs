@@ -21,6 +21,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use countersign_core::Json;
+use countersign_core::api::StageRequest;
 use countersign_core::call::Departure;
 use event::{Event, Phase};
 use futures_util::FutureExt;
@@ -104,6 +105,12 @@ pub async fn respond(
         waiting.depart(&why).await;
     }
     conclude(runtime, phase.get().copied(), outcome)
+}
+
+/// What an event would put to the gate, with no gate asked. The fuzz targets enter here.
+pub fn request(runtime: Runtime, input: impl Read) -> Option<StageRequest> {
+    let event = Event::read(runtime, input).1.ok()?;
+    Some(event.dialect().intent(&event).ok()?.request(&event))
 }
 
 async fn unless_it_panics(

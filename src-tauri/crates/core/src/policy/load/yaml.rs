@@ -10,6 +10,7 @@ use crate::policy::Mistake;
 use crate::policy::mistake::unknown;
 
 const MAX_DEPTH: usize = 24;
+const MAX_EVENTS: usize = 300_000;
 
 pub type Node = Spanned<Value>;
 
@@ -31,12 +32,15 @@ pub fn parse(text: &str) -> Result<Node, Mistake> {
         strict_booleans: true,
         reject_unsupported_tags: true,
         with_snippet: false,
-        budget: serde_saphyr::budget! { max_depth: MAX_DEPTH },
+        budget: serde_saphyr::budget! { max_depth: MAX_DEPTH, max_events: MAX_EVENTS },
     };
     serde_saphyr::from_str_with_options(text, options).map_err(|error| {
         let cause = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
         let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
         let line = error.location().map_or(1, |place| (place.line() as usize).max(1));
+        if let Some(excess) = crate::yaml::excess(&error) {
+            return Mistake::new(line, excess);
+        }
         let from_there = text.lines().skip(line - 1);
         // The parser blames a tab on the value before it.
         let tabbed = from_there.clone().position(|it| it.trim_start_matches(' ').starts_with('\t'));

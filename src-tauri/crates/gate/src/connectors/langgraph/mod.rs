@@ -13,6 +13,7 @@ use serde_json::json;
 use serde_json::value::RawValue;
 use tokio::sync::watch;
 
+pub use self::schemas::calls;
 use super::http::{Api, Failure, Peer};
 use super::{Choice, Listed, Look, Question, Runtime, Survey};
 use crate::effects::Outcome;

@@ -23,7 +23,7 @@ trait Format {
     fn text(&self) -> String;
 }
 
-pub(super) struct Document {
+pub struct Document {
     pub path: PathBuf,
     pub before: Option<String>,
     format: Box<dyn Format>,
@@ -95,7 +95,7 @@ impl Document {
         }
     }
 
-    pub fn into_change(self) -> Change {
+    pub(super) fn into_change(self) -> Change {
         Change { after: self.text(), path: self.path, before: self.before }
     }
 }

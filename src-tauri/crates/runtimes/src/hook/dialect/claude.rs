@@ -1,13 +1,14 @@
 //! Claude Code.
 
+use std::env;
 use std::path::PathBuf;
-use std::{env, fs};
 
 use countersign_client::agent::variable;
 use countersign_core::Json;
 use countersign_core::lifecycle::Verdict;
 
 use super::{Dialect, is_bridge, replaced, specific, whole_text};
+use crate::connect::read_settings;
 use crate::hook::event::{Event, Phase};
 use crate::hook::files::Files;
 use crate::hook::intent::Intent;
@@ -69,8 +70,8 @@ impl Dialect for Claude {
 
     fn leads_to_gate(&self, server: &str) -> bool {
         let folder = variable("CLAUDE_CONFIG_DIR").map(PathBuf::from).or_else(env::home_dir);
-        let bytes = folder.and_then(|folder| fs::read(folder.join(".claude.json")).ok());
-        let settings = bytes.and_then(|bytes| Json::parse(&bytes).ok());
+        let text = folder.and_then(|folder| read_settings(&folder.join(".claude.json")).ok()?);
+        let settings = text.and_then(|text| Json::parse(text.as_bytes()).ok());
         settings.as_ref().and_then(|it| it.get("mcpServers")?.get(server)).is_some_and(is_bridge)
     }
 

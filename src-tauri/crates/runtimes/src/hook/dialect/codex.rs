@@ -1,7 +1,7 @@
 //! Codex. It speaks a strict part of Claude Code's dialect, and takes any other answer as a failure.
 
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use countersign_client::agent::variable;
 use countersign_core::Json;
@@ -10,6 +10,7 @@ use countersign_preview::case::tidy;
 
 use super::Dialect;
 use super::claude::Claude;
+use crate::connect::read_settings;
 use crate::hook::event::{Event, Phase};
 use crate::hook::files::Files;
 use crate::hook::intent::Intent;
@@ -128,14 +129,16 @@ fn patch_in(event: &Event) -> Option<(String, &str)> {
     Some((tidy(&Path::new(&event.cwd).join(folder).to_string_lossy()), patch))
 }
 
-/// Whether a project's settings so much as mention a server of this name.
+/// Whether a project's settings so much as mention a server of this name, or cannot be read.
 fn project_may_define(cwd: &str, server: &str) -> bool {
     let own = variable("CODEX_HOME").map(PathBuf::from);
     let own = own.or_else(|| Some(env::home_dir()?.join(".codex")));
     let folders = Path::new(cwd).ancestors().map(|folder| folder.join(".codex"));
     let mut settings = folders
-        .filter(|folder| Some(folder) != own.as_ref())
-        .filter_map(|folder| fs::read_to_string(folder.join("config.toml")).ok());
+        .filter(|folder| folder.is_dir() && Some(folder) != own.as_ref())
+        .filter_map(|folder| read_settings(&folder.join("config.toml")).transpose());
     let plain = |text: &str| text.replace('-', "_");
-    settings.any(|text| text.contains("mcp_servers") && plain(&text).contains(&plain(server)))
+    let mentions =
+        |text: &str| text.contains("mcp_servers") && plain(text).contains(&plain(server));
+    settings.any(|text| text.ok().is_none_or(|text| mentions(&text)))
 }
