@@ -100,6 +100,7 @@ const COMMANDS: &[&str] = &[
 
 fn main() {
     build_ui();
+    list_locales();
     let manifest = AppManifest::new().commands(COMMANDS);
     tauri_build::try_build(Attributes::new().app_manifest(manifest))
         .expect("the Tauri configuration is valid");
@@ -132,8 +133,24 @@ fn sources(ui: &Path) -> Vec<PathBuf> {
     children(&ui.join("src"))
         .filter(|path| !path.ends_with("bindings"))
         .chain(settings.map(|name| ui.join(name)))
-        .chain(["../locales", "icons/icon.svg"].map(PathBuf::from))
+        .chain([PathBuf::from("icons/icon.svg")])
         .collect()
+}
+
+/// The table that `src/strings.rs` includes, so that a new language is only a new folder.
+fn list_locales() {
+    println!("cargo:rerun-if-changed=../locales");
+    let name = |path: &Path| path.file_name().expect("it was listed").display().to_string();
+    let mut rows = Vec::new();
+    for folder in children(Path::new("../locales")) {
+        for file in children(&folder).filter(|it| it.extension() == Some("ftl".as_ref())) {
+            let text = fs::read_to_string(&file).expect("a Fluent file is UTF-8");
+            rows.push(format!("{:?}", (name(&folder), name(&file), text)));
+        }
+    }
+    rows.sort();
+    let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));
+    fs::write(out.join("locales.rs"), format!("&[{}]", rows.join(","))).expect("it is ours");
 }
 
 fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {

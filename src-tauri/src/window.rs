@@ -9,7 +9,7 @@ use ts_rs::TS;
 
 use crate::commands::Kept;
 use crate::desktop::Desktop;
-use crate::resting;
+use crate::{resting, strings};
 
 const LABEL: &str = "main";
 
@@ -36,6 +36,7 @@ pub fn open(app: &AppHandle) -> tauri::Result<()> {
     resting::cancel();
     let window = builder(app, WebviewUrl::default())
         .title(desktop.name())
+        .initialization_script(strings::for_window())
         .data_directory(desktop.home.path().join("webview"))
         .on_navigation(is_own_page)
         .on_new_window(|_, _| NewWindowResponse::Deny)

@@ -115,7 +115,7 @@ impl Gates {
             Ok(Some(Place::File)) => {
                 problem(PASSPHRASE_RULE, strings::text("passphrase-rule-local", []))
             }
-            Ok(_) => problem("key", strings::text("passphrase-none", [])),
+            Ok(_) => problem("no_passphrase", strings::text("passphrase-none", [])),
             Err(error) => key_problem(error),
         }
     }

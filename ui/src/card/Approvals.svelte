@@ -7,6 +7,7 @@
   import type { Quorum } from "../bindings/Quorum";
   import type { TeamTally } from "../bindings/TeamTally";
   import { locale, t } from "../lib/i18n";
+  import { retell } from "../lib/said";
   import { moment } from "../lib/time";
   import Callout from "../widgets/Callout.svelte";
 
@@ -52,7 +53,7 @@
 {#if waiting && tally.obstacle}
   <Callout tone="warning" icon={Users} data-testid="tally-obstacle">
     <strong>{t("tally-obstacle")}</strong>
-    {tally.obstacle}
+    {retell(tally.obstacle)}
   </Callout>
 {/if}
 

@@ -12,6 +12,7 @@
   import { Call } from "../lib/call.svelte";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
+  import { retell } from "../lib/said";
   import { useShortcuts } from "../lib/shortcuts.svelte";
   import AlwaysAllow from "../policy/AlwaysAllow.svelte";
   import ErrorNote from "../widgets/ErrorNote.svelte";
@@ -100,8 +101,8 @@
   const undo = async () =>
     onstaged(
       await ipc.undo(card.entry.id).catch((error: unknown) => {
-        const { code, message } = ipc.asProblem(error);
-        throw { code, message: t("undo-refused", { cause: message }) };
+        const cause = retell(ipc.asProblem(error).message);
+        throw { code: "undo", message: t("undo-refused", { cause }) };
       }),
     );
 

@@ -2,6 +2,7 @@
   import type { Card } from "../bindings/Card";
   import { t } from "../lib/i18n";
   import { states } from "../lib/looks";
+  import { retellPieces } from "../lib/said";
   import { moment } from "../lib/time";
   import Pane from "../previews/Pane.svelte";
   import ReportView from "../previews/ReportView.svelte";
@@ -34,7 +35,9 @@
   </p>
   {#if card.reason}<p class="selectable">
       <span class="muted">{t("outcome-reason")}</span>
-      <Revealed pieces={card.reason} />
+      <Revealed
+        pieces={card.entry.state === "discarded" ? card.reason : retellPieces(card.reason)}
+      />
     </p>{/if}
   <p class="muted when">
     {card.decided_by && !by_rule

@@ -5,6 +5,7 @@
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
   import { states } from "../lib/looks";
+  import { retellPieces } from "../lib/said";
   import { moment } from "../lib/time";
   import Revealed from "../previews/Revealed.svelte";
   import ErrorNote from "../widgets/ErrorNote.svelte";
@@ -41,7 +42,11 @@
         <p class="grow selectable">
           {what(one)}
           {#if one.needs_approval}<span class="muted">{t("moment-needs-approval")}</span>{/if}
-          {#if one.reason}<q class="muted"><Revealed pieces={one.reason} /></q>{/if}
+          {#if one.reason}<q class="muted">
+              <Revealed
+                pieces={one.state === "discarded" ? one.reason : retellPieces(one.reason)}
+              />
+            </q>{/if}
           {#if revised && one.action !== moments[index - 1]?.action}
             {#if one.action === card.entry.id}
               <strong>{t("moment-this-version")}</strong>

@@ -3,6 +3,7 @@
   import type { Card } from "../bindings/Card";
   import { t } from "../lib/i18n";
   import { flags, states } from "../lib/looks";
+  import { retell } from "../lib/said";
   import Callout from "../widgets/Callout.svelte";
 
   /** More than these are only named at first, so that they leave the preview its room. */
@@ -22,7 +23,7 @@
 {#if card.effect?.type === "unanswerable"}
   <Callout tone="warning" icon={TriangleAlert} data-testid="unanswerable">
     <p><strong>{t("unanswerable")}</strong> {t("unanswerable-about")}</p>
-    <p class="selectable">{card.effect.why}</p>
+    <p class="selectable">{retell(card.effect.why)}</p>
   </Callout>
 {/if}
 {#if card.target_moved}

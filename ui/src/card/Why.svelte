@@ -3,6 +3,7 @@
   import Scale from "@lucide/svelte/icons/scale";
   import type { Why } from "../bindings/Why";
   import { t } from "../lib/i18n";
+  import { retellPieces } from "../lib/said";
   import { useShortcuts } from "../lib/shortcuts.svelte";
   import Revealed from "../previews/Revealed.svelte";
   import Considered from "./Considered.svelte";
@@ -46,7 +47,9 @@
     <span class="muted">
       {t(`why-${why.cause}`, { effect: why.effect, rule: why.rule ?? "" })}
     </span>
-    {#if why.reason}<q title={t("why-quote")}><Revealed pieces={why.reason} /></q>{/if}
+    {#if why.reason}<q title={t("why-quote")}>
+        <Revealed pieces={retellPieces(why.reason)} />
+      </q>{/if}
   </p>
   {#if !purged}
     <button

@@ -9,6 +9,7 @@
   import { Call } from "../lib/call.svelte";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
+  import { retell } from "../lib/said";
   import ErrorNote from "../widgets/ErrorNote.svelte";
 
   /** The agent often answers an outcome and starts its next step in one breath. */
@@ -33,7 +34,7 @@
       <p class="muted">
         {guide.number ? t("demo-step", { number: guide.number, of: guide.of }) : t("demo")}
       </p>
-      <strong class="title" data-testid="demo-step">{guide.title}</strong>
+      <strong class="title" data-testid="demo-step">{retell(guide.title)}</strong>
     {:else}
       <strong>{t("demo")}</strong>
       <p class="muted">{t("demo-about")}</p>
@@ -46,11 +47,14 @@
   {/if}
   <div class="story grow" aria-live="polite">
     {#if guide}
-      <p>{guide.shows}</p>
+      <p>{retell(guide.shows)}</p>
       {#if guide.refusal}
-        <p data-testid="demo-refusal"><b class="refused">{t("demo-refused")}</b> {guide.refusal}</p>
+        <p data-testid="demo-refusal">
+          <b class="refused">{t("demo-refused")}</b>
+          {retell(guide.refusal)}
+        </p>
       {/if}
-      <p><strong>{t("demo-try")}</strong> {guide.to_try}</p>
+      <p><strong>{t("demo-try")}</strong> {retell(guide.to_try)}</p>
     {:else}
       {#each view.said.slice(-LINES_SHOWN) as line, index (index)}
         <p class="clipped" title={line}>{line}</p>

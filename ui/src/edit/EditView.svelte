@@ -78,7 +78,7 @@
       {t(card.choices.edit ? "edit-about" : "edit-too-late")}
     </span>
     <button class="button" aria-keyshortcuts="Escape" data-testid="edit-back" onclick={back}>
-      {t("edit-back")}<kbd aria-hidden="true">Esc</kbd>
+      {t("edit-back")}<kbd aria-hidden="true">{t("key-Escape")}</kbd>
     </button>
     <button
       class="button primary"
@@ -87,7 +87,7 @@
       data-testid="edit-review"
       onclick={review}
     >
-      {t("edit-review")}<kbd aria-hidden="true">Ctrl ↵</kbd>
+      {t("edit-review")}<kbd aria-hidden="true">{t("key-Control")} ↵</kbd>
     </button>
   </div>
 </footer>

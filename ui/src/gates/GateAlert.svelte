@@ -6,6 +6,7 @@
   import type { GateView } from "../bindings/GateView";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
+  import { retell } from "../lib/said";
   import { ago, moment } from "../lib/time";
   import Callout from "../widgets/Callout.svelte";
 
@@ -40,7 +41,7 @@
         </button>
       {/if}
     </p>
-    {#if cause}<p class="cause selectable">{cause}</p>{/if}
+    {#if cause}<p class="cause selectable">{retell(cause)}</p>{/if}
   </Callout>
 {/if}
 

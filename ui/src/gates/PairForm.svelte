@@ -26,7 +26,7 @@
     const shown = read;
     if (!shown) return;
     void call.run(async () => {
-      if (passphrase !== repeated) throw { code: "key", message: t("key-mismatch") };
+      if (passphrase !== repeated) throw { code: "mismatch", message: t("key-mismatch") };
       await ipc.pairGate(shown.text, passphrase);
       text = passphrase = repeated = "";
       read = undefined;

@@ -4,6 +4,7 @@
   import GateTag from "../gates/GateTag.svelte";
   import { t } from "../lib/i18n";
   import { flags, states, verbs } from "../lib/looks";
+  import { explainInLine } from "../lib/said";
   import Counts from "../previews/Counts.svelte";
   import FileNotes from "../previews/FileNotes.svelte";
   import FileTitle from "../previews/FileTitle.svelte";
@@ -65,7 +66,7 @@
         {t(`batch-why-${left_out ?? "draft"}`, { state: t(`state-${entry.state}`) })}
       </p>
     {:else if outcome && "message" in outcome}
-      <p class="problem selectable small">{outcome.message}</p>
+      <p class="problem selectable small">{explainInLine(outcome)}</p>
     {:else if gist?.type === "files"}
       {#each gist.files as file, index (index)}
         <div class="small">

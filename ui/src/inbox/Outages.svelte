@@ -4,6 +4,7 @@
   import Unplug from "@lucide/svelte/icons/unplug";
   import type { Outage } from "../bindings/Outage";
   import { t } from "../lib/i18n";
+  import { retell } from "../lib/said";
   import { ago, moment } from "../lib/time";
   import Callout from "../widgets/Callout.svelte";
 
@@ -22,7 +23,7 @@
       <!-- Or a screen reader would say it anew each minute. -->
       <span aria-live="off">{t("outage-since", { moment: moment(since), ago: ago(since) })}</span>
     </p>
-    <p class="cause selectable">{problem}</p>
+    <p class="cause selectable">{retell(problem)}</p>
   </Callout>
 {/each}
 

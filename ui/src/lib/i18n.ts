@@ -1,18 +1,28 @@
-// Every string in the window, from the Fluent files that the notifications use too.
+// Every string in the window. Rust chooses the language, and hands over only its Fluent files.
 import { FluentBundle, FluentResource, type FluentVariable } from "@fluent/bundle";
+import type { Language } from "../bindings/Language";
 
-export const locale = "en";
+declare global {
+  interface Window {
+    language: Language;
+  }
+}
 
-const sources = import.meta.glob<string>("../../../locales/en/*.ftl", {
-  query: "?raw",
-  import: "default",
-  eager: true,
-});
+/** With the system's region, if it has one: `de-AT`. */
+export const { locale } = window.language;
+
+document.documentElement.lang = locale;
 
 // Isolation marks are invisible characters, which would end up in copied paths.
 const bundle = new FluentBundle(locale, { useIsolating: false });
-for (const source of Object.values(sources)) bundle.addResource(new FluentResource(source));
 
+export const learn = (source: string) => void bundle.addResource(new FluentResource(source));
+
+learn(window.language.messages);
+
+export const knows = (id: string) => bundle.hasMessage(id);
+
+/** A number among `args` is written the local way. Pass an agent's or a backend's as a string. */
 export function t(id: string, args?: Record<string, FluentVariable>): string {
   const pattern = bundle.getMessage(id)?.value;
   return pattern ? bundle.formatPattern(pattern, args, []) : id;

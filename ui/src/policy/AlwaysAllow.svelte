@@ -11,6 +11,7 @@
   import { isRepeat } from "../lib/held";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
+  import { retell } from "../lib/said";
   import Choice from "../setup/settings/Choice.svelte";
   import Callout from "../widgets/Callout.svelte";
   import ErrorNote from "../widgets/ErrorNote.svelte";
@@ -110,7 +111,7 @@
     {:else if reading.problem}
       <Callout tone="neutral" icon={Info} role="alert" data-testid="always-none">
         <strong>{t("always-none")}</strong>
-        <p class="cause selectable">{reading.problem.message}</p>
+        <p class="cause selectable">{retell(reading.problem.message)}</p>
       </Callout>
     {:else}
       <p class="muted" role="status">{t("always-reading")}</p>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { RulesView } from "../bindings/RulesView";
   import { t } from "../lib/i18n";
+  import { retell } from "../lib/said";
   import EffectTag from "./EffectTag.svelte";
   import RuleRow from "./RuleRow.svelte";
 
@@ -10,7 +11,9 @@
   const words = $derived(search.toLowerCase().split(/\s+/));
   const found = $derived(
     view.rules.filter(({ rule: { id, reason, when, actions, effect } }) => {
-      const text = [id, reason, when, ...actions, t(`rules-effect-${effect}`)].join(" ");
+      const text = [id, retell(reason ?? ""), when, ...actions, t(`rules-effect-${effect}`)].join(
+        " ",
+      );
       return words.every((word) => text.toLowerCase().includes(word));
     }),
   );

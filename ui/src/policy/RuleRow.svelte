@@ -4,6 +4,7 @@
   import type { Fired } from "../bindings/Fired";
   import type { RuleInfo } from "../bindings/RuleInfo";
   import { t } from "../lib/i18n";
+  import { retell } from "../lib/said";
   import EffectTag from "./EffectTag.svelte";
   import Uses from "./Uses.svelte";
 
@@ -16,7 +17,7 @@
   let { rule, fired, onedit }: Props = $props();
 
   /** Words, and between them the name of each value that a ruling fills in. */
-  const reason = $derived((rule.reason ?? "").split(/\{\{\s*(.*?)\s*\}\}/s));
+  const reason = $derived(retell(rule.reason ?? "").split(/\{\{\s*(.*?)\s*\}\}/s));
   const everyKind = $derived(rule.actions.includes("*"));
   const kinds = $derived(everyKind ? t("rules-every-kind") : rule.actions.join(", "));
 </script>

@@ -7,6 +7,7 @@
   import type { TablePage } from "../bindings/TablePage";
   import { t } from "../lib/i18n";
   import { asProblem, previewTable } from "../lib/ipc";
+  import { retell } from "../lib/said";
   import { useShortcuts } from "../lib/shortcuts.svelte";
   import Pane from "./Pane.svelte";
   import Revealed from "./Revealed.svelte";
@@ -28,7 +29,7 @@
     const asked = first;
     previewTable(actionId, index, asked).then(
       (answer) => asked === first && (page = answer),
-      (error) => (failure = asProblem(error).message),
+      (error) => (failure = retell(asProblem(error).message)),
     );
   });
 

@@ -8,6 +8,7 @@ import type { SheetShape } from "../bindings/SheetShape";
 import type { SheetView } from "../bindings/SheetView";
 import type { SheetWindow } from "../bindings/SheetWindow";
 import { asProblem, previewFind, previewLocate, previewRows } from "../lib/ipc";
+import { retell } from "../lib/said";
 import { type Frame, frameOf, room, ROW_HEIGHT } from "./geometry.svelte";
 
 /** Rows fetched beyond each edge of the screen. More are fetched once half of them are used. */
@@ -174,7 +175,7 @@ export class Pager {
     try {
       return await call;
     } catch (error) {
-      this.failure = asProblem(error).message;
+      this.failure = retell(asProblem(error).message);
       return null;
     }
   }

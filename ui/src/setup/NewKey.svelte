@@ -18,7 +18,7 @@
   function create(event: SubmitEvent) {
     event.preventDefault();
     if (!inKeyring && passphrase !== repeated) {
-      call.problem = { code: "key", message: t("key-mismatch") };
+      call.problem = { code: "mismatch", message: t("key-mismatch") };
     } else {
       void call.run(() => ipc.createKey(inKeyring ? null : passphrase).then(onlaunch));
     }

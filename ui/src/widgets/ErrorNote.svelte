@@ -1,19 +1,22 @@
 <script lang="ts">
   import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import type { Problem } from "../bindings/Problem";
+  import { explain } from "../lib/said";
   import Callout from "./Callout.svelte";
 
   let { problem, testid = "error" }: { problem: Problem | null; testid?: string } = $props();
 </script>
 
 {#if problem}
+  {const explained = $derived(explain(problem))}
   <Callout tone="danger" icon={CircleAlert} role="alert" data-testid={testid}>
-    <p class="selectable">{problem.message}</p>
+    <p class="sentence selectable">{explained.sentence}</p>
+    {#if explained.detail}<p class="muted selectable" lang="en">{explained.detail}</p>{/if}
   </Callout>
 {/if}
 
 <style>
-  p::first-letter {
+  .sentence::first-letter {
     text-transform: uppercase;
   }
 </style>

@@ -7,6 +7,7 @@
   import { Call, Reload } from "../../lib/call.svelte";
   import { t } from "../../lib/i18n";
   import * as ipc from "../../lib/ipc";
+  import { retell } from "../../lib/said";
   import Choice from "../../setup/settings/Choice.svelte";
   import ErrorNote from "../../widgets/ErrorNote.svelte";
   import type { PolicyDraft } from "./draft.svelte";
@@ -32,7 +33,9 @@
   let reviewing = $state.raw<{ text: string; replaces: string }>();
   let savedText = $state<string>();
   const text = $derived(draft.text);
-  const mistakes = $derived(checked?.mistakes ?? []);
+  const mistakes = $derived(
+    (checked?.mistakes ?? []).map(({ line, message }) => ({ line, message: retell(message) })),
+  );
   const sound = $derived(checked?.text === text && mistakes.length === 0);
   const canReview = $derived(sound && draft.unsaved && !draft.overtaken);
   const choosing = new Call();

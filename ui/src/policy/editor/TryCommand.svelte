@@ -4,6 +4,7 @@
   import { Reload } from "../../lib/call.svelte";
   import { t } from "../../lib/i18n";
   import * as ipc from "../../lib/ipc";
+  import { explainInLine, retell } from "../../lib/said";
   import EffectTag from "../EffectTag.svelte";
 
   /** There is no `text` while the draft has mistakes. */
@@ -48,11 +49,11 @@
   </div>
   <p class="result line" role="status" data-testid="try-result">
     {#if trying.problem}
-      <span class="rules-small">{trying.problem.message}</span>
+      <span class="rules-small">{explainInLine(trying.problem)}</span>
     {:else if ruling}
       <EffectTag effect={ruling.effect} />
       <span class="grow selectable">
-        {ruling.reason}
+        {retell(ruling.reason)}
         {#if ruling.rule}<span class="rules-small">{ruling.rule}</span>{/if}
       </span>
     {:else}

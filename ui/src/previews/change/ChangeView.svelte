@@ -10,6 +10,7 @@
   import { Reload } from "../../lib/call.svelte";
   import { t } from "../../lib/i18n";
   import * as ipc from "../../lib/ipc";
+  import { retell } from "../../lib/said";
   import ErrorNote from "../../widgets/ErrorNote.svelte";
   import Pane from "../Pane.svelte";
   import Revealed from "../Revealed.svelte";
@@ -72,7 +73,9 @@
         <ErrorNote problem={reading.problem} />
         {#if standing?.undescribed}
           <p class="remark tone-warning selectable" data-testid="change-undescribed">
-            <TriangleAlert size={13} />{t("change-undescribed", { cause: standing.undescribed })}
+            <TriangleAlert size={13} />{t("change-undescribed", {
+              cause: retell(standing.undescribed),
+            })}
           </p>
         {/if}
         {#if !editing}

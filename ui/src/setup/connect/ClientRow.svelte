@@ -4,6 +4,7 @@
   import type { ConnectionStatus } from "../../bindings/ConnectionStatus";
   import { t } from "../../lib/i18n";
   import type { Tone } from "../../lib/looks";
+  import { retell } from "../../lib/said";
   import { moment } from "../../lib/time";
   import Callout from "../../widgets/Callout.svelte";
   import PlanView from "./PlanView.svelte";
@@ -88,8 +89,8 @@
 
 {#each faults as { what, fix }, index (index)}
   <Callout tone="danger" icon={TriangleAlert} data-testid="connection-fault">
-    <p class="selectable">{what}</p>
-    <p class="fix small selectable">{fix}</p>
+    <p class="selectable">{retell(what)}</p>
+    <p class="fix small selectable">{retell(fix)}</p>
   </Callout>
 {/each}
 
@@ -100,7 +101,7 @@
   <details class="small" open={badge === "unverified"}>
     <summary class="muted">{t("connection-caveats", { name })}</summary>
     <ul>
-      {#each status.caveats as caveat (caveat)}<li>{caveat}</li>{/each}
+      {#each status.caveats as caveat (caveat)}<li>{retell(caveat)}</li>{/each}
     </ul>
   </details>
 {/if}

@@ -7,6 +7,7 @@
   import { Call } from "../../lib/call.svelte";
   import { t } from "../../lib/i18n";
   import * as ipc from "../../lib/ipc";
+  import { retell } from "../../lib/said";
   import Callout from "../../widgets/Callout.svelte";
   import ErrorNote from "../../widgets/ErrorNote.svelte";
   import Switch from "../settings/Switch.svelte";
@@ -75,7 +76,7 @@
     {#if plan.notes.length > 0}
       <Callout tone="warning" icon={Info}>
         <ul class="selectable" data-testid="connection-notes">
-          {#each plan.notes as note, index (index)}<li>{note}</li>{/each}
+          {#each plan.notes as note, index (index)}<li>{retell(note)}</li>{/each}
         </ul>
       </Callout>
     {/if}

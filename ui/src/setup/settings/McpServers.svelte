@@ -5,6 +5,7 @@
   import type { Problem } from "../../bindings/Problem";
   import { t } from "../../lib/i18n";
   import * as ipc from "../../lib/ipc";
+  import { retell } from "../../lib/said";
   import ErrorNote from "../../widgets/ErrorNote.svelte";
   import Entries from "./Entries.svelte";
   import McpForm from "./McpForm.svelte";
@@ -69,7 +70,7 @@
   {#snippet below({ name, status })}
     {#if status.problem && !starting.has(name)}
       <p class="remark tone-danger selectable" data-testid="mcp-problem">
-        {t("mcp-problem", { problem: status.problem })}
+        {t("mcp-problem", { problem: retell(status.problem) })}
       </p>
     {/if}
     {#if status.has_changes}

@@ -1,0 +1,24 @@
+demo = Demo
+demo-about = Echte Änderungen in einem Testordner
+demo-says = Was die Skript-Agenten und ihre Empfänger sagen
+demo-reset = Neu starten
+demo-step = Demo, Schritt { $number } von { $of }
+demo-try = Probieren Sie:
+demo-refused = Abgelehnt:
+demo-to-code = Dateien und Mail
+demo-to-store = Der Shop
+
+store = ACME-Shop
+store-live = Live aus seiner eigenen Datenbank
+store-products = Produkte
+store-orders = Bestellungen
+store-posts = Beiträge
+store-price = Preis
+store-stock = Bestand
+store-total = Summe
+store-refunded = Erstattet
+store-channel = Kanal
+store-none = Noch keine
+store-new = Neu
+store-was = vorher
+store-said = Was gesagt wurde

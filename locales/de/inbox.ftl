@@ -1,0 +1,85 @@
+inbox = Eingang
+tab-waiting = Wartend
+tab-history = Verlauf
+count = { $count }
+gate-url = Hier erreichen Agenten das Gate
+gate-moved = Ein anderes Programm belegt { $from }, daher ist das Gate jetzt unter { $to }. Passen Sie COUNTERSIGN_URL überall an.
+dismiss = Schließen
+last-decided = { $state }: { $title }
+last-show = Zeigen
+outage = { $source } ist ausgefallen
+outage-partial = Bei { $source } wartet vielleicht mehr
+outage-since = seit { $moment } ({ $ago })
+
+empty-waiting = Nichts wartet
+empty-waiting-lead = Wenn ein Agent etwas tun möchte, erscheint es hier, und Sie werden benachrichtigt.
+empty-add-agent = Agenten verbinden
+empty-down = Anfragen warten vielleicht ungesehen
+empty-down-lead = Die Quellen oben können nicht alle hierher senden. Sie erscheinen, sobald sich das ändert.
+empty-open-settings = Einstellungen öffnen
+empty-history = Noch kein Verlauf
+empty-history-lead = Anfragen kommen hierher, sobald sie genehmigt, verworfen oder abgelaufen sind.
+empty-filtered = Keine Treffer
+empty-filtered-lead = Die Suche sucht jedes Wort in Namen, Inhalten, Notizen, Gründen und Ergebnissen.
+
+row-about-run = Befehl
+row-about-call = Tool
+row-about-mail = E-Mail
+row-about-request = HTTP-Anfrage
+row-about-create = Datei
+row-about-change = Datei
+row-about-patch = Dateien
+row-about-write = Datei
+row-about-delete = Datei
+row-about-undo = Dateien
+
+verb-create = Erstellen:
+verb-change = Ändern:
+verb-write = Schreiben:
+verb-delete = Löschen:
+verb-patch = Patch für
+verb-run = Ausführen:
+verb-call = Aufrufen:
+verb-mail = E-Mail an
+verb-request = Senden:
+verb-undo = Rückgängig:
+
+flag-already_handled = Schon erledigt
+flag-overlap = Überschneidet eine andere Anfrage
+flag-hidden_characters = Versteckte Zeichen
+flag-flagged_text = Auffälligen Text gelesen
+flag-changed_tool = Geändertes Tool
+flag-unsandboxed = Außerhalb der Sandbox
+flag-unconfined = Läuft ohne Schranken
+flag-long_command = Langer Befehl
+flag-sensitive = Sensible Datei
+flag-misleading_mail = Irreführende E-Mail
+flag-new_recipient = Neuer Empfänger
+
+state-applying = Läuft
+state-approved = Genehmigt
+state-released = Übergeben
+state-applied = Ausgeführt
+state-failed = Fehlgeschlagen
+state-partial = Teils ausgeführt
+state-unknown = Ergebnis unbekannt
+state-refused = Abgelehnt
+state-discarded = Verworfen
+state-withdrawn = Zurückgezogen
+state-expired = Abgelaufen
+state-stale = Veraltet
+state-superseded = Ersetzt
+state-answered_elsewhere = Anderswo beantwortet
+
+by-rule-allow = Per Regel erlaubt
+by-rule-deny = Per Regel abgelehnt
+by-rule-but = Per Regel · { $state }
+
+time-now = jetzt
+time-seconds = { $count } s
+time-minutes = { $count } Min.
+time-hours = { $count } Std.
+time-days = { $count } Tg.
+time-left = noch { $span }
+time-ago = vor { $span }
+time-just-now = gerade eben

@@ -1,0 +1,37 @@
+# By error code. Outside English, one of these stands above an error that no said-* file has.
+
+problem-other = Something went wrong.
+problem-bad_request = The request is not valid.
+problem-bad_target = The target does not allow this.
+problem-too_large = It is too large.
+problem-unauthorized = The gate does not accept your key.
+problem-untimely_token = The clocks of this computer and the gate differ.
+problem-invitation_refused = The invitation is unknown, used, withdrawn or expired.
+problem-out_of_scope = The agent may not do this.
+problem-not_found = It was not found.
+problem-bad_mark = The signature was refused.
+problem-mark_late = The signature arrived too late. Decide again.
+problem-already_decided = This is already decided.
+problem-already_approved = Your approval is already counted.
+problem-wrong_state = The request no longer allows this.
+problem-denied = The policy does not allow this.
+problem-purged = The contents of this request are no longer kept.
+problem-target_unreachable = The target cannot be reached.
+problem-unreachable = The gate cannot be reached.
+problem-not_delivered = Your decision did not count.
+problem-gate_key_changed = The gate has another key than the one that you paired with.
+problem-settings = These settings cannot be used.
+problem-already_running = Countersign is already running.
+problem-listen = The gate cannot listen for agents.
+problem-storage = Countersign cannot read or write its data.
+problem-tampered = Stored data does not match its hash or signature.
+problem-key = The key or the keyring cannot be used.
+problem-not_running = The gate is not running.
+problem-not_shown = What you saw is out of date. Open it again.
+problem-no_preview = No preview can be made.
+problem-edit = The edit cannot be used.
+problem-policy = The policy cannot be used.
+problem-policy_changed = The policy in force has changed meanwhile.
+problem-backend = The backend cannot be used.
+problem-connect = The connection cannot be changed.
+problem-export = The export failed.

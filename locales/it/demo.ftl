@@ -1,0 +1,24 @@
+demo = Demo
+demo-about = Modifiche vere, in una cartella di prova
+demo-says = Che cosa dicono gli agenti simulati e i loro destinatari
+demo-reset = Ricomincia
+demo-step = Demo, passo { $number } di { $of }
+demo-try = Prova:
+demo-refused = Rifiutata:
+demo-to-code = File e posta
+demo-to-store = Il negozio
+
+store = Negozio ACME
+store-live = In diretta dal suo database
+store-products = Prodotti
+store-orders = Ordini
+store-posts = Post
+store-price = Prezzo
+store-stock = Scorte
+store-total = Totale
+store-refunded = Rimborsato
+store-channel = Canale
+store-none = Ancora nessuno
+store-new = Nuovo
+store-was = era
+store-said = Che cosa è stato detto

@@ -1,0 +1,85 @@
+inbox = Richieste
+tab-waiting = In attesa
+tab-history = Cronologia
+count = { $count }
+gate-url = Dove gli agenti raggiungono il gate
+gate-moved = Un altro programma usa { $from }, quindi ora il gate è su { $to }. Aggiorna COUNTERSIGN_URL ovunque l’hai impostata.
+dismiss = Chiudi
+last-decided = { $state }: { $title }
+last-show = Mostra
+outage = { $source } non risponde
+outage-partial = Su { $source } potrebbe attendere altro
+outage-since = da { $moment } ({ $ago })
+
+empty-waiting = Nulla in attesa
+empty-waiting-lead = Quando un agente chiede di fare qualcosa, compare qui e ricevi una notifica.
+empty-add-agent = Connetti un agente
+empty-down = Potrebbero esserci richieste non visibili
+empty-down-lead = Le fonti qui sopra non riescono a inviarle tutte. Compariranno appena possibile.
+empty-open-settings = Apri le impostazioni
+empty-history = Ancora nessuna cronologia
+empty-history-lead = Le richieste passano qui una volta approvate, scartate o scadute.
+empty-filtered = Nessun risultato
+empty-filtered-lead = La ricerca cerca ogni parola in nomi, contenuti, note, motivi e risultati.
+
+row-about-run = Comando
+row-about-call = Strumento
+row-about-mail = Posta
+row-about-request = Richiesta HTTP
+row-about-create = File
+row-about-change = File
+row-about-patch = File
+row-about-write = File
+row-about-delete = File
+row-about-undo = File
+
+verb-create = Crea
+verb-change = Modifica
+verb-write = Scrivi
+verb-delete = Elimina
+verb-patch = Patch a
+verb-run = Esegui
+verb-call = Chiama
+verb-mail = Email a
+verb-request = Invia
+verb-undo = Annulla
+
+flag-already_handled = Già gestita
+flag-overlap = Si sovrappone a un’altra richiesta
+flag-hidden_characters = Caratteri nascosti
+flag-flagged_text = Letto testo segnalato
+flag-changed_tool = Strumento cambiato
+flag-unsandboxed = Fuori dalla sandbox
+flag-unconfined = Eseguito senza restrizioni
+flag-long_command = Comando lungo
+flag-sensitive = File sensibile
+flag-misleading_mail = Email ingannevole
+flag-new_recipient = Nuovo destinatario
+
+state-applying = In corso
+state-approved = Approvata
+state-released = Consegnata
+state-applied = Applicata
+state-failed = Non riuscita
+state-partial = Applicata in parte
+state-unknown = Esito ignoto
+state-refused = Rifiutata
+state-discarded = Scartata
+state-withdrawn = Ritirata
+state-expired = Scaduta
+state-stale = Obsoleta
+state-superseded = Sostituita
+state-answered_elsewhere = Risposta data altrove
+
+by-rule-allow = Consentita da regola
+by-rule-deny = Rifiutata da regola
+by-rule-but = Da regola · { $state }
+
+time-now = ora
+time-seconds = { $count } s
+time-minutes = { $count } min
+time-hours = { $count } h
+time-days = { $count } gg
+time-left = ancora { $span }
+time-ago = { $span } fa
+time-just-now = proprio ora
