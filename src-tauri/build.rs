@@ -8,102 +8,36 @@ use std::time::SystemTime;
 use tauri_build::{AppManifest, Attributes};
 
 const UI: &str = "../ui";
-
-/// A command is also listed in `src/commands/mod.rs` and allowed in `capabilities/main.json`.
-const COMMANDS: &[&str] = &[
-    "launch",
-    "retry_launch",
-    "create_key",
-    "unlock",
-    "kept",
-    "keep",
-    "list",
-    "locate",
-    "summarise_batch",
-    "decide_in_batch",
-    "check_audit",
-    "export_audit",
-    "export_history",
-    "card",
-    "preview_rows",
-    "preview_locate",
-    "preview_find",
-    "preview_table",
-    "preview_image",
-    "decide",
-    "refresh",
-    "settle",
-    "considered",
-    "offer_grant",
-    "save_grant",
-    "change_standing",
-    "edit_start",
-    "edit_fields",
-    "edit_hunks",
-    "edit_text",
-    "edit",
-    "undo",
-    "timeline",
-    "pick_folder",
-    "add_workspace",
-    "remove_workspace",
-    "add_agent",
-    "remove_agent",
-    "setup",
-    "settings",
-    "allow_commands",
-    "set_retention",
-    "add_mcp_server",
-    "remove_mcp_server",
-    "start_mcp_server",
-    "review_mcp_server",
-    "connections",
-    "plan_connection",
-    "apply_connection",
-    "save_mail",
-    "remove_mail",
-    "send_test_mail",
-    "save_endpoint",
-    "remove_endpoint",
-    "save_backend",
-    "save_limits",
-    "remove_backend",
-    "test_backend",
-    "pick_list",
-    "save_connector",
-    "remove_connector",
-    "test_connector",
-    "respond",
-    "read_invitation",
-    "pair_gate",
-    "forget_gate",
-    "reconnect_gate",
-    "accept_new_log",
-    "unlock_for",
-    "lock_gates",
-    "rules",
-    "suggestions",
-    "overview",
-    "revoke_grant",
-    "check_policy",
-    "choose_preset",
-    "try_command",
-    "review_policy",
-    "save_policy",
-    "set_paused",
-    "set_quiet_hours",
-    "set_start_at_login",
-    "quit",
-    "demo_story",
-    "reset_demo",
-];
+const COMMANDS: &str = "src/commands/mod.rs";
+const PERMISSION: &str = "gen/permissions/commands.toml";
 
 fn main() {
     build_ui();
     list_locales();
-    let manifest = AppManifest::new().commands(COMMANDS);
+    write_permission();
+    let manifest = AppManifest::new().permissions_path_pattern(PERMISSION);
     tauri_build::try_build(Attributes::new().app_manifest(manifest))
         .expect("the Tauri configuration is valid");
+}
+
+/// Without an app manifest, Tauri opens every command to every webview. This one holds a single
+/// permission for the handler's commands, and `capabilities/main.json` grants it to one window.
+fn write_permission() {
+    println!("cargo:rerun-if-changed={COMMANDS}");
+    let source = fs::read_to_string(COMMANDS).expect("the list of commands is readable");
+    let (_, list) = source.split_once("generate_handler![").expect("the handler lists commands");
+    let names: Vec<_> = list
+        .lines()
+        .map(str::trim)
+        .take_while(|line| *line != "]")
+        .filter_map(|line| line.strip_suffix(',')?.rsplit("::").next())
+        .collect();
+    let permission =
+        format!("[[permission]]\nidentifier = \"own-commands\"\ncommands.allow = {names:?}\n");
+    let folder = Path::new(PERMISSION).parent().expect("the file is in a folder");
+    fs::create_dir_all(folder)
+        .and_then(|()| fs::write(PERMISSION, permission))
+        .expect("src-tauri/gen is writable");
 }
 
 fn build_ui() {

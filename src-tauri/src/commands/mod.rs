@@ -1,7 +1,7 @@
 //! What the window can ask for.
 //!
-//! To add a command: write it in one of these files, name it here, in `build.rs` and in
-//! `capabilities/main.json`, and give it a typed line in `ui/src/lib/ipc.ts`.
+//! To add a command: write it in one of these files, give it a line in `handler`, which `build.rs`
+//! reads to allow it, and a typed line in `ui/src/lib/ipc.ts`.
 
 mod backends;
 mod batch;
