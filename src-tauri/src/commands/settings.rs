@@ -9,6 +9,7 @@ use countersign_core::Time;
 use countersign_gate::{AgentSettings, ConnectorType, Settings};
 use countersign_runtimes::connect;
 use serde::Serialize;
+use strum::VariantArray;
 use tauri::{AppHandle, Manager, State, WebviewWindow};
 use tauri_plugin_autostart::ManagerExt;
 use tauri_plugin_dialog::DialogExt;
@@ -41,8 +42,7 @@ pub struct SettingsView {
     mail: Option<MailView>,
     endpoints: Vec<EndpointView>,
     backends: Vec<BackendView>,
-    connectors: Vec<EndpointView>,
-    portals: Vec<EndpointView>,
+    connectors: Vec<(ConnectorType, Vec<EndpointView>)>,
     retention_days: Option<u32>,
     quiet_hours: Option<QuietHours>,
     /// `None` where it cannot be chosen, as in the demo.
@@ -58,9 +58,12 @@ pub struct AgentView {
     last_seen: Option<Time>,
 }
 
-fn connectors(settings: &Settings, kind: ConnectorType) -> Vec<EndpointView> {
-    let of_kind = settings.connectors.iter().filter(|connector| connector.r#type == kind);
-    of_kind.map(EndpointView::of_connector).collect()
+fn connectors(settings: &Settings) -> Vec<(ConnectorType, Vec<EndpointView>)> {
+    let group = |&kind: &ConnectorType| {
+        let of_kind = settings.connectors.iter().filter(|connector| connector.r#type == kind);
+        (kind, of_kind.map(EndpointView::of_connector).collect())
+    };
+    ConnectorType::VARIANTS.iter().map(group).collect()
 }
 
 #[tauri::command]
@@ -87,8 +90,7 @@ pub async fn settings(app: AppHandle, desktop: State<'_, Desktop>) -> Result<Set
             mail: settings.mail.as_ref().and_then(MailView::new),
             endpoints: settings.endpoints.iter().map(EndpointView::new).collect(),
             backends: settings.backends.iter().map(BackendView::new).collect(),
-            connectors: connectors(&settings, ConnectorType::LangGraph),
-            portals: connectors(&settings, ConnectorType::MerchantPortal),
+            connectors: connectors(&settings),
             retention_days: settings.retention_days.map(NonZeroU32::get),
             quiet_hours: app.state::<Preferences>().get().quiet_hours,
             start_at_login: app.autolaunch().is_enabled().ok().filter(|_| !demo),

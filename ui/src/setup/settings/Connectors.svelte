@@ -3,28 +3,25 @@
   import Outages from "../../inbox/Outages.svelte";
   import { t } from "../../lib/i18n";
   import * as ipc from "../../lib/ipc";
-  import type { Book } from "./address";
+  import { CONNECTORS, type Book } from "./address";
   import Addresses from "./Addresses.svelte";
   import type { SectionProps } from "./section";
 
-  const bookOf = (kind: Book["kind"], type: ConnectorType): Book => ({
-    kind,
+  const bookOf = (type: ConnectorType): Book => ({
+    kind: CONNECTORS[type],
     save: (...entered) => ipc.saveConnector(type, ...entered),
     remove: ipc.removeConnector,
     test: async (...entered) =>
-      t(`${kind}-tested`, { count: await ipc.testConnector(type, ...entered) }),
+      t(`${CONNECTORS[type]}-tested`, { count: await ipc.testConnector(type, ...entered) }),
   });
-  const lists = [
-    { book: bookOf("connector", "langgraph"), field: "connectors" },
-    { book: bookOf("portal", "merchant_portal"), field: "portals" },
-  ] as const;
 
   let { view, setup, reload }: SectionProps = $props();
 </script>
 
-{#each lists as { book, field } (field)}
+{#each view.connectors as [type, entries] (type)}
+  {const book = $derived(bookOf(type))}
   <h3>{t(`${book.kind}-heading`)}</h3>
-  <Addresses {book} entries={view[field]} hasKeyring={view.has_keyring} {reload}>
+  <Addresses {book} {entries} hasKeyring={view.has_keyring} {reload}>
     {#snippet status(name)}
       <Outages outages={setup.outages.filter(({ source }) => source === name)} />
     {/snippet}

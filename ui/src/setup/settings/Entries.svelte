@@ -2,11 +2,12 @@
 <script lang="ts" generics="Entry extends { name: string }">
   import type { Snippet } from "svelte";
   import { t } from "../../lib/i18n";
+  import type { Book } from "./address";
   import Confirm from "./Confirm.svelte";
 
   interface Props {
     /** Starts the ids of its strings. */
-    kind: "agent" | "mcp" | "workspace" | "endpoint" | "backend" | "connector" | "portal" | "gate";
+    kind: "agent" | "mcp" | "workspace" | "gate" | Book["kind"];
     entries: Entry[];
     remove: (name: string) => Promise<unknown>;
     detail?: Snippet<[Entry]>;

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { t } from "../../lib/i18n";
+  import type { Book } from "./address";
   import Choice from "./Choice.svelte";
   import Field from "./Field.svelte";
   import type { SecretDraft } from "./secret.svelte";
@@ -7,7 +8,7 @@
   interface Props {
     secret: SecretDraft;
     /** Picks the words: a password or a token. */
-    kind: "mail" | "mcp" | "endpoint" | "backend" | "connector" | "portal";
+    kind: "mail" | "mcp" | Book["kind"];
     hasKeyring: boolean;
     /** The form now names another address than the saved secret is for. */
     moved: boolean;

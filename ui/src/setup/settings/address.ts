@@ -1,4 +1,11 @@
+import type { ConnectorType } from "../../bindings/ConnectorType";
 import type { SecretInput } from "../../bindings/SecretInput";
+
+/** What the ids of each type's strings start with. */
+export const CONNECTORS = {
+  langgraph: "connector",
+  merchant_portal: "portal",
+} as const satisfies Record<ConnectorType, string>;
 
 /** A named URL as its form holds it. `replaces` names the one being edited. */
 export type Entered = [replaces: string | null, name: string, url: string, secret: SecretInput];
@@ -6,7 +13,7 @@ export type Entered = [replaces: string | null, name: string, url: string, secre
 /** What a list of named URLs, each with a secret, does with its entries. */
 export interface Book {
   /** Starts the ids of its strings. */
-  kind: "endpoint" | "backend" | "connector" | "portal";
+  kind: "endpoint" | "backend" | (typeof CONNECTORS)[ConnectorType];
   save: (...entered: Entered) => Promise<unknown>;
   remove: (name: string) => Promise<unknown>;
   /** Tries an entry without saving it, and says what it found. */

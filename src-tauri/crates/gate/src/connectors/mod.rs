@@ -13,7 +13,7 @@ mod question;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use futures_util::future::BoxFuture;
+use async_trait::async_trait;
 pub use langgraph::calls as interrupt_calls;
 pub use question::{Call, Choice, Question};
 use secrecy::SecretString;
@@ -26,7 +26,7 @@ use crate::{Code, ConnectorSettings, Gate, Result, blocking};
 
 const THREADS_READ_AT_ONCE: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS, strum::VariantArray)]
 #[serde(rename_all = "snake_case")]
 #[ts(export)]
 pub enum ConnectorType {
@@ -38,10 +38,7 @@ pub enum ConnectorType {
 impl ConnectorType {
     /// The path below its address that the connector adds by itself.
     pub(crate) fn base(self) -> &'static str {
-        match self {
-            Self::LangGraph => "",
-            Self::MerchantPortal => portal::BASE,
-        }
+        if self == Self::MerchantPortal { portal::BASE } else { "" }
     }
 
     /// May block.
@@ -57,23 +54,24 @@ impl ConnectorType {
     }
 }
 
+#[async_trait]
 pub trait Runtime: Send + Sync {
     /// Every thread that may be paused, oldest first. It is a hint; [`Self::look`] is the truth.
-    fn survey(&self) -> BoxFuture<'_, Result<Survey>>;
+    async fn survey(&self) -> Result<Survey>;
 
-    fn look<'a>(&'a self, thread: &'a str) -> BoxFuture<'a, Result<Look>>;
+    async fn look(&self, thread: &str) -> Result<Look>;
 
     /// Whether the request at `position` can take `choice`. It sends nothing.
     fn check(&self, question: &Question, position: usize, choice: &Choice) -> Result<(), String>;
 
     /// One attempt, with a choice for each request. `Failed` means that it was certainly not taken.
     /// It stops waiting for the outcome when `closing` turns true.
-    fn send<'a>(
-        &'a self,
-        question: &'a Question,
-        choices: &'a [Choice],
+    async fn send(
+        &self,
+        question: &Question,
+        choices: &[Choice],
         closing: watch::Receiver<bool>,
-    ) -> BoxFuture<'a, Outcome>;
+    ) -> Outcome;
 }
 
 pub struct Survey {

@@ -33,43 +33,50 @@ pub struct ConnectorSettings {
 impl ConnectorSettings {
     /// With the default guardrails. `secret` is the credential that its type takes.
     pub fn new(name: String, r#type: ConnectorType, url: String, secret: Option<Secret>) -> Self {
-        let (api_key, session_id) = match r#type {
-            ConnectorType::LangGraph => (secret, None),
-            ConnectorType::MerchantPortal => (None, secret),
-        };
-        Self { name, r#type, url, api_key, session_id, guardrails: usual() }
+        let mut new =
+            Self { name, r#type, url, api_key: None, session_id: None, guardrails: usual() };
+        if new.is_portal() {
+            new.session_id = secret;
+        } else {
+            new.api_key = secret;
+        }
+        new
     }
 
     pub fn secret(&self) -> &Option<Secret> {
-        match self.r#type {
-            ConnectorType::LangGraph => &self.api_key,
-            ConnectorType::MerchantPortal => &self.session_id,
-        }
+        if self.is_portal() { &self.session_id } else { &self.api_key }
+    }
+
+    fn is_portal(&self) -> bool {
+        self.r#type == ConnectorType::MerchantPortal
     }
 
     pub(crate) fn check(&self) -> Result<(), String> {
         let name = &self.name;
         check_url(&self.url).map_err(|why| format!("the url of the connector {name}: {why}"))?;
-        match self.r#type {
-            ConnectorType::LangGraph
-                if self.session_id.is_some() || !is_usual(&self.guardrails) =>
-            {
-                Err(format!(
-                    "the connector {name}: only a merchant_portal takes session_id or guardrails"
-                ))
-            }
-            ConnectorType::LangGraph => Ok(()),
-            ConnectorType::MerchantPortal if self.api_key.is_some() => Err(format!(
-                "the connector {name}: a merchant_portal takes session_id, not api_key"
-            )),
-            ConnectorType::MerchantPortal => {
-                // It starts the kinds of its changes, as a backend's name does.
-                backend_call::check_backend_name(name)
-                    .map_err(|why| format!("the portal name {name:?} {why}"))?;
-                let validated = self.guardrails.iter().try_for_each(Guardrails::validate);
-                validated.map_err(|why| format!("the guardrails of the connector {name}: {why}"))
-            }
+        if self.is_portal() {
+            return self.check_portal();
         }
+        if self.session_id.is_some() || !is_usual(&self.guardrails) {
+            return Err(format!(
+                "the connector {name}: only a merchant_portal takes session_id or guardrails"
+            ));
+        }
+        Ok(())
+    }
+
+    fn check_portal(&self) -> Result<(), String> {
+        let name = &self.name;
+        if self.api_key.is_some() {
+            return Err(format!(
+                "the connector {name}: a merchant_portal takes session_id, not api_key"
+            ));
+        }
+        // It starts the kinds of its changes, as a backend's name does.
+        backend_call::check_backend_name(name)
+            .map_err(|why| format!("the portal name {name:?} {why}"))?;
+        let validated = self.guardrails.iter().try_for_each(Guardrails::validate);
+        validated.map_err(|why| format!("the guardrails of the connector {name}: {why}"))
     }
 
     /// One spelling of the server's address.
@@ -97,7 +104,7 @@ impl Settings {
             if self.agent(name).is_some() || name.eq_ignore_ascii_case(OWN_AGENT) {
                 return Err(format!("a connector and an agent cannot both be named {name}"));
             }
-            if connector.r#type == ConnectorType::MerchantPortal && self.backend(name).is_some() {
+            if connector.is_portal() && self.backend(name).is_some() {
                 return Err(format!("a portal and a backend cannot both be named {name}"));
             }
         }

@@ -5,8 +5,8 @@ mod schemas;
 
 use std::collections::HashSet;
 
+use async_trait::async_trait;
 use countersign_core::{Json, text};
-use futures_util::future::BoxFuture;
 use secrecy::SecretString;
 use serde::Deserialize;
 use serde_json::json;
@@ -67,63 +67,6 @@ impl Server {
         Api::new(LANGGRAPH, url, api_key).map(Self)
     }
 
-    async fn list(&self) -> Result<Survey> {
-        let mut listed = Vec::new();
-        // An interrupt is still pending after a run that failed to answer it.
-        for status in ["interrupted", "error"] {
-            let mut seen = HashSet::new();
-            for offset in (0..).step_by(PAGE) {
-                let search = json!({
-                    "status": status, "limit": PAGE, "offset": offset,
-                    "sort_by": "created_at", "sort_order": "asc", "select": ["thread_id", "updated_at"],
-                });
-                let page: Vec<Found> = self.0.search(&["threads", "search"], &search).await?;
-                let is_last = page.len() < PAGE;
-                if !is_last && page.iter().all(|it| seen.contains(&it.thread_id)) {
-                    let cause = "the server gives the same page of threads at every offset";
-                    return Err(Code::TargetUnreachable.because(cause));
-                }
-                seen.extend(page.iter().map(|it| it.thread_id.clone()));
-                listed.extend(page.into_iter().map(|it| Listed {
-                    thread: it.thread_id,
-                    version: format!("{status} {}", it.updated_at),
-                }));
-                if is_last {
-                    break;
-                }
-            }
-        }
-        Ok(Survey { listed, caveat: None })
-    }
-
-    async fn read(&self, thread: &str) -> Result<Look> {
-        let Thread { status, metadata } = match self.0.get(&["threads", thread]).await {
-            Err(Failure::Refused { status: 404, .. }) => {
-                // Only a server that answers a search is believed that the thread is gone.
-                let probe = json!({ "limit": 1, "select": ["thread_id", "updated_at"] });
-                self.0.search::<Vec<Found>>(&["threads", "search"], &probe).await?;
-                return Ok(Look::Idle(Vec::new()));
-            }
-            found => found?,
-        };
-        if status == "busy" {
-            return Ok(Look::Busy("another run of its thread has begun"));
-        }
-        let ThreadState { interrupts, tasks } = self.state(thread).await?;
-        let mut pending: Vec<_> =
-            interrupts.iter().map(|it| self.question(thread, &metadata, it)).collect();
-        // A step that failed keeps the answer it was given. Any later run of the thread repeats
-        // that step with it, even one that carries a rejection.
-        let mut errors = tasks.iter().filter_map(|task| task.error.as_ref().map(sentence));
-        if let Some(error) = errors.find(|error| !schemas::is_refused_decision(error)) {
-            let why = format!(
-                "A step of this thread failed, and any answer could make it run a tool again: {error}"
-            );
-            pending.iter_mut().for_each(|question| question.close(&why));
-        }
-        Ok(Look::Idle(pending))
-    }
-
     async fn state(&self, thread: &str) -> Result<ThreadState, Failure> {
         self.0.get(&["threads", thread, "state"]).await
     }
@@ -160,26 +103,76 @@ impl Server {
     }
 }
 
+#[async_trait]
 impl Runtime for Server {
-    fn survey(&self) -> BoxFuture<'_, Result<Survey>> {
-        Box::pin(self.list())
+    async fn survey(&self) -> Result<Survey> {
+        let mut listed = Vec::new();
+        // An interrupt is still pending after a run that failed to answer it.
+        for status in ["interrupted", "error"] {
+            let mut seen = HashSet::new();
+            for offset in (0..).step_by(PAGE) {
+                let search = json!({
+                    "status": status, "limit": PAGE, "offset": offset,
+                    "sort_by": "created_at", "sort_order": "asc", "select": ["thread_id", "updated_at"],
+                });
+                let page: Vec<Found> = self.0.search(&["threads", "search"], &search).await?;
+                let is_last = page.len() < PAGE;
+                if !is_last && page.iter().all(|it| seen.contains(&it.thread_id)) {
+                    let cause = "the server gives the same page of threads at every offset";
+                    return Err(Code::TargetUnreachable.because(cause));
+                }
+                seen.extend(page.iter().map(|it| it.thread_id.clone()));
+                listed.extend(page.into_iter().map(|it| Listed {
+                    thread: it.thread_id,
+                    version: format!("{status} {}", it.updated_at),
+                }));
+                if is_last {
+                    break;
+                }
+            }
+        }
+        Ok(Survey { listed, caveat: None })
     }
 
-    fn look<'a>(&'a self, thread: &'a str) -> BoxFuture<'a, Result<Look>> {
-        Box::pin(self.read(thread))
+    async fn look(&self, thread: &str) -> Result<Look> {
+        let Thread { status, metadata } = match self.0.get(&["threads", thread]).await {
+            Err(Failure::Refused { status: 404, .. }) => {
+                // Only a server that answers a search is believed that the thread is gone.
+                let probe = json!({ "limit": 1, "select": ["thread_id", "updated_at"] });
+                self.0.search::<Vec<Found>>(&["threads", "search"], &probe).await?;
+                return Ok(Look::Idle(Vec::new()));
+            }
+            found => found?,
+        };
+        if status == "busy" {
+            return Ok(Look::Busy("another run of its thread has begun"));
+        }
+        let ThreadState { interrupts, tasks } = self.state(thread).await?;
+        let mut pending: Vec<_> =
+            interrupts.iter().map(|it| self.question(thread, &metadata, it)).collect();
+        // A step that failed keeps the answer it was given. Any later run of the thread repeats
+        // that step with it, even one that carries a rejection.
+        let mut errors = tasks.iter().filter_map(|task| task.error.as_ref().map(sentence));
+        if let Some(error) = errors.find(|error| !schemas::is_refused_decision(error)) {
+            let why = format!(
+                "A step of this thread failed, and any answer could make it run a tool again: {error}"
+            );
+            pending.iter_mut().for_each(|question| question.close(&why));
+        }
+        Ok(Look::Idle(pending))
     }
 
     fn check(&self, question: &Question, position: usize, choice: &Choice) -> Result<(), String> {
         schemas::check(question, position, choice)
     }
 
-    fn send<'a>(
-        &'a self,
-        question: &'a Question,
-        choices: &'a [Choice],
+    async fn send(
+        &self,
+        question: &Question,
+        choices: &[Choice],
         closing: watch::Receiver<bool>,
-    ) -> BoxFuture<'a, Outcome> {
-        Box::pin(self.run(question, choices, closing))
+    ) -> Outcome {
+        self.run(question, choices, closing).await
     }
 }
 

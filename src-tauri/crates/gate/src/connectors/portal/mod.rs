@@ -5,8 +5,8 @@ mod sending;
 
 use std::collections::HashSet;
 
+use async_trait::async_trait;
 use countersign_core::{Json, text};
-use futures_util::future::BoxFuture;
 use secrecy::SecretString;
 use serde::Deserialize;
 use serde_json::json;
@@ -106,8 +106,11 @@ impl Portal {
         }
         Ok(pending)
     }
+}
 
-    async fn list(&self) -> Result<Survey> {
+#[async_trait]
+impl Runtime for Portal {
+    async fn survey(&self) -> Result<Survey> {
         let pending = self.pending().await?;
         let caveat = (pending.len() >= MOST_LISTED).then(|| {
             format!(
@@ -119,7 +122,7 @@ impl Portal {
         Ok(Survey { listed: pending.into_iter().map(listed).collect(), caveat })
     }
 
-    async fn read(&self, id: &str) -> Result<Look> {
+    async fn look(&self, id: &str) -> Result<Look> {
         let mut pending = self.pending().await?;
         let is_full = pending.len() >= MOST_LISTED;
         pending.retain(|question| question.id == id);
@@ -128,28 +131,18 @@ impl Portal {
             false => Look::Idle(pending),
         })
     }
-}
-
-impl Runtime for Portal {
-    fn survey(&self) -> BoxFuture<'_, Result<Survey>> {
-        Box::pin(self.list())
-    }
-
-    fn look<'a>(&'a self, thread: &'a str) -> BoxFuture<'a, Result<Look>> {
-        Box::pin(self.read(thread))
-    }
 
     fn check(&self, _: &Question, _: usize, choice: &Choice) -> Result<(), String> {
         sending::route(choice).map(drop)
     }
 
-    fn send<'a>(
-        &'a self,
-        question: &'a Question,
-        choices: &'a [Choice],
-        _closing: watch::Receiver<bool>,
-    ) -> BoxFuture<'a, Outcome> {
-        // One request, which has a timeout: its answer is worth waiting for.
-        Box::pin(self.answer(question, &choices[0]))
+    /// One request, which has a timeout: its answer is worth waiting for, even when closing.
+    async fn send(
+        &self,
+        question: &Question,
+        choices: &[Choice],
+        _: watch::Receiver<bool>,
+    ) -> Outcome {
+        self.answer(question, &choices[0]).await
     }
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::{Portal, SESSION_REFUSED};
 use crate::connectors::http::Failure;
-use crate::connectors::{Choice, Look, Question};
+use crate::connectors::{Choice, Look, Question, Runtime};
 use crate::effects::Outcome;
 
 const MAX_REASON_CHARS: usize = 1_000;
@@ -66,7 +66,7 @@ impl Portal {
     /// A 409 can come after the change was applied. One that is gone may as well have been
     /// discarded by someone else, so only one that still waits settles it.
     async fn after_conflict(&self, question: &Question, failure: Failure) -> Outcome {
-        match self.read(&question.id).await {
+        match self.look(&question.id).await {
             Ok(Look::Idle(pending)) if pending.iter().any(|it| it.key() == question.key()) => {
                 Outcome::new(Ending::Failed, format!("the change is still pending; {failure}"))
             }
