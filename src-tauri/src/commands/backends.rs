@@ -13,7 +13,7 @@ use tauri_plugin_dialog::DialogExt;
 use ts_rs::TS;
 
 use super::services::EndpointView;
-use super::settings::full_path;
+use super::settings::{full_path, put};
 use crate::desktop::Desktop;
 use crate::problem::{Result, blocking, problem};
 use crate::secrets::{self, SecretInput};
@@ -92,10 +92,7 @@ pub async fn save_backend(
     let url = address(&url)?;
     let save = |settings: &mut Settings, bearer| {
         let backend = BackendSettings { bearer, ..entered(settings, replaces, &name, &url) };
-        match settings.backends.iter_mut().find(|saved| Some(&*saved.name) == replaces) {
-            Some(saved) => *saved = backend,
-            None => settings.backends.push(backend),
-        }
+        put(&mut settings.backends, backend, |saved| Some(&*saved.name) == replaces);
     };
     secrets::save_entry(&session, bearer, |it| saved_bearer(it, replaces, &url), save).await
 }

@@ -4,6 +4,7 @@ use countersign_core::Digest;
 use countersign_gate::{ConnectorSettings, ConnectorType, Secret, Settings};
 use tauri::State;
 
+use super::settings::put;
 use crate::desktop::Desktop;
 use crate::problem::Result;
 use crate::secrets::{self, SecretInput};
@@ -20,13 +21,11 @@ pub async fn save_connector(
 ) -> Result<()> {
     let (session, replaces) = (desktop.session()?, replaces.as_deref());
     let save = |settings: &mut Settings, secret| {
-        let connector = entered(kind, &name, &url, secret);
-        match settings.connectors.iter_mut().find(|saved| Some(&*saved.name) == replaces) {
-            Some(saved) => {
-                *saved = ConnectorSettings { guardrails: saved.guardrails.take(), ..connector }
-            }
-            None => settings.connectors.push(connector),
+        let mut connector = entered(kind, &name, &url, secret);
+        if let Some(saved) = replaces.and_then(|name| settings.connector(name)) {
+            connector.guardrails.clone_from(&saved.guardrails);
         }
+        put(&mut settings.connectors, connector, |saved| Some(&*saved.name) == replaces);
     };
     secrets::save_entry(&session, key, |settings| saved_key(settings, replaces, &url), save).await
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use tauri::State;
 use ts_rs::TS;
 
+use super::settings::put;
 use crate::desktop::Desktop;
 use crate::problem::{Result, problem};
 use crate::secrets::{self, SecretInput, SecretPlace};
@@ -177,10 +178,7 @@ pub async fn save_endpoint(
         },
         |settings, bearer| {
             let endpoint = EndpointSettings { name: name.into(), url: url.into(), bearer };
-            match settings.endpoints.iter().position(is_edited) {
-                Some(index) => settings.endpoints[index] = endpoint,
-                None => settings.endpoints.push(endpoint),
-            }
+            put(&mut settings.endpoints, endpoint, is_edited);
         },
     )
     .await

@@ -160,6 +160,14 @@ pub async fn set_retention(desktop: State<'_, Desktop>, days: Option<NonZeroU32>
     desktop.session()?.edit_settings(|settings| settings.retention_days = days).await
 }
 
+/// Puts `entry` in the place of the one that is being edited, or else at the end.
+pub(super) fn put<T>(list: &mut Vec<T>, entry: T, is_edited: impl Fn(&T) -> bool) {
+    match list.iter_mut().find(|saved| is_edited(saved)) {
+        Some(saved) => *saved = entry,
+        None => list.push(entry),
+    }
+}
+
 /// The gate checks what is there. A window has no working folder for a relative path.
 pub(super) fn full_path(typed: &str, user_home: Option<PathBuf>) -> Result<PathBuf> {
     let path = Path::new(typed.trim());
