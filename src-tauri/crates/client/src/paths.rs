@@ -1,6 +1,8 @@
 //! Where a path really leads.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+
+use countersign_core::paths::joined;
 
 /// As many as Linux follows.
 const MAX_LINKS: u8 = 40;
@@ -41,16 +43,4 @@ fn follow(base: &Path, path: &Path, links: u8) -> PathBuf {
     // Gives the disk's own letter case where case is ignored.
     let spelt = (real != base).then(|| real.canonicalize().ok()).flatten();
     joined(spelt.unwrap_or(real), missing)
-}
-
-/// Takes out `.` and `..` without a look at the disk.
-pub(crate) fn joined(mut base: PathBuf, path: &Path) -> PathBuf {
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir => drop(base.pop()),
-            other => base.push(other),
-        }
-    }
-    base
 }

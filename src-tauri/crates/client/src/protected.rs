@@ -10,6 +10,8 @@ use countersign_core::policy::Subject;
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
+use countersign_core::paths::joined;
+
 use crate::paths;
 
 /// Far above `PATH_MAX`. A longer text is a document, which would be slow to compose.
@@ -64,7 +66,7 @@ impl Guard {
         let climbs = path.components().any(|it| it == Component::ParentDir);
         bases.iter().any(|base| {
             is_fit(paths::real_from(base, &path))
-                || climbs && is_fit(paths::real(&paths::joined(base.clone(), &path)))
+                || climbs && is_fit(paths::real(&joined(base.clone(), &path)))
         })
     }
 }

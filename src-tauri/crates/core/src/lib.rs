@@ -19,6 +19,7 @@ pub mod keys;
 pub mod lifecycle;
 pub mod mark;
 pub mod operator_token;
+pub mod paths;
 pub mod policy;
 pub mod reply;
 pub mod shell;

@@ -1,11 +1,11 @@
 //! An action as policy reads it. Each thing has one spelling, so that no other gets past a rule.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use countersign_core::canonical::Target;
 use countersign_core::policy::Subject;
 use countersign_core::shell::Script;
-use countersign_core::{Blobs, Json, Proposal};
+use countersign_core::{Blobs, Json, Proposal, paths};
 use percent_encoding::percent_decode_str;
 
 use crate::kinds::command_run::{CommandRun, Program};
@@ -170,16 +170,7 @@ fn texts(items: impl Iterator<Item = impl AsRef<str>>) -> Json {
 
 /// Takes out `.` and `..` by the names alone, for a path that the gate may not look at.
 pub fn tidy(path: &str) -> String {
-    let mut tidy = PathBuf::new();
-    for component in Path::new(path).components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if tidy.file_name().is_some() => drop(tidy.pop()),
-            Component::ParentDir if tidy.has_root() => {}
-            other => tidy.push(other),
-        }
-    }
-    tidy.to_string_lossy().into_owned()
+    paths::joined(PathBuf::new(), path.as_ref()).to_string_lossy().into_owned()
 }
 
 #[cfg(test)]

@@ -54,10 +54,11 @@ impl Trial {
             now: system::now(),
         };
         // A relative name is one in the agent's only workspace.
-        for name in case.subject.links.values_mut().flatten() {
-            if let Ok(scope) = gate.scope(&action.agent)
-                && let [only] = scope.workspaces()
-            {
+        if !case.subject.links.is_empty()
+            && let Ok(scope) = gate.scope(&action.agent)
+            && let [only] = scope.workspaces()
+        {
+            for name in case.subject.links.values_mut().flatten() {
                 *name = case::tidy(&only.join(&*name).to_string_lossy());
             }
         }
