@@ -3,8 +3,9 @@
 use countersign_core::audit::Record;
 use countersign_core::policy::{Cart, Case, Considered, Decision, Needs, Usage};
 use countersign_core::team::Approvals;
-use countersign_core::{Action, Digest, Time};
+use countersign_core::{Action, Digest, State, Time};
 use rust_decimal::Decimal;
+use strum::IntoEnumIterator;
 use wildmatch::WildMatch;
 
 use super::Tx;
@@ -76,12 +77,11 @@ pub async fn usage(
 ) -> Result<Usage> {
     let (mut database, mut usage): (Db, _) = (database.into(), Usage::default());
     for window in &needs.recent {
-        let select = sql::query(
+        let select = sql::query(format!(
             "SELECT kind, count(*) FROM actions INDEXED BY actions_by_mark
-             WHERE agent = $1 AND marked_at > $2 AND id <> $3 AND state IN
-                ('applying', 'approved', 'released', 'applied', 'failed', 'partial', 'unknown')
-             GROUP BY kind",
-        );
+             WHERE agent = $1 AND marked_at > $2 AND id <> $3 AND state IN ({}) GROUP BY kind",
+            states(State::went_ahead)
+        ));
         let select = select.bind(&case.agent).bind(case.now.minus(window.span).millis()).bind(id);
         let counts: Vec<(String, u64)> = select.fetch_all(&mut database).await?;
         let glob = WildMatch::new(&window.kinds);
@@ -89,11 +89,12 @@ pub async fn usage(
         usage.recent.push((window.clone(), count.sum()));
     }
     if let Some(cart) = case.subject.cart().filter(|_| needs.spend) {
-        let select = sql::query(
+        let select = sql::query(format!(
             "SELECT amount FROM actions
              WHERE amount IS NOT NULL AND currency = $1 AND marked_at >= $2 AND id <> $3
-                AND state IN ('applying', 'approved', 'released', 'applied', 'partial', 'unknown')",
-        );
+                AND state IN ({})",
+            states(|state| state.went_ahead() && state != State::Failed)
+        ));
         let select = select.bind(cart.currency).bind(day_start.millis()).bind(id);
         let amounts: Vec<String> = select.fetch_all(database).await?;
         for amount in amounts {
@@ -102,6 +103,12 @@ pub async fn usage(
         }
     }
     Ok(usage)
+}
+
+/// Those that `holds` for, as a list in SQL.
+fn states(holds: fn(State) -> bool) -> String {
+    let chosen = State::iter().filter(|state| holds(*state));
+    Vec::from_iter(chosen.map(|state| format!("'{state}'"))).join(", ")
 }
 
 fn unreadable(cause: impl std::fmt::Display) -> crate::Error {
