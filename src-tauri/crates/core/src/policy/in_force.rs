@@ -110,6 +110,11 @@ impl Policy {
         self.book.rules.iter().filter(move |rule| rule.covers(kind))
     }
 
+    /// Whether any rule for `kind` has a say in who must approve.
+    pub fn may_require(&self, kind: &str) -> bool {
+        self.rules_for(kind).any(|rule| rule.required.is_some())
+    }
+
     pub fn needs(&self, kind: &str) -> Needs {
         let granted = self.granted.iter().filter(|granted| granted.grant.kind == kind);
         let expressions =

@@ -14,9 +14,9 @@ pub fn required(
     undo: &Case,
     usage: &Usage,
 ) -> Option<Requirement> {
-    let mut case = undo.clone();
     let mut all = Vec::new();
-    for kind in kinds_of(undo) {
+    for kind in kinds_of(undo).into_iter().filter(|kind| policy.may_require(kind)) {
+        let mut case = undo.clone();
         kind.clone_into(&mut case.subject.kind);
         for agent in &settings.agents {
             case.agent.clone_from(&agent.name);
