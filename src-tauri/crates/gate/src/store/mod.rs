@@ -31,6 +31,7 @@ pub mod settings;
 pub mod sql;
 mod steps;
 mod tx;
+mod unsettled;
 mod words;
 mod writer;
 

@@ -1,13 +1,10 @@
 //! Whether a request is new, a repeat, or one too many.
 
-use std::collections::HashSet;
 use std::time::Duration;
 
-use countersign_core::{Canonical, Digest, Time};
-use countersign_preview::kinds::backend_call;
+use countersign_core::{Digest, Time};
 
 use super::Tx;
-use super::actions::NewAction;
 use super::sql::{self, Readers, Row, Statement};
 use crate::{Code, Result};
 
@@ -111,36 +108,7 @@ fn admission(arrival: &Arrival, found: &Row) -> Result<Admission> {
     }
 }
 
-/// The target and field of each item.
-fn touched(canonical: &Canonical) -> Result<HashSet<(String, String)>> {
-    let proposal = canonical.read()?;
-    let items = proposal.described().into_iter().flat_map(|described| &described.items);
-    Ok(items.map(|item| (item.target.clone(), item.field.clone())).collect())
-}
-
 impl Tx {
-    /// Whether a change at a backend shares a target and field with one, by any agent, that may or
-    /// may not have taken effect. A retry need not be worded as the first try was.
-    pub async fn touches_unsettled(&mut self, new: &NewAction) -> Result<bool> {
-        let Some((backend, _)) = backend_call::names(&new.action.kind) else { return Ok(false) };
-        let select = sql::query(
-            "SELECT canonical FROM actions JOIN payloads ON action = seq
-             WHERE state IN ('unknown', 'applying') AND substr(kind, 1, length($1)) = $1",
-        );
-        let select = select.bind(backend_call::kind(backend, ""));
-        let unsettled: Vec<String> = select.fetch_all(self.connection().await?).await?;
-        if unsettled.is_empty() {
-            return Ok(false);
-        }
-        let own = touched(&new.canonical)?;
-        for canonical in unsettled {
-            if !own.is_disjoint(&touched(&Canonical::from_text(canonical))?) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
     pub async fn admit(&mut self, arrival: &Arrival) -> Result<Admission> {
         let found = self.row(precedents(arrival, self.now)).await?;
         admission(arrival, &found.ok_or(sqlx::Error::RowNotFound)?)
