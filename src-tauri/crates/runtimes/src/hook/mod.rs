@@ -6,6 +6,7 @@ mod apply_patch;
 mod away;
 mod dialect;
 mod edit;
+mod entries;
 mod event;
 mod files;
 mod identity;
@@ -23,13 +24,13 @@ use std::time::Duration;
 use countersign_core::Json;
 use countersign_core::api::StageRequest;
 use countersign_core::call::Departure;
+use entries::WAIT_SECONDS;
 use event::{Event, Phase};
 use futures_util::FutureExt;
 use review::Waiting;
 use tokio::task::spawn_blocking;
 
 use crate::Runtime;
-use crate::runtime::WAIT_SECONDS;
 
 /// Short of the runtime's own timeout, after which it might go ahead.
 pub const LONGEST_DEADLINE_SECONDS: u64 = WAIT_SECONDS - 60;

@@ -6,9 +6,11 @@ use std::path::PathBuf;
 use countersign_client::agent::variable;
 use countersign_core::Json;
 use countersign_core::lifecycle::Verdict;
+use serde_json::{Value, json};
 
 use super::{Dialect, is_bridge, replaced, specific, whole_text};
 use crate::connect::read_settings;
+use crate::hook::entries::{Entry, Invocation, REPORT_SECONDS, WAIT_SECONDS};
 use crate::hook::event::{Event, Phase};
 use crate::hook::files::Files;
 use crate::hook::intent::Intent;
@@ -18,7 +20,25 @@ const FAILED: &str = "PostToolUseFailure";
 
 pub struct Claude;
 
+/// For the events that Codex has too. `handler` is given a timeout in seconds.
+pub fn shared_handlers(handler: impl Fn(u64) -> Value) -> Vec<Entry> {
+    let mut prompt = handler(WAIT_SECONDS);
+    prompt["statusMessage"] = "Waiting for Countersign".into();
+    // If the hook fails at the prompt instead, the runtime's own prompt still stands in the way.
+    let mut before = prompt.clone();
+    before["onFailure"] = "block".into();
+    let after = handler(REPORT_SECONDS);
+    vec![("PreToolUse", before), ("PermissionRequest", prompt), ("PostToolUse", after)]
+}
+
 impl Dialect for Claude {
+    fn handlers(&self, Invocation { program, args, .. }: &Invocation) -> Vec<Entry> {
+        let handler = |seconds: u64| json!({"command": program, "args": args, "timeout": seconds, "type": "command"});
+        let mut handlers = shared_handlers(handler);
+        handlers.push((FAILED, handler(REPORT_SECONDS)));
+        handlers
+    }
+
     fn phase(&self, event_name: &str) -> Option<Phase> {
         match event_name {
             "PreToolUse" => Some(Phase::Before),

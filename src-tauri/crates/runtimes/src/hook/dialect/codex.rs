@@ -7,10 +7,12 @@ use countersign_client::agent::variable;
 use countersign_core::Json;
 use countersign_core::lifecycle::Verdict;
 use countersign_preview::case::tidy;
+use serde_json::json;
 
 use super::Dialect;
-use super::claude::Claude;
 use crate::connect::read_settings;
+use super::claude::{Claude, shared_handlers};
+use crate::hook::entries::{Entry, Invocation};
 use crate::hook::event::{Event, Phase};
 use crate::hook::files::Files;
 use crate::hook::intent::Intent;
@@ -21,6 +23,10 @@ const PATCH: &str = "apply_patch";
 pub struct Codex;
 
 impl Dialect for Codex {
+    fn handlers(&self, Invocation { line, .. }: &Invocation) -> Vec<Entry> {
+        shared_handlers(|seconds| json!({"command": line, "timeout": seconds, "type": "command"}))
+    }
+
     fn phase(&self, event_name: &str) -> Option<Phase> {
         Claude.phase(event_name)
     }

@@ -6,8 +6,10 @@ use countersign_client::agent::variable;
 use countersign_core::Json;
 use countersign_core::lifecycle::Verdict;
 use percent_encoding::percent_decode_str;
+use serde_json::json;
 
 use super::{Dialect, is_bridge, replaced, specific, whole_text};
+use crate::hook::entries::{Entry, Invocation, REPORT_SECONDS, WAIT_SECONDS};
 use crate::hook::event::{Event, Phase};
 use crate::hook::files::{Files, with_crlf};
 use crate::hook::intent::Intent;
@@ -16,6 +18,14 @@ use crate::hook::{Answer, Failure, Rewrite, object};
 pub struct Gemini;
 
 impl Dialect for Gemini {
+    fn handlers(&self, Invocation { line, .. }: &Invocation) -> Vec<Entry> {
+        let handler = |seconds: u64| {
+            let timeout = seconds * 1000;
+            json!({"name": "countersign", "command": line, "timeout": timeout, "type": "command"})
+        };
+        vec![("BeforeTool", handler(WAIT_SECONDS)), ("AfterTool", handler(REPORT_SECONDS))]
+    }
+
     fn phase(&self, event_name: &str) -> Option<Phase> {
         match event_name {
             "BeforeTool" => Some(Phase::Before),

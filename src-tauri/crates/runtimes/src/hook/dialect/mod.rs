@@ -10,6 +10,7 @@ use std::{env, fs};
 use countersign_core::Json;
 use countersign_core::lifecycle::Verdict;
 
+use super::entries::{Entry, Invocation};
 use super::event::{Event, Phase};
 use super::files::Files;
 use super::intent::Intent;
@@ -17,6 +18,9 @@ use super::{Answer, Failure, object};
 use crate::Runtime;
 
 pub trait Dialect: Sync {
+    /// What calls the hook at each event that [`Self::phase`] knows.
+    fn handlers(&self, hook: &Invocation) -> Vec<Entry>;
+
     fn phase(&self, event_name: &str) -> Option<Phase>;
 
     /// It reads the files that the call names.
