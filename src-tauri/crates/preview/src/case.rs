@@ -262,6 +262,13 @@ mod tests {
     }
 
     #[test]
+    fn no_backend_can_have_a_built_in_kind() {
+        for known in &BUILT_IN {
+            assert_eq!(crate::kinds::backend_call::names(known.kind), None, "{}", known.kind);
+        }
+    }
+
+    #[test]
     fn a_path_and_a_content_have_one_spelling() {
         let seen =
             read("file.write", json!({"path": "/../a/drafts/.././.env", "content_base64": "aGk="}));

@@ -75,11 +75,7 @@ impl Document {
             }
             Request::Email(email) => Body::Mail(Box::new(Mail::new(email, target, &mut sheets))),
             Request::Http(call) => Body::Http(WebRequest::new(call, args, target, &mut sheets)),
-            Request::Files(_)
-            | Request::Backend { .. }
-            | Request::Mcp(_)
-            | Request::Accept(_)
-            | Request::Tool(_) => {
+            _ => {
                 sheets.add(fields::section(args));
                 Body::Fields { kind: kind.clone(), tool: proposal.tool().map(AboutTool::new) }
             }

@@ -1,4 +1,4 @@
-//! Each kind's arguments, checked. A new kind is one file here and one line in [`Request::parse`].
+//! Each kind's arguments, checked. docs/contributing.md says how to add one.
 
 pub mod backend_call;
 pub mod command_run;
@@ -18,6 +18,7 @@ use std::sync::Arc;
 use command_run::CommandRun;
 use countersign_core::interrupt::{REPLY, UNANSWERABLE};
 use countersign_core::json::JsonError;
+use countersign_core::policy::BUILT_IN;
 use countersign_core::{Headline, Json, Performer, Proposal, Verb, text};
 
 use self::backend_call::BackendCall;
@@ -28,8 +29,6 @@ use crate::plan::FileRequest;
 
 /// An edit of the desktop's settings file. Only the gate stages it.
 pub const SETTINGS: &str = "settings.adopt";
-const KINDS: &str = "file.write, file.delete, file.patch, command.run, email.send, http.request, \
-     <backend>.<operation>, mcp.<server>.<tool> and tool.<name>";
 const MAX_TOOL_NAME_BYTES: usize = 200;
 
 pub enum Request {
@@ -46,7 +45,7 @@ pub enum Request {
 
 #[derive(Debug, thiserror::Error)]
 pub enum RequestError {
-    #[error("there is no kind {0:?}; the kinds are {KINDS}")]
+    #[error("there is no kind {0:?}; the kinds are {kinds}", kinds = kinds_for_agents())]
     UnknownKind(String),
     #[error("args: {0}")]
     Args(String),
@@ -90,9 +89,8 @@ impl Request {
 
     pub fn default_performer(&self) -> Performer {
         match self {
-            Self::Files(_) | Self::Email(_) | Self::Http(_) => Performer::Gate,
-            Self::Mcp(_) | Self::Accept(_) | Self::Backend { .. } => Performer::Gate,
             Self::Command(_) | Self::Tool(_) => Performer::Agent,
+            _ => Performer::Gate,
         }
     }
 
@@ -133,6 +131,13 @@ impl Request {
             }
         }
     }
+}
+
+fn kinds_for_agents() -> String {
+    let built_in = BUILT_IN.iter().map(|known| known.kind);
+    let open =
+        Vec::from_iter(built_in.filter(|kind| ![file_restore::KIND, SETTINGS].contains(kind)));
+    format!("{}, <backend>.<operation>, mcp.<server>.<tool> and tool.<name>", open.join(", "))
 }
 
 fn reply(args: &Json) -> Result<Request, RequestError> {
