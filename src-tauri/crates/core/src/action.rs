@@ -12,8 +12,7 @@ use crate::team::Approvals;
 use crate::time::Time;
 use crate::untrusted::Family;
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
-#[ts(export)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Action {
     pub id: String,
     pub kind: String,
@@ -38,7 +37,6 @@ pub struct Action {
     pub ruling: Option<Ruling>,
     /// Only if a rule asks for several operators, named ones or the passphrase.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
     pub approvals: Option<Approvals>,
     pub created_at: Time,
     pub updated_at: Time,
@@ -49,7 +47,6 @@ pub struct Action {
     /// Why it was discarded, refused, stale or failed.
     #[schema(required)]
     pub reason: Option<String>,
-    #[ts(type = "unknown")]
     #[schema(value_type = Value)]
     pub result: Option<Json>,
     #[schema(required)]
@@ -61,7 +58,6 @@ pub struct Action {
     pub edited_by: Option<String>,
     /// The arguments of an edit, so that its agent learns what really ran. Only in agents' replies.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(skip)]
     #[schema(value_type = Value)]
     pub args: Option<Json>,
     /// Its payload, subject, note, reason and result were removed by the retention setting.

@@ -115,17 +115,14 @@ pub struct Decision {
 }
 
 /// A rule for the action's kind.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, ToSchema)]
-#[ts(export)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Considered {
     pub rule: String,
     pub effect: Effect,
     pub matched: bool,
     /// What it read, such as `args.path`, each as short text.
-    #[ts(type = "Record<string, string>")]
     #[schema(value_type = HashMap<String, String>)]
     pub values: IndexMap<std::sync::Arc<str>, std::sync::Arc<str>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
     pub error: Option<String>,
 }
