@@ -12,7 +12,7 @@ use countersign_client::operator::Operator;
 use countersign_client::signer::Signer;
 use countersign_client::{Result, system};
 use countersign_core::api::StageRequest;
-use countersign_core::audit::{self, Entry};
+use countersign_core::audit::Entry;
 use countersign_core::mark::{Decision, Subject};
 use countersign_core::{Action, Reply, State};
 use serde_json::{Value, json};
@@ -107,13 +107,8 @@ impl Fleet {
         self.signer.mark(subject, Decision::Approve, None)
     }
 
-    /// The log's entries. `audit export` succeeds only if they verify.
     pub async fn audit(&self) -> Vec<Entry> {
-        let mut export = self.sandbox.command(&["audit", "export", "--database", &self.database]);
-        let export = export.output().await.unwrap();
-        assert!(export.status.success(), "{}", String::from_utf8_lossy(&export.stderr));
-        let lines = String::from_utf8(export.stdout).unwrap();
-        lines.lines().map(|line| audit::read_line(line).unwrap().0).collect()
+        self.sandbox.audit(&["--database", &self.database]).await
     }
 }
 

@@ -3,6 +3,7 @@
 //! Everything here panics with the cause rather than returning an error, as a test would.
 
 pub mod backends;
+pub mod command;
 #[cfg(target_os = "linux")]
 pub mod desktop;
 pub mod fleet;

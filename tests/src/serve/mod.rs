@@ -1,6 +1,7 @@
 //! A real `countersign serve` in a temporary folder, with an agent, an operator and a workspace.
 
 pub mod remote;
+pub mod requests;
 mod steps;
 
 use std::ffi::OsStr;
@@ -13,6 +14,7 @@ use countersign_client::operator::Operator;
 use countersign_client::signer::Signer;
 use countersign_client::system;
 use countersign_core::Digest;
+use countersign_core::audit::{self, Entry};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -20,6 +22,7 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 use tokio::time::timeout;
 
+use crate::command::{Ended, run};
 use crate::{PATIENCE, cli_binary, postgres};
 
 pub const AGENT: &str = "builder";
@@ -85,6 +88,18 @@ impl Sandbox {
         let mut command = self.program(line[0]);
         command.args(&line[1..]);
         command
+    }
+
+    /// Runs one of the administrator's commands on its settings file.
+    pub async fn admin(&self, args: &[&str]) -> Ended {
+        run(self.command(&[args, &["--config", "settings.yaml"]].concat())).await
+    }
+
+    /// The log's entries. `audit export` succeeds only if they verify.
+    pub async fn audit(&self, options: &[&str]) -> Vec<Entry> {
+        let export = self.command(&[&["audit", "export"], options].concat()).output().await;
+        let lines = Ended::from(export.unwrap()).with_code(0).out;
+        lines.lines().map(|line| audit::read_line(line).unwrap().0).collect()
     }
 
     /// Any program, with this folder as its whole account.

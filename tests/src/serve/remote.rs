@@ -3,7 +3,6 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Output, Stdio};
 
 use countersign_client::agent::Agent;
 use countersign_client::home::Home;
@@ -12,10 +11,10 @@ use countersign_client::system;
 use countersign_core::Reply;
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 use serde_json::{Value, json};
-use tokio::io::AsyncWriteExt;
 use tokio::process::{Child, Command};
 
 use super::{AGENT, Sandbox, agent_settings};
+use crate::command::{Ended, run_with_input};
 
 pub const PASSPHRASE: &str = "correct horse battery";
 /// A name in the certificate that resolves nowhere, for a proxy to map to loopback.
@@ -43,15 +42,6 @@ pub fn issue_certificate(sandbox: &Sandbox) {
     for (name, pem) in files {
         fs::write(sandbox.path().join(name), pem).unwrap();
     }
-}
-
-/// Runs it to its end, with `input` on its standard input.
-pub async fn run(command: &mut Command, input: &str) -> Output {
-    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut process = piped.spawn().unwrap();
-    // It may have ended without reading.
-    let _ = process.stdin.take().unwrap().write_all(input.as_bytes()).await;
-    process.wait_with_output().await.unwrap()
 }
 
 impl Remote {
@@ -95,10 +85,7 @@ impl Remote {
 
     /// Runs one of the administrator's commands, which must succeed, and gives what it printed.
     pub async fn admin(&self, args: &[&str]) -> String {
-        let mut command = self.sandbox.command(&[args, &["--config", "settings.yaml"]].concat());
-        let output = command.output().await.unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+        self.sandbox.admin(args).await.with_code(0).out.trim().to_owned()
     }
 
     /// The line to paste.
@@ -123,10 +110,9 @@ impl Remote {
     /// Stages a `file.write` in the workspace, through the command.
     pub async fn stage_file(&self, name: &str, content: &str) -> Reply {
         let args = json!({ "path": self.sandbox.workspace().join(name), "content": content });
-        let mut command = self.command(&["stage", "file.write", "--args", "-"]);
-        let Output { stdout, stderr, .. } = run(&mut command, &args.to_string()).await;
-        serde_json::from_slice(&stdout)
-            .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&stderr)))
+        let command = self.command(&["stage", "file.write", "--args", "-"]);
+        let Ended { out, err, .. } = run_with_input(command, &args.to_string()).await;
+        serde_json::from_str(&out).unwrap_or_else(|_| panic!("{err}"))
     }
 
     pub async fn kill(&mut self) {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::time::Duration;
 
-use countersign_core::audit::{self, Entry};
+use countersign_core::audit::Entry;
 use countersign_core::mark::{Decision, Subject};
 use countersign_core::{Action, PublicKey, Reply, State};
 use sqlx::{Connection, SqliteConnection};
@@ -55,12 +55,8 @@ impl Serve {
         fs::write(self.workspace().join(path), content).unwrap();
     }
 
-    /// The log's entries. `audit export` succeeds only if they verify.
     pub async fn audit(&self) -> Vec<Entry> {
-        let export = self.command(&["audit", "export"]).output().await.unwrap();
-        assert!(export.status.success(), "{export:?}");
-        let lines = String::from_utf8(export.stdout).unwrap();
-        lines.lines().map(|line| audit::read_line(line).unwrap().0).collect()
+        self.sandbox.audit(&[]).await
     }
 
     /// Checks the exported log against a key that was pinned earlier, and gives the summary.

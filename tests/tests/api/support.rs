@@ -9,23 +9,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use countersign_client::Error;
 use countersign_core::api::StageRequest;
 use countersign_core::{Action, Json};
-use countersign_tests::PATIENCE;
+pub use countersign_tests::serve::requests::{as_agent, as_operator, raw};
 use countersign_tests::serve::{Sandbox, Serve};
-use reqwest::{Client, Method, RequestBuilder};
+use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
-
-pub fn raw(serve: &Serve, method: Method, path: &str) -> RequestBuilder {
-    let client = Client::builder().no_proxy().tls_certs_only([]).timeout(PATIENCE).build().unwrap();
-    client.request(method, format!("{}{path}", serve.url))
-}
-
-pub fn as_agent(serve: &Serve, method: Method, path: &str) -> RequestBuilder {
-    raw(serve, method, path).bearer_auth(&serve.token)
-}
-
-pub fn as_operator(serve: &Serve, method: Method, path: &str) -> RequestBuilder {
-    raw(serve, method, path).bearer_auth(serve.signer.token(&serve.operator.gate().id))
-}
 
 pub async fn answer(request: RequestBuilder) -> (u16, Value) {
     let response = request.send().await.unwrap();

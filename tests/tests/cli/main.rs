@@ -12,4 +12,5 @@ mod policy;
 mod run;
 mod serve;
 mod stage;
-mod support;
+
+use countersign_tests::command as support;

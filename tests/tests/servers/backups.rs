@@ -9,6 +9,7 @@ use countersign_client::home::Home;
 use countersign_core::api::StageRequest;
 use countersign_core::lifecycle::Verdict;
 use countersign_core::{Action, Performer, State};
+use countersign_tests::command;
 use countersign_tests::postgres::{self, Postgres};
 use countersign_tests::request;
 use countersign_tests::serve::remote::{PASSPHRASE, Remote};
@@ -25,15 +26,11 @@ async fn start(database: Option<String>) -> Serve {
 }
 
 async fn succeeds(serve: &Serve, args: &[&str]) -> String {
-    let output = serve.command(args).output().await.unwrap();
-    assert!(output.status.success(), "{output:?}");
-    String::from_utf8(output.stdout).unwrap()
+    command::run(serve.command(args)).await.with_code(0).out
 }
 
 async fn fails(serve: &Serve, args: &[&str], cause: &str) {
-    let output = serve.command(args).output().await.unwrap();
-    let said = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.code() == Some(1) && said.contains(cause), "{output:?}");
+    command::run(serve.command(args)).await.with_code(1).saying(cause);
 }
 
 /// What is open when the backup is made, and goes ahead after that.

@@ -6,8 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use countersign_client::home::Home;
 use countersign_client::transport;
+use countersign_tests::command::{run, run_with_input};
 use countersign_tests::serve::Sandbox;
-use countersign_tests::serve::remote::{PASSPHRASE, PUBLIC_HOST, Remote, issue_certificate, run};
+use countersign_tests::serve::remote::{PASSPHRASE, PUBLIC_HOST, Remote, issue_certificate};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use serde_json::json;
@@ -17,15 +18,11 @@ use tokio::process::Command;
 use tokio_rustls::TlsAcceptor;
 
 async fn succeeds(command: &mut Command, input: &str) -> String {
-    let output = run(command, input).await;
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+    run_with_input(command, input).await.with_code(0).out
 }
 
 async fn fails(command: &mut Command) -> String {
-    let output = run(command, "").await;
-    assert!(!output.status.success());
-    String::from_utf8(output.stderr).unwrap()
+    run(command).await.with_code(1).err
 }
 
 /// An `HTTPS_PROXY` that knows one name, which it maps to `target`. It counts its tunnels.
@@ -88,8 +85,7 @@ async fn operators_and_agents_reach_a_gate_below_a_path_through_both_kinds_of_pr
         command
     };
     let id = gate.stage_file("a.txt", "").await.action.id;
-    let status = run(&mut agent(&["status", &id]), "").await;
-    assert_eq!(status.status.code(), Some(3), "{status:?}");
+    run(agent(&["status", &id])).await.with_code(3);
 
     let event = json!({
         "hook_event_name": "PreToolUse", "session_id": "s", "tool_use_id": "1", "cwd": "/",

@@ -10,6 +10,7 @@ use countersign_client::pairing::{Paired, pair};
 use countersign_client::signer::Signer;
 use countersign_client::system;
 use countersign_core::{Digest, State};
+use countersign_tests::command::Ended;
 use countersign_tests::fleet::Fleet;
 use countersign_tests::postgres::Postgres;
 use countersign_tests::serve::remote::PASSPHRASE;
@@ -20,10 +21,8 @@ use tokio::time::timeout;
 
 /// What the command printed, or its error.
 async fn admin(sandbox: &Sandbox, args: &[&str]) -> Result<String, String> {
-    let mut command = sandbox.command(&[args, &["--config", "settings.yaml"]].concat());
-    let output = command.output().await.unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap().trim().to_owned();
-    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+    let Ended { code, out, err } = sandbox.admin(args).await;
+    if code == Some(0) { Ok(out.trim().to_owned()) } else { Err(err.trim().to_owned()) }
 }
 
 async fn is_known(agent: &Agent) -> bool {

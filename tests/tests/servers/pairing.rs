@@ -15,8 +15,9 @@ use countersign_core::api::GateInfo;
 use countersign_core::lifecycle::Verdict;
 use countersign_core::mark::{Decision, Subject};
 use countersign_core::{Json, State};
+use countersign_tests::command::{run, run_with_input};
 use countersign_tests::serve::Sandbox;
-use countersign_tests::serve::remote::{PASSPHRASE, Remote, run};
+use countersign_tests::serve::remote::{PASSPHRASE, Remote};
 use countersign_tests::{PATIENCE, wait_until};
 use futures_util::StreamExt;
 use serde_json::{Value, json};
@@ -69,8 +70,7 @@ async fn an_operator_pairs_in_a_terminal_over_tls_and_approves() {
     let line = gate.invite("ops").await;
     assert!(gate.admin(&["operator", "list"]).await.starts_with("ops  invited"));
     let typed = format!("\u{feff}{line}\r\n{PASSPHRASE}\r\n");
-    let paired = run(&mut laptop.command(&["pair", "--name", "staging"]), &typed).await;
-    assert!(paired.status.success(), "{}", String::from_utf8_lossy(&paired.stderr));
+    run_with_input(laptop.command(&["pair", "--name", "staging"]), &typed).await.with_code(0);
 
     gate.restart().await;
     let paired = Paired::all(&home).unwrap().remove(0);
@@ -89,7 +89,7 @@ async fn an_operator_pairs_in_a_terminal_over_tls_and_approves() {
         let bytes = fs::read(file.unwrap().path()).unwrap_or_default();
         assert!(!String::from_utf8_lossy(&bytes).contains(&secret));
     }
-    assert!(run(&mut laptop.command(&["pair", "--forget", "staging"]), "").await.status.success());
+    run(laptop.command(&["pair", "--forget", "staging"])).await.with_code(0);
     assert!(!paired.folder(&home).exists());
 }
 

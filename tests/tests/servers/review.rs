@@ -10,6 +10,7 @@ use countersign_client::pairing::{self, Invitation};
 use countersign_core::api::StageRequest;
 use countersign_core::{Action, State};
 use countersign_tests::serve::remote::PASSPHRASE;
+use countersign_tests::serve::requests::plain_client;
 use countersign_tests::serve::{Sandbox, Serve};
 use countersign_tests::{PATIENCE, file_write};
 use serde_json::json;
@@ -78,10 +79,7 @@ impl Terminal {
 }
 
 async fn admin(serve: &Serve, args: &[&str]) -> String {
-    let args = [args, &["--config", "settings.yaml"]].concat();
-    let output = serve.sandbox.command(&args).output().await.unwrap();
-    assert!(output.status.success(), "{output:?}");
-    String::from_utf8(output.stdout).unwrap()
+    serve.sandbox.admin(args).await.with_code(0).out
 }
 
 /// An account with no keyring, in which ada has paired with the gate at `url`.
@@ -219,7 +217,7 @@ async fn a_preview_that_does_not_match_its_hash_can_only_be_discarded() {
     let serve = Serve::start().await;
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let (url, gate) = (format!("http://{}", listener.local_addr().unwrap()), serve.url.clone());
-    let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+    let client = plain_client();
     let rewrite = move |method: Method, uri: Uri, mut headers: HeaderMap, body: Bytes| {
         headers.remove(header::HOST);
         let sent =

@@ -6,6 +6,7 @@ use std::net::TcpListener;
 use countersign_core::State;
 use countersign_tests::desktop::hook;
 use countersign_tests::file_write;
+use countersign_tests::serve::requests::plain_client;
 use reqwest::{Method, StatusCode};
 
 use crate::scene::Scene;
@@ -66,7 +67,7 @@ async fn the_page_cannot_reach_the_network() {
 async fn fault_14_the_embedded_gate_has_no_operator_routes() {
     let scene = Scene::new().await;
     let id = scene.stage("note.txt", "text\n").await;
-    let http = reqwest::Client::builder().no_proxy().build().unwrap();
+    let http = plain_client();
     let status = async |method, path: &str| {
         let request = http.request(method, format!("{}/v1/{path}", scene.pasted.url));
         request.bearer_auth(&scene.pasted.token).send().await.unwrap().status()

@@ -12,9 +12,7 @@ use crate::support::Ended;
 async fn eval(sandbox: &Sandbox, args: &[&str]) -> Ended {
     let mut command = sandbox.command(&[&["eval", "run"], args].concat());
     command.current_dir(sandbox.path()).env("TMPDIR", sandbox.workspace());
-    let output = command.output().await.unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ended { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    command.output().await.unwrap().into()
 }
 
 fn cases(report: &Value) -> &[Value] {

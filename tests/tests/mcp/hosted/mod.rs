@@ -8,7 +8,8 @@ mod reference;
 
 use countersign_core::{Action, Json, api::StageRequest};
 use countersign_tests::request;
-use countersign_tests::serve::{Sandbox, Serve};
+use countersign_tests::serve::{Sandbox, Serve, requests};
+use reqwest::Method;
 use serde_json::{Value, json};
 
 const SECRET: &str = "s3cr3tT0k3nOfTheBank";
@@ -58,9 +59,7 @@ fn said(action: &Action) -> String {
 }
 
 async fn as_operator(serve: &Serve, path: &str) -> Value {
-    let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
-    let get = client.get(format!("{}/v1/operator/{path}", serve.url));
-    let get = get.bearer_auth(serve.signer.token(&serve.operator.gate().id));
+    let get = requests::as_operator(serve, Method::GET, &format!("/v1/operator/{path}"));
     get.send().await.unwrap().json().await.unwrap()
 }
 

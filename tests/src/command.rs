@@ -1,17 +1,26 @@
 //! Runs a command to its end and checks how it ended.
 
-use std::process::Stdio;
+use std::borrow::BorrowMut;
+use std::process::{Output, Stdio};
 
-use countersign_tests::PATIENCE;
 use serde_json::Value;
 use tokio::io::AsyncWriteExt;
 use tokio::process::{Child, Command};
+
+use crate::PATIENCE;
 
 #[derive(Debug)]
 pub struct Ended {
     pub code: Option<i32>,
     pub out: String,
     pub err: String,
+}
+
+impl From<Output> for Ended {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
 }
 
 impl Ended {
@@ -38,27 +47,25 @@ impl Ended {
     }
 }
 
-pub fn start(mut command: Command) -> Child {
-    command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+pub fn start(mut command: impl BorrowMut<Command>) -> Child {
+    command.borrow_mut().stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
-pub async fn start_with_input(mut command: Command, input: &str) -> Child {
-    command.stdin(Stdio::piped());
-    let mut child = start(command);
-    child.stdin.take().unwrap().write_all(input.as_bytes()).await.unwrap();
+pub async fn start_with_input(mut command: impl BorrowMut<Command>, input: &str) -> Child {
+    let mut child = start(command.borrow_mut().stdin(Stdio::piped()));
+    // It may have ended without reading.
+    let _ = child.stdin.take().unwrap().write_all(input.as_bytes()).await;
     child
 }
 
 pub async fn end(child: Child) -> Ended {
-    let output = tokio::time::timeout(PATIENCE, child.wait_with_output()).await.unwrap().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ended { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    tokio::time::timeout(PATIENCE, child.wait_with_output()).await.unwrap().unwrap().into()
 }
 
-pub async fn run(command: Command) -> Ended {
+pub async fn run(command: impl BorrowMut<Command>) -> Ended {
     end(start(command)).await
 }
 
-pub async fn run_with_input(command: Command, input: &str) -> Ended {
+pub async fn run_with_input(command: impl BorrowMut<Command>, input: &str) -> Ended {
     end(start_with_input(command, input).await).await
 }
