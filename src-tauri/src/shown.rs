@@ -117,12 +117,18 @@ impl Consequence {
     }
 }
 
+/// What the canonical bytes ask for, and how that looks.
+pub fn read(canonical: &Canonical, before: &Blobs) -> Result<(Proposal, Request, Document)> {
+    let untrusted = |error| problem("no_preview", error);
+    let proposal = canonical.read().map_err(|error| problem("no_preview", error))?;
+    let request = Request::parse(&proposal.kind, &proposal.args).map_err(untrusted)?;
+    let document = Document::of(&request, &proposal, before).map_err(untrusted)?;
+    Ok((proposal, request, document))
+}
+
 impl Derived {
     pub fn new(canonical: &Canonical, before: &Blobs) -> Result<Self> {
-        let untrusted = |error| problem("no_preview", error);
-        let proposal = canonical.read().map_err(|error| problem("no_preview", error))?;
-        let request = Request::parse(&proposal.kind, &proposal.args).map_err(untrusted)?;
-        let document = Document::of(&request, &proposal, before).map_err(untrusted)?;
+        let (proposal, request, document) = read(canonical, before)?;
         let headline = request.headline(&proposal);
         Ok(Self {
             hash: canonical.hash(),

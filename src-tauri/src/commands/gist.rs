@@ -1,11 +1,12 @@
 //! What one action will do, in a few lines, from its canonical bytes and nothing else.
 
 use countersign_core::{Blobs, Canonical, Flag, Headline, text};
-use countersign_preview::{Body, Document, FileSummary, Request, flags};
+use countersign_preview::{Body, Document, FileSummary, flags};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::problem::{Result, problem};
+use crate::problem::Result;
+use crate::shown;
 
 const MAX_FILES: usize = 6;
 const MAX_LINES: usize = 8;
@@ -24,10 +25,7 @@ pub enum Gist {
 impl Gist {
     /// Also gives what the action's row ought to say, so that the row need not be trusted.
     pub fn derive(canonical: &Canonical, before: &Blobs) -> Result<(Self, Headline, Vec<Flag>)> {
-        let untrusted = |error| problem("no_preview", error);
-        let proposal = canonical.read().map_err(|error| problem("no_preview", error))?;
-        let request = Request::parse(&proposal.kind, &proposal.args).map_err(untrusted)?;
-        let document = Document::of(&request, &proposal, before).map_err(untrusted)?;
+        let (proposal, request, document) = shown::read(canonical, before)?;
         let headline = request.headline(&proposal);
         let flags = flags::flags(&request, &proposal, &headline, before);
         Ok((Self::of(&document), headline, flags))

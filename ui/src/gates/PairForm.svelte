@@ -34,7 +34,7 @@
   }
 </script>
 
-<form class="stack" onsubmit={submit}>
+<form class="stack well" onsubmit={submit}>
   <Field
     label={t("gate-invitation")}
     placeholder={t("gate-invitation-example")}
@@ -79,12 +79,6 @@
 </form>
 
 <style>
-  form {
-    padding: 14px;
-    border-radius: var(--radius-lg);
-    background: var(--surface-sunken);
-  }
-
   .about {
     font-size: var(--text-sm);
   }

@@ -62,7 +62,7 @@
   }
 </script>
 
-<form class="stack" onsubmit={submit} oninput={() => (found = undefined)}>
+<form class="stack well" onsubmit={submit} oninput={() => (found = undefined)}>
   {#if pickFile}
     <Choice
       label={t(`${kind}-sort`)}
@@ -114,12 +114,6 @@
 </form>
 
 <style>
-  form {
-    padding: 14px;
-    border-radius: var(--radius-lg);
-    background: var(--surface-sunken);
-  }
-
   .browse {
     align-self: end;
   }

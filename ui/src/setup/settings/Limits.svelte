@@ -56,7 +56,7 @@
   </button>
 </div>
 {#if draft}
-  <form class="stack" onsubmit={save}>
+  <form class="stack well" onsubmit={save}>
     <label class="choice">
       <input
         type="checkbox"
@@ -101,12 +101,6 @@
   .off {
     color: var(--warning);
     font-weight: 600;
-  }
-
-  form {
-    padding: 14px;
-    border-radius: var(--radius-lg);
-    background: var(--surface-sunken);
   }
 
   .choice {

@@ -34,7 +34,7 @@
   }
 </script>
 
-<form class="stack" onsubmit={save}>
+<form class="stack well" onsubmit={save}>
   <Choice
     label={t("mcp-type")}
     options={["program", "url"] as const}
@@ -79,12 +79,6 @@
 </form>
 
 <style>
-  form {
-    padding: 14px;
-    border-radius: var(--radius-lg);
-    background: var(--surface-sunken);
-  }
-
   p {
     font-size: var(--text-sm);
   }
