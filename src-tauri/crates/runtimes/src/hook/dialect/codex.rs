@@ -10,8 +10,8 @@ use countersign_preview::case::tidy;
 use serde_json::json;
 
 use super::Dialect;
-use crate::connect::read_settings;
 use super::claude::{Claude, shared_handlers};
+use crate::connect::read_settings;
 use crate::hook::entries::{Entry, Invocation};
 use crate::hook::event::{Event, Phase};
 use crate::hook::files::Files;
