@@ -1,7 +1,9 @@
 said-wrong-passphrase = das ist nicht die Passphrase
 said-short-passphrase = eine Passphrase braucht mindestens { $count } Zeichen
-said-no-keyring = der Systemschlüsselbund läuft nicht
-said-keyring-locked = der Systemschlüsselbund ist gesperrt oder verweigert den Zugriff: { $cause }
+said-no-keyring = der Systemschlüsselbund läuft nicht; starten Sie ihn und versuchen Sie es erneut
+said-keyring-locked = der Systemschlüsselbund ist gesperrt oder verweigert den Zugriff ({ $cause }); entsperren Sie ihn und versuchen Sie es erneut
+said-key-lost = Ihr Schlüssel ist nicht mehr im Systemschlüsselbund
+said-key-replaced = der Signaturschlüssel wurde ersetzt; die Anfrage muss neu gestellt werden
 said-not-invitation = das ist keine Einladung: { $cause }
 said-invitation-start = sie muss mit countersign-invitation- beginnen
 said-invitation-cut = sie ist abgeschnitten oder beschädigt; kopieren Sie sie ganz
@@ -72,3 +74,10 @@ said-interrupt-changed = die Unterbrechung hat sich geändert und hat eine neue 
 said-thread-running = der Thread läuft; versuchen Sie es gleich noch einmal
 said-unknown-shape = Es hat keine Form, die Countersign beantworten kann.
 said-portal-refused = das Portal hat abgelehnt: { $words }
+
+## Faults of the database
+
+said-database-locked = die Datenbank des Gates ist gesperrt ({ $detail }); schließen Sie das andere Programm, das hineinschreibt
+said-database-full = die Datenbank des Gates hat keinen Platz ({ $detail }); geben Sie auf ihrem Datenträger Speicher frei
+said-database-damaged = die Datenbank des Gates ist beschädigt ({ $detail }); beenden Sie das Gate und spielen Sie mit `countersign restore` eine Sicherung ein
+said-database-newer = { $path } stammt von einem neueren Countersign; aktualisieren Sie das Programm, um die Datei zu öffnen

@@ -20,6 +20,13 @@ key-passphrase = Passphrase
 key-repeat = Passphrase wiederholen
 key-mismatch = Die beiden Passphrasen sind verschieden.
 key-create = Schlüssel erstellen
+key-replace-start = Schlüssel ersetzen…
+key-replace-title = Signaturschlüssel ersetzen
+key-replace-lead = Tun Sie das nur, wenn sich der alte Schlüssel nicht wiederherstellen lässt. Verlauf und wartende Anfragen bleiben erhalten.
+key-replace-logged = Das Audit-Protokoll hält den alten und den neuen Schlüssel fest.
+key-replace-void = Genehmigungen, die noch kein Agent genutzt hat, verfallen.
+key-replace-review = Ihre Einstellungen und die Richtlinie kommen zur erneuten Genehmigung in den Eingang. Bis dahin kann kein Agent anfragen.
+key-replace = Schlüssel ersetzen
 
 unlock-title = Schlüssel entsperren
 unlock-lead = Bis dahin erreichen Agenten das Gate nicht, und nichts läuft.
@@ -27,6 +34,8 @@ unlock = Entsperren
 
 halt-key_failed = Ihr Schlüssel ist nicht lesbar
 halt-key_failed-lead = Ohne ihn läuft nichts, und es wurde kein neuer erstellt. Wartende Anfragen bleiben erhalten.
+halt-key_lost = Ihr Schlüssel ist verschwunden
+halt-key_lost-lead = Ohne ihn läuft nichts, und es wurde kein neuer erstellt. Stellen Sie ihn aus einer Sicherung wieder her, oder ersetzen Sie ihn. Wenn Sie nicht wissen, warum er fehlt, klären Sie das zuerst.
 halt-gate_failed = Das Gate kann nicht starten
 halt-gate_failed-lead = Agenten erreichen es nicht, und bis es startet, läuft nichts.
 halt-already_running = Countersign läuft bereits
@@ -60,6 +69,10 @@ paused = Pausiert.
 paused-lead = Bis Sie fortsetzen, wird nichts genehmigt oder ausgeführt. Agenten können weiter anfragen, und Sie können weiter verwerfen.
 settings-file-broken = Eine Einstellungs- oder Richtliniendatei lässt sich nicht laden.
 settings-file-broken-lead = Was in Kraft ist, bleibt. Korrigieren Sie die Datei, dann kommt sie als Diff in den Eingang.
+unreviewed = Ihre früheren Einstellungen sind nicht in Kraft.
+unreviewed-lead = Kein Agent kann anfragen, bis Sie sie im Eingang lesen und genehmigen. Wartet dort auch die Richtlinie, genehmigen Sie diese zuerst.
+unnotified = Die letzte Benachrichtigung ließ sich nicht anzeigen.
+unnotified-lead = Anfragen kommen weiterhin hier an. Starten Sie einen Benachrichtigungsdienst, oder erlauben Sie Countersign, ihn zu nutzen.
 quit = Countersign beenden
 quit-about = Beenden stoppt das Gate. Agenten können dann bis zum nächsten Start nicht anfragen. Wartende Anfragen bleiben erhalten.
 

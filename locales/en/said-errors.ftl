@@ -4,8 +4,10 @@
 
 said-wrong-passphrase = that is not the passphrase
 said-short-passphrase = a passphrase needs at least { $count } characters
-said-no-keyring = the system keyring is not running
-said-keyring-locked = the system keyring is locked or refused access: { $cause }
+said-no-keyring = the system keyring is not running; start it and try again
+said-keyring-locked = the system keyring is locked or refused access ({ $cause }); unlock it and try again
+said-key-lost = the operator key is no longer in the system keyring
+said-key-replaced = the operator's key was replaced; ask again
 said-not-invitation = this is not an invitation: { $cause }
 said-invitation-start = it must begin with countersign-invitation-
 said-invitation-cut = it is cut short or damaged; copy all of it
@@ -82,3 +84,10 @@ said-interrupt-changed = the interrupt has changed, and has a new card
 said-thread-running = its thread is running; try again in a moment
 said-unknown-shape = It is in none of the shapes that Countersign can answer.
 said-portal-refused = the portal refused: { $words }
+
+## Faults of the database
+
+said-database-locked = the gate's database cannot be used: { $detail }; close the other program that is writing to it
+said-database-full = the gate's database cannot be used: { $detail }; free some space on its disk
+said-database-damaged = the gate's database is damaged: { $detail }; stop the gate, and put a backup in its place with `countersign restore`
+said-database-newer = { $path } was written by a newer Countersign; upgrade to open it

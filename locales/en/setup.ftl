@@ -22,6 +22,13 @@ key-passphrase = Passphrase
 key-repeat = Passphrase again
 key-mismatch = The two passphrases differ.
 key-create = Create key
+key-replace-start = Replace the key…
+key-replace-title = Replace your signing key
+key-replace-lead = Do this only if the old key cannot be put back. Your history and waiting requests are kept.
+key-replace-logged = The audit log records the old key and the new one.
+key-replace-void = Approvals that no agent has used yet become void.
+key-replace-review = Your settings and policy come to the inbox for you to approve again. Until then, no agent can ask.
+key-replace = Replace key
 
 unlock-title = Unlock your key
 unlock-lead = Until you do, agents cannot reach the gate and nothing runs.
@@ -29,6 +36,8 @@ unlock = Unlock
 
 halt-key_failed = Your key cannot be read
 halt-key_failed-lead = Nothing runs without it, and no new key has been made. Waiting requests are kept.
+halt-key_lost = Your key is gone
+halt-key_lost-lead = Nothing runs without it, and no new key has been made. Put it back from a backup and retry, or replace it. If you do not know why it is gone, find that out first.
 halt-gate_failed = The gate cannot start
 halt-gate_failed-lead = Agents cannot reach it, and nothing runs until it does.
 halt-already_running = Countersign is already running
@@ -62,6 +71,10 @@ paused = Paused.
 paused-lead = Nothing can be approved or run until you resume. Agents can still ask, and you can still discard.
 settings-file-broken = A settings or policy file does not load.
 settings-file-broken-lead = What is in force has not changed. Correct the file, and it arrives in the inbox as a diff.
+unreviewed = Your earlier settings are not in force.
+unreviewed-lead = No agent can ask until you read and approve them in the inbox. If the policy waits there too, approve it first.
+unnotified = The last notification could not be shown.
+unnotified-lead = Requests still arrive here. Start a notification service, or allow Countersign to use it.
 quit = Quit Countersign
 quit-about = Quitting stops the gate, so agents cannot ask until you start it again. Waiting requests are kept.
 

@@ -1,7 +1,9 @@
 said-wrong-passphrase = la passphrase non è corretta
 said-short-passphrase = una passphrase deve avere almeno { $count } caratteri
-said-no-keyring = il portachiavi di sistema non è attivo
-said-keyring-locked = il portachiavi di sistema è bloccato o ha negato l’accesso: { $cause }
+said-no-keyring = il portachiavi di sistema non è attivo; avvialo e riprova
+said-keyring-locked = il portachiavi di sistema è bloccato o ha negato l’accesso ({ $cause }); sbloccalo e riprova
+said-key-lost = la tua chiave non è più nel portachiavi di sistema
+said-key-replaced = la chiave di firma è stata sostituita; la richiesta va ripetuta
 said-not-invitation = questo non è un invito: { $cause }
 said-invitation-start = deve iniziare con countersign-invitation-
 said-invitation-cut = è troncato o danneggiato; copialo per intero
@@ -72,3 +74,10 @@ said-interrupt-changed = l’interruzione è cambiata e ha una nuova scheda
 said-thread-running = il suo thread è in esecuzione; riprova tra poco
 said-unknown-shape = Non ha una forma a cui Countersign sappia rispondere.
 said-portal-refused = il portale ha rifiutato: { $words }
+
+## Faults of the database
+
+said-database-locked = il database del gate è bloccato ({ $detail }); chiudi l’altro programma che vi sta scrivendo
+said-database-full = il database del gate non ha spazio ({ $detail }); liberane sul suo disco
+said-database-damaged = il database del gate è danneggiato ({ $detail }); ferma il gate e ripristina un backup con `countersign restore`
+said-database-newer = { $path } è stato scritto da un Countersign più recente; aggiorna il programma per aprirlo

@@ -20,6 +20,13 @@ key-passphrase = Passphrase
 key-repeat = Ripeti la passphrase
 key-mismatch = Le due passphrase sono diverse.
 key-create = Crea la chiave
+key-replace-start = Sostituisci la chiave…
+key-replace-title = Sostituisci la tua chiave di firma
+key-replace-lead = Fallo solo se la vecchia chiave non si può ripristinare. La cronologia e le richieste in attesa sono conservate.
+key-replace-logged = Il registro di audit annota la vecchia chiave e la nuova.
+key-replace-void = Le approvazioni che nessun agente ha ancora usato decadono.
+key-replace-review = Le impostazioni e la policy arrivano tra le richieste, da approvare di nuovo. Fino ad allora nessun agente può chiedere.
+key-replace = Sostituisci la chiave
 
 unlock-title = Sblocca la tua chiave
 unlock-lead = Fino ad allora gli agenti non raggiungono il gate e nulla viene eseguito.
@@ -27,6 +34,8 @@ unlock = Sblocca
 
 halt-key_failed = Impossibile leggere la tua chiave
 halt-key_failed-lead = Senza di essa nulla viene eseguito, e non ne è stata creata una nuova. Le richieste in attesa sono conservate.
+halt-key_lost = La tua chiave non c’è più
+halt-key_lost-lead = Senza di essa nulla viene eseguito, e non ne è stata creata una nuova. Ripristinala da un backup e riprova, oppure sostituiscila. Se non sai perché manca, scoprilo prima.
 halt-gate_failed = Il gate non si avvia
 halt-gate_failed-lead = Gli agenti non lo raggiungono, e nulla viene eseguito finché non parte.
 halt-already_running = Countersign è già in esecuzione
@@ -60,6 +69,10 @@ paused = In pausa.
 paused-lead = Nulla può essere approvato o eseguito finché non riprendi. Gli agenti possono ancora chiedere, e tu puoi ancora scartare.
 settings-file-broken = Un file di impostazioni o di policy non si carica.
 settings-file-broken-lead = Ciò che è in vigore non è cambiato. Correggi il file e arriverà tra le richieste come diff.
+unreviewed = Le impostazioni precedenti non sono in vigore.
+unreviewed-lead = Nessun agente può chiedere finché non le leggi e le approvi tra le richieste. Se è in attesa anche la policy, approvala per prima.
+unnotified = Non è stato possibile mostrare l’ultima notifica.
+unnotified-lead = Le richieste arrivano comunque qui. Avvia un servizio di notifiche, o consenti a Countersign di usarlo.
 quit = Esci da Countersign
 quit-about = Uscendo fermi il gate, e gli agenti non possono chiedere finché non lo riavvii. Le richieste in attesa sono conservate.
 

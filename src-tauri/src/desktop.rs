@@ -3,7 +3,7 @@
 use std::sync::{Arc, RwLock};
 
 use countersign_client::home::Home;
-use countersign_client::keystore::{self, KeyError, Keystore, Place};
+use countersign_client::keystore::{self, KeyError, Keystore, Stored};
 use countersign_client::signer::Signer;
 use countersign_core::api::Problem;
 use countersign_demo::Chapter;
@@ -14,7 +14,7 @@ use ts_rs::TS;
 
 use crate::demo::Demo;
 use crate::preferences::Preferences;
-use crate::problem::{NO_KEYRING, Result, blocking, key_problem, problem};
+use crate::problem::{Result, blocking, key_problem, problem};
 use crate::session::{Session, Setup};
 use crate::{listener, strings};
 
@@ -26,6 +26,7 @@ pub enum Launch {
     NewKey { has_keyring: bool },
     Locked,
     KeyFailed { problem: Problem },
+    KeyLost { problem: Problem, has_keyring: bool },
     GateFailed { problem: Problem },
     Ready { setup: Setup, demo: bool },
 }
@@ -97,12 +98,7 @@ impl Desktop {
 
     pub async fn retry(&self) -> Launch {
         let mut progress = self.progress.lock().await;
-        // The keyring library looks for a keyring only once in a process.
-        if let Some(Launch::KeyFailed { problem }) = progress.halted_at.take()
-            && problem.code == NO_KEYRING
-        {
-            self.app.request_restart();
-        }
+        progress.halted_at = None;
         self.advance(&mut progress).await
     }
 
@@ -112,6 +108,9 @@ impl Desktop {
         obtain: impl FnOnce(Keystore, &str) -> std::result::Result<Signer, KeyError> + Send + 'static,
     ) -> Result<Launch> {
         let mut progress = self.progress.lock().await;
+        if self.session().is_ok() {
+            return Err(problem("key", "the gate is already running with its key"));
+        }
         let keystore = Keystore::new(self.home.clone());
         let signer = blocking(|| obtain(keystore, &account_name()).map_err(key_problem)).await?;
         *progress = Progress { signer: Some(signer), halted_at: None };
@@ -164,10 +163,15 @@ impl Desktop {
     async fn stored_key(&self) -> std::result::Result<Signer, Launch> {
         let keystore = Keystore::new(self.home.clone());
         let found = blocking(move || {
-            Ok(match keystore.place().map_err(key_problem)? {
-                None => Err(Launch::NewKey { has_keyring: keystore::has_keyring() }),
-                Some(Place::File) => Err(Launch::Locked),
-                Some(Place::Keyring) => Ok(keystore.open_keyring().map_err(key_problem)?),
+            Ok(match keystore.stored() {
+                Ok(Stored::Nothing) => Err(Launch::NewKey { has_keyring: keystore::has_keyring() }),
+                Ok(Stored::Sealed) => Err(Launch::Locked),
+                Ok(Stored::Open(signer)) => Ok(*signer),
+                Err(error) if error.is_loss() => Err(Launch::KeyLost {
+                    problem: key_problem(error),
+                    has_keyring: keystore::has_keyring(),
+                }),
+                Err(error) => return Err(key_problem(error)),
             })
         });
         found.await.map_err(|problem| Launch::KeyFailed { problem })?

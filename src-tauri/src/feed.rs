@@ -150,6 +150,7 @@ pub async fn settings(
     mut policy: watch::Receiver<Arc<Policy>>,
     mut outages: watch::Receiver<Vec<Outage>>,
     mut file_problem: watch::Receiver<Option<String>>,
+    mut unnotified: watch::Receiver<bool>,
 ) {
     loop {
         tokio::select! {
@@ -157,6 +158,7 @@ pub async fn settings(
             Ok(()) = policy.changed() => {}
             Ok(()) = outages.changed() => {}
             Ok(()) = file_problem.changed() => {}
+            Ok(()) = unnotified.changed() => {}
             else => return,
         }
         window::tell(&app, WindowEvent::SettingsChanged);

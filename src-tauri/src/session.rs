@@ -1,5 +1,6 @@
 //! The embedded gate while it runs, with the key that decides for it.
 
+use std::fs;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -38,6 +39,9 @@ pub struct Session {
     pub planned: Planned,
     pub reviewed: Reviewed,
     moved_from: Option<String>,
+    /// The settings that stand in for earlier ones, which are still to be approved.
+    stopgap: Option<Arc<Settings>>,
+    unnotified: watch::Receiver<bool>,
     file_problem: watch::Receiver<Option<String>>,
     stopping: watch::Sender<bool>,
     tasks: Mutex<JoinSet<()>>,
@@ -52,6 +56,10 @@ pub struct Setup {
     workspaces: Vec<String>,
     agents: Vec<String>,
     paused: bool,
+    /// After a new key or database, the earlier settings wait in the inbox.
+    unreviewed: bool,
+    /// The last notification could not be shown.
+    unnotified: bool,
     /// Why the settings or policy file, as edited on disk, does not load.
     file_problem: Option<String>,
     outages: Vec<Outage>,
@@ -64,18 +72,26 @@ impl Session {
             OperatorSettings { name: signer.name.clone(), public_key: signer.key.public() };
         // The gate's lock comes first, so that a second launch leaves the saved URL alone.
         let gate = Gate::open(Options::new(home.clone(), Source::Signed(operator))).await?;
-        let Listening { listener, url, moved_from } = match listener::listen(&home, port).await {
+        let opening = async {
+            gate.enrol(&signer).await?;
+            let listening = listener::listen(&home, port).await;
+            listening
+                .map_err(|error| problem("listen", format!("cannot listen for agents: {error}")))
+        };
+        let Listening { listener, url, moved_from } = match opening.await {
             Ok(listening) => listening,
-            Err(error) => {
+            Err(problem) => {
                 gate.close().await;
-                return Err(problem("listen", format!("cannot listen for agents: {error}")));
+                return Err(problem);
             }
         };
+        let stopgap = Some(gate.settings()).filter(|it| has_agents_only_on_disk(it, &home));
 
         let stopping = watch::Sender::new(false);
         let mut tasks = JoinSet::new();
         let (notifier, notifying) = notifications::start(app.clone());
         tasks.spawn(notifying);
+        let unnotified = notifier.watch_failing();
         let changes = gate.changes(gate.head().seq);
         let (changed, recount) = watch::channel(());
         let file_problem = gate.watch_settings_file(signer.clone());
@@ -85,6 +101,7 @@ impl Session {
             gate.watch_policy(),
             gate.watch_health(),
             file_problem.clone(),
+            unnotified.clone(),
         );
         tasks.spawn(until(stopped(&stopping), settings));
         let feed = Feed { app: app.clone(), notifier, tray: changed };
@@ -107,6 +124,8 @@ impl Session {
             url,
             home,
             moved_from,
+            stopgap,
+            unnotified,
             file_problem,
             stopping,
             shown: Shown::default(),
@@ -142,6 +161,8 @@ impl Session {
             workspaces: settings.workspaces.iter().map(|path| path.display().to_string()).collect(),
             agents: settings.agents.iter().map(|agent| agent.name.clone()).collect(),
             paused: settings.paused,
+            unreviewed: self.stopgap.as_ref().is_some_and(|it| Arc::ptr_eq(it, &settings)),
+            unnotified: *self.unnotified.borrow(),
             file_problem: self.file_problem.borrow().as_deref().map(text::plain),
             outages: self.gates.outages(),
             gates: self.gates.remotes().iter().map(|remote| remote.view()).collect(),
@@ -152,6 +173,12 @@ impl Session {
         self.gate.edit_settings(&self.signer, edit).await?;
         Ok(self.setup())
     }
+}
+
+fn has_agents_only_on_disk(in_force: &Settings, home: &Home) -> bool {
+    let has_any = |it: &Settings| !it.agents.is_empty() || !it.connectors.is_empty();
+    let on_disk = || Settings::from_yaml(&fs::read_to_string(home.settings()).ok()?).ok();
+    !has_any(in_force) && on_disk().is_some_and(|it| has_any(&it))
 }
 
 fn stopped(stopping: &watch::Sender<bool>) -> impl Future<Output = ()> + use<> {

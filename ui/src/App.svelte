@@ -20,6 +20,8 @@
   let slow = $state(false);
   let launch = $state<Launch>();
   let firstRun = $state(false);
+  /** The operator has asked for a key in place of a lost one. */
+  let replacing = $state(false);
   /** The first run was left for the settings of gates. */
   let pairing = $state(false);
   /** A notification that was clicked before the inbox was on screen. */
@@ -33,7 +35,11 @@
 
   function onlaunch(next: Launch) {
     launch = next;
-    firstRun = next.step === "ready" && next.setup.agents.length + next.setup.gates.length === 0;
+    replacing = false;
+    firstRun =
+      next.step === "ready" &&
+      !next.setup.unreviewed &&
+      next.setup.agents.length + next.setup.gates.length === 0;
   }
 
   onMount(() => {
@@ -87,8 +93,15 @@
   <NewKey hasKeyring={launch.has_keyring} {onlaunch} />
 {:else if launch?.step === "locked"}
   <Unlock {onlaunch} />
+{:else if launch?.step === "key_lost" && replacing}
+  <NewKey hasKeyring={launch.has_keyring} {onlaunch} oncancel={() => (replacing = false)} />
 {:else if launch}
-  <Halted at={launch.step} problem={launch.problem} {onlaunch} />
+  <Halted
+    at={launch.step}
+    problem={launch.problem}
+    {onlaunch}
+    onreplace={() => (replacing = true)}
+  />
 {:else if starting.problem}
   <Halted at="gate_failed" problem={starting.problem} {onlaunch} />
 {:else if slow}

@@ -29,6 +29,14 @@ pub async fn create_key(desktop: State<'_, Desktop>, passphrase: Option<String>)
 }
 
 #[tauri::command]
+pub async fn replace_key(
+    desktop: State<'_, Desktop>,
+    passphrase: Option<String>,
+) -> Result<Launch> {
+    desktop.launch_with_key(|keystore, _| keystore.replace_lost(passphrase.map(Into::into))).await
+}
+
+#[tauri::command]
 pub async fn unlock(desktop: State<'_, Desktop>, passphrase: String) -> Result<Launch> {
     desktop.launch_with_key(|keystore, name| keystore.unlock(name, passphrase.into())).await
 }

@@ -43,6 +43,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         launch::launch,
         launch::retry_launch,
         launch::create_key,
+        launch::replace_key,
         launch::unlock,
         kept::kept,
         kept::keep,

@@ -6,6 +6,8 @@ mod board;
 mod system;
 
 use std::collections::HashMap;
+use std::fmt::Display;
+use std::mem;
 use std::time::Duration;
 
 use board::{Board, Key, Notice};
@@ -29,7 +31,7 @@ const CLOCK_CHECK: Duration = Duration::from_secs(15);
 
 /// Dropping the last one withdraws every notification.
 #[derive(Clone)]
-pub struct Notifier(mpsc::UnboundedSender<News>);
+pub struct Notifier(mpsc::UnboundedSender<News>, watch::Receiver<bool>);
 
 enum News {
     Changed(Box<Action>),
@@ -37,6 +39,11 @@ enum News {
 }
 
 impl Notifier {
+    /// Whether the last notification could not be shown.
+    pub fn watch_failing(&self) -> watch::Receiver<bool> {
+        self.1.clone()
+    }
+
     pub fn changed(&self, action: Action) {
         let _ = self.0.send(News::Changed(Box::new(action)));
     }
@@ -49,18 +56,18 @@ impl Notifier {
 
 enum Ending {
     Clicked,
-    /// Dismissed or withdrawn, or there is no daemon to show it.
+    /// Dismissed or withdrawn, or it cannot be shown.
     Gone,
 }
 
 pub fn start(app: AppHandle) -> (Notifier, impl Future<Output = ()>) {
     let (sender, changes) = mpsc::unbounded_channel();
-    (Notifier(sender), run(app, changes))
+    let live = Live::default();
+    (Notifier(sender, live.failing.0.subscribe()), run(app, changes, live))
 }
 
-async fn run(app: AppHandle, mut changes: mpsc::UnboundedReceiver<News>) {
+async fn run(app: AppHandle, mut changes: mpsc::UnboundedReceiver<News>, mut live: Live) {
     let mut board = Board::default();
-    let mut live = Live::default();
     let mut due = None;
     let mut choices = app.state::<Preferences>().subscribe();
     let mut explaining = app.state::<Desktop>().explaining.subscribe();
@@ -112,6 +119,21 @@ fn is_quiet(choices: &watch::Receiver<Choices>) -> bool {
 struct Live {
     notices: HashMap<Key, watch::Sender<Notice>>,
     endings: FuturesUnordered<BoxFuture<'static, (Key, Ending)>>,
+    failing: Failing,
+}
+
+#[derive(Clone, Default)]
+struct Failing(watch::Sender<bool>);
+
+impl Failing {
+    fn because(&self, error: impl Display) {
+        tracing::warn!("cannot show a notification: {error}");
+        self.0.send_if_modified(|failing| !mem::replace(failing, true));
+    }
+
+    fn no_longer(&self) {
+        self.0.send_if_modified(mem::take);
+    }
 }
 
 impl Live {
@@ -125,7 +147,7 @@ impl Live {
                     let (sender, receiver) = watch::channel(notice);
                     self.notices.insert(key.clone(), sender);
                     // The library panics if the bus goes away. That must end only this one.
-                    let task = tokio::spawn(system::show(receiver));
+                    let task = tokio::spawn(system::show(receiver, self.failing.clone()));
                     self.endings
                         .push(Box::pin(async { (key, task.await.unwrap_or(Ending::Gone)) }));
                 }

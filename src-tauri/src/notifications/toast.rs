@@ -3,7 +3,7 @@
 use notify_rust::{Notification, NotificationResponse};
 use tokio::sync::{Semaphore, oneshot, watch};
 
-use super::{Ending, Notice, notification};
+use super::{Ending, Failing, Notice, notification};
 
 /// The `identifier` of tauri.conf.json, under which the installer registers the app.
 const APP: &str = "app.countersign.desktop";
@@ -11,21 +11,24 @@ const APP: &str = "app.countersign.desktop";
 /// Waiting for a click holds a thread. Past this many, a notification is shown and not followed.
 static WAITERS: Semaphore = Semaphore::const_new(8);
 
-pub async fn show(mut notice: watch::Receiver<Notice>) -> Ending {
+pub async fn show(mut notice: watch::Receiver<Notice>, failing: Failing) -> Ending {
     let Notice { title, body } = notice.borrow_and_update().clone();
     let (clicked, click) = oneshot::channel();
     let waiter = WAITERS.try_acquire();
-    std::thread::spawn(move || match as_this_app().summary(&title).body(&body).show() {
-        // On Windows, `wait_for_action` takes a click on the text for a dismissal.
-        Ok(handle) if waiter.is_ok() => {
+    std::thread::spawn(move || {
+        let handle = match as_this_app().summary(&title).body(&body).show() {
+            Ok(handle) => handle,
+            Err(error) => return failing.because(error),
+        };
+        failing.no_longer();
+        if waiter.is_ok() {
+            // On Windows, `wait_for_action` takes a click on the text for a dismissal.
             let _ = handle.wait_for_response(|response: &NotificationResponse| {
                 if !matches!(response, NotificationResponse::Closed(_)) {
                     let _ = clicked.send(());
                 }
             });
         }
-        Ok(_) => {}
-        Err(error) => tracing::warn!("cannot show a notification: {error}"),
     });
     tokio::select! {
         Ok(()) = click => Ending::Clicked,

@@ -5,4 +5,4 @@ import type { Setup } from "./Setup";
 /**
  * How far start-up has come, and so which screen the window shows.
  */
-export type Launch = { "step": "new_key", has_keyring: boolean, } | { "step": "locked" } | { "step": "key_failed", problem: Problem, } | { "step": "gate_failed", problem: Problem, } | { "step": "ready", setup: Setup, demo: boolean, };
+export type Launch = { "step": "new_key", has_keyring: boolean, } | { "step": "locked" } | { "step": "key_failed", problem: Problem, } | { "step": "key_lost", problem: Problem, has_keyring: boolean, } | { "step": "gate_failed", problem: Problem, } | { "step": "ready", setup: Setup, demo: boolean, };

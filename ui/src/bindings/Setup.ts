@@ -7,6 +7,14 @@ import type { Outage } from "./Outage";
  */
 export type Setup = { url: string, moved_from: string | null, workspaces: Array<string>, agents: Array<string>, paused: boolean, 
 /**
+ * After a new key or database, the earlier settings wait in the inbox.
+ */
+unreviewed: boolean, 
+/**
+ * The last notification could not be shown.
+ */
+unnotified: boolean, 
+/**
  * Why the settings or policy file, as edited on disk, does not load.
  */
 file_problem: string | null, outages: Array<Outage>, gates: Array<GateView>, };

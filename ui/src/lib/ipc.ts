@@ -89,6 +89,8 @@ export const launch = () => invoke<Launch>("launch");
 export const retryLaunch = () => invoke<Launch>("retry_launch");
 export const createKey = (passphrase: string | null) =>
   invoke<Launch>("create_key", { passphrase });
+export const replaceKey = (passphrase: string | null) =>
+  invoke<Launch>("replace_key", { passphrase });
 export const unlock = (passphrase: string) => invoke<Launch>("unlock", { passphrase });
 export const kept = () => invoke<Record<string, string>>("kept");
 export const keep = (key: string, json: string | null) => invoke<null>("keep", { key, json });

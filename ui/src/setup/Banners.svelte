@@ -1,7 +1,9 @@
 <!-- What holds for the whole app, above every screen of a running gate. -->
 <script lang="ts">
+  import BellOff from "@lucide/svelte/icons/bell-off";
   import CirclePause from "@lucide/svelte/icons/circle-pause";
   import FileExclamationPoint from "@lucide/svelte/icons/file-exclamation-point";
+  import KeyRound from "@lucide/svelte/icons/key-round";
   import type { Setup } from "../bindings/Setup";
   import { Call } from "../lib/call.svelte";
   import { t } from "../lib/i18n";
@@ -36,6 +38,18 @@
       </div>
     </div>
   {/if}
+  {#if setup.unreviewed}
+    <div class="banner line notice tone-warning" data-testid="unreviewed">
+      <KeyRound size={18} />
+      <p class="grow"><strong>{t("unreviewed")}</strong> {t("unreviewed-lead")}</p>
+    </div>
+  {/if}
+  {#if setup.unnotified}
+    <div class="banner line notice tone-warning" data-testid="unnotified">
+      <BellOff size={18} />
+      <p class="grow"><strong>{t("unnotified")}</strong> {t("unnotified-lead")}</p>
+    </div>
+  {/if}
   <ErrorNote problem={pausing.problem} />
 </section>
 
@@ -65,6 +79,11 @@
 
   .paused .button:hover:enabled {
     background: #4d3a0c;
+  }
+
+  .notice {
+    border-bottom: 1px solid var(--border);
+    background: var(--tone-soft);
   }
 
   .problem {

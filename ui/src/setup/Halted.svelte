@@ -8,12 +8,13 @@
   import Page from "./Page.svelte";
 
   interface Props {
-    at: "key_failed" | "gate_failed";
+    at: "key_failed" | "key_lost" | "gate_failed";
     problem: Problem;
     onlaunch: (next: Launch) => void;
+    onreplace?: () => void;
   }
 
-  let { at, problem, onlaunch }: Props = $props();
+  let { at, problem, onlaunch, onreplace }: Props = $props();
 
   const cause = $derived(problem.code === "already_running" ? problem.code : at);
   const call = new Call();
@@ -22,9 +23,9 @@
 <Page title={t(`halt-${cause}`)} lead={t(`halt-${cause}-lead`)}>
   <ErrorNote
     problem={call.problem ?? problem}
-    testid={at === "key_failed" ? "key-error" : "error"}
+    testid={at === "gate_failed" ? "error" : "key-error"}
   />
-  <div>
+  <div class="line">
     <button
       class="button primary"
       disabled={call.busy}
@@ -33,5 +34,10 @@
     >
       {t("retry")}
     </button>
+    {#if at === "key_lost"}
+      <button class="button" disabled={call.busy} data-testid="replace-key" onclick={onreplace}>
+        {t("key-replace-start")}
+      </button>
+    {/if}
   </div>
 </Page>

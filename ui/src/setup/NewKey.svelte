@@ -7,8 +7,16 @@
   import ErrorNote from "../widgets/ErrorNote.svelte";
   import Page from "./Page.svelte";
 
-  let { hasKeyring, onlaunch }: { hasKeyring: boolean; onlaunch: (next: Launch) => void } =
-    $props();
+  interface Props {
+    hasKeyring: boolean;
+    onlaunch: (next: Launch) => void;
+    /** Given when the key takes the place of a lost one. */
+    oncancel?: () => void;
+  }
+
+  const CONSEQUENCES = ["logged", "void", "review"];
+
+  let { hasKeyring, onlaunch, oncancel }: Props = $props();
 
   let inKeyring = $derived(hasKeyring);
   let passphrase = $state("");
@@ -20,13 +28,23 @@
     if (!inKeyring && passphrase !== repeated) {
       call.problem = { code: "mismatch", message: t("key-mismatch") };
     } else {
-      void call.run(() => ipc.createKey(inKeyring ? null : passphrase).then(onlaunch));
+      const make = oncancel ? ipc.replaceKey : ipc.createKey;
+      void call.run(() => make(inKeyring ? null : passphrase).then(onlaunch));
     }
   }
 </script>
 
-<Page step="key" title={t("key-title")} lead={t("key-lead")}>
+<Page
+  step={oncancel ? undefined : "key"}
+  title={t(oncancel ? "key-replace-title" : "key-title")}
+  lead={t(oncancel ? "key-replace-lead" : "key-lead")}
+>
   <form class="stack" onsubmit={create}>
+    {#if oncancel}
+      <ul>
+        {#each CONSEQUENCES as name (name)}<li>{t(`key-replace-${name}`)}</li>{/each}
+      </ul>
+    {/if}
     {#if inKeyring}
       <p>{t("key-in-keyring")}</p>
     {:else}
@@ -54,18 +72,29 @@
     <ErrorNote problem={call.problem} testid="key-error" />
     <div class="line">
       <button class="button primary" disabled={call.busy} data-testid="setup-create-key">
-        {t("key-create")}
+        {t(oncancel ? "key-replace" : "key-create")}
       </button>
       {#if hasKeyring}
         <button class="button quiet" type="button" onclick={() => (inKeyring = !inKeyring)}>
           {t(inKeyring ? "key-use-passphrase" : "key-use-keyring")}
         </button>
       {/if}
+      {#if oncancel}
+        <button class="button quiet" type="button" onclick={oncancel}>{t("cancel")}</button>
+      {/if}
     </div>
   </form>
 </Page>
 
 <style>
+  ul {
+    display: grid;
+    gap: 6px;
+    margin: 0;
+    padding-left: 20px;
+    list-style: disc;
+  }
+
   label {
     display: grid;
     gap: 4px;

@@ -10,6 +10,7 @@ use countersign_core::{PublicKey, SigningKey};
 use serde::{Deserialize, Serialize};
 use tokio::sync::Mutex;
 
+use crate::store::Location;
 use crate::store::sql::Db;
 use crate::{Code, Error, Result, blocking, store};
 
@@ -90,6 +91,32 @@ impl Anchor {
             Err(error) => tracing::warn!("the audit head was not saved: {error}"),
         }
     }
+}
+
+/// Asked before SQLite opens the file, which would discard the write-ahead log of an empty one.
+pub fn check_not_gone(home: &Home, location: &Location) -> Result<()> {
+    match std::fs::metadata(home.database()) {
+        Ok(file) if file.len() > 0 => Ok(()),
+        _ => check_none_saved(home, location),
+    }
+}
+
+/// A head that was left behind shows that the home's own database is lost, and not new.
+pub fn check_none_saved(home: &Home, location: &Location) -> Result<()> {
+    if !matches!(location, Location::File(path) if *path == home.database()) {
+        return Ok(());
+    }
+    let is_head = |name: &String| name.starts_with("head-") && name.ends_with(".json");
+    let files = std::fs::read_dir(home.path()).into_iter().flatten().flatten();
+    let Some(head) = files.filter_map(|file| file.file_name().into_string().ok()).find(is_head)
+    else {
+        return Ok(());
+    };
+    Err(Code::Tampered.because(format!(
+        "{location} is missing or empty, but {head} beside it shows that there was a history. Put \
+         a backup in its place with `countersign restore`, or give --database if it is elsewhere. \
+         To start without it, move head-*.json and gate.db* out of that folder"
+    )))
 }
 
 fn write(path: &Path, key: &SigningKey, head: Head) -> Result<()> {

@@ -6,7 +6,7 @@ use countersign_client::home::Home;
 use countersign_core::audit::{self, Head, Verified, Verifier};
 use futures_util::TryStreamExt;
 
-use crate::anchor::SavedHead;
+use crate::anchor::{self, SavedHead};
 use crate::store::sql::{self, Readers};
 use crate::store::{self, Location};
 use crate::{Code, Gate, Result};
@@ -25,6 +25,7 @@ impl Gate {
 impl Log {
     pub async fn open(home: &Home, database: Option<&str>) -> Result<Self> {
         let location = store::locate(home, database)?;
+        anchor::check_not_gone(home, &location)?;
         let is_there = match &location {
             Location::File(path) => path.exists(),
             Location::Postgres(server) => server.has_a_log().await?,
@@ -37,7 +38,9 @@ impl Log {
                 Location::Postgres(_) => format!("no gate has used {location}"),
             }));
         }
-        Ok(Self::at(home, &location))
+        let log = Self::at(home, &location);
+        store::check_not_newer(&location, &log.readers).await?;
+        Ok(log)
     }
 
     pub(crate) fn at(home: &Home, location: &Location) -> Self {

@@ -1,6 +1,7 @@
 //! Why the gate did not do what was asked: a code to branch on and a sentence that names the cause.
 
 use std::fmt::Display;
+use std::io::ErrorKind;
 use std::path::Path;
 
 use countersign_core::api::Problem;
@@ -17,6 +18,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     pub(crate) code: Code,
     message: String,
+    /// The database file is broken, which waiting does not mend.
+    pub(crate) is_damage: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumIter, strum::IntoStaticStr)]
@@ -73,7 +76,7 @@ pub enum Code {
 
 impl Code {
     pub fn because(self, message: impl Display) -> Error {
-        Error { code: self, message: text::without_errno(&message.to_string()) }
+        Error { code: self, message: text::without_errno(&message.to_string()), is_damage: false }
     }
 }
 
@@ -83,7 +86,11 @@ impl Error {
     }
 
     pub(crate) fn own_file(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
-        move |error| Code::Storage.because(format!("cannot use {}: {error}", path.display()))
+        move |error| {
+            let is_full = matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded);
+            let remedy = if is_full { "; free some space on its disk" } else { "" };
+            Code::Storage.because(format!("cannot use {}: {error}{remedy}", path.display()))
+        }
     }
 }
 
@@ -96,8 +103,41 @@ impl From<Error> for Problem {
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
         let cause = error.as_database_error().map_or(error.to_string(), |db| db.message().into());
-        Code::Storage.because(format!("the gate's database cannot be used: {cause}"))
+        let code = sqlite_code(&error);
+        let is_damage = matches!(code, Some(CORRUPT | NOTADB));
+        let remedy = match code {
+            Some(BUSY) => "; close the other program that is writing to it",
+            Some(FULL) => "; free some space on its disk",
+            Some(IOERR | CANTOPEN | READONLY) => {
+                "; check that its disk has room and can be written"
+            }
+            _ if is_damage => {
+                "; stop the gate, and put a backup in its place with `countersign restore`"
+            }
+            _ => "",
+        };
+        let state = if is_damage { "is damaged" } else { "cannot be used" };
+        Self {
+            is_damage,
+            ..Code::Storage.because(format!("the gate's database {state}: {cause}{remedy}"))
+        }
     }
+}
+
+// SQLite's primary result codes.
+const BUSY: u8 = 5;
+const READONLY: u8 = 8;
+const IOERR: u8 = 10;
+const CORRUPT: u8 = 11;
+const FULL: u8 = 13;
+const CANTOPEN: u8 = 14;
+const NOTADB: u8 = 26;
+
+fn sqlite_code(error: &sqlx::Error) -> Option<u8> {
+    let error = error.as_database_error()?;
+    error.try_downcast_ref::<sqlx::sqlite::SqliteError>()?;
+    let extended: u32 = error.code()?.parse().ok()?;
+    Some(extended.to_le_bytes()[0])
 }
 
 impl From<JsonError> for Error {

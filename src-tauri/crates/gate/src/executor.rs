@@ -5,7 +5,6 @@
 
 use std::time::Duration;
 
-use countersign_client::system;
 use countersign_core::audit::Record;
 use countersign_core::lifecycle::{Ending, Event, Verdict};
 use countersign_core::mark::{self, Decision, Subject, VerifiedMark};
@@ -49,7 +48,8 @@ impl Gate {
         let Stored { action, canonical, site, .. } = stored;
         let settings = self.settings();
         let key_of = |name: &str| settings.operator_key(name);
-        let mark = mark::verify(token, key_of, self.subject(&action), system::now())?;
+        let mark = mark::verify(token, key_of, self.subject(&action), self.0.clock.now())?;
+        self.check_not_revived(mark.claims())?;
         let (store, offer) = (&self.0.store, Offer::new(&mark, self.info().public_key));
         if mark.claims().decision == Decision::Discard {
             let step = Step {

@@ -14,9 +14,10 @@ use countersign_core::audit::{GENESIS, Head, Record};
 use countersign_core::{SigningKey, Time};
 use tokio::sync::{RwLock, watch};
 
-use crate::anchor::{Anchor, SavedHead};
+use crate::anchor::{self, Anchor, SavedHead};
 use crate::backends::Backends;
 use crate::calls::Presence;
+use crate::clock::Clock;
 use crate::cluster::Cluster;
 use crate::connectors::Connectors;
 use crate::policy::InForce;
@@ -61,6 +62,7 @@ pub(crate) struct Shared {
     /// When each agent last called, since the gate opened.
     pub seen: Mutex<HashMap<String, Time>>,
     pub outages: watch::Sender<Vec<Outage>>,
+    pub clock: Clock,
     pub presence: Presence,
     pub cluster: Cluster,
     pub connectors: Connectors,
@@ -81,14 +83,18 @@ impl Gate {
         home.create().map_err(Error::own_file(home.path()))?;
         home.remove_unfinished_files();
         let location = store::locate(&home, database.as_deref())?;
+        anchor::check_not_gone(&home, &location)?;
         let mut database = Database::open(&location).await?;
 
         let founding = store::leases::founding_turn(&location).await?;
         database.check_not_a_dump().await?;
         let identity = database.identity().await?;
+        if identity.is_none() {
+            anchor::check_none_saved(&home, &location)?;
+        }
         let _founding = founding.filter(|_| identity.is_none());
         let advice = match location {
-            Location::File(_) => "restore the gate's own key",
+            Location::File(_) => "copy gate.key back from a backup",
             Location::Postgres(_) => {
                 "all its processes need the same key, so copy gate.key from the COUNTERSIGN_HOME \
                  of the first one"
@@ -136,6 +142,7 @@ impl Gate {
             settings_signer: OnceLock::new(),
             seen: Mutex::default(),
             outages: watch::Sender::default(),
+            clock: Clock::default(),
             presence: Presence::default(),
             connectors: Connectors::default(),
             deciding: RwLock::new(()),
@@ -154,6 +161,8 @@ impl Gate {
         gate.start_copying_policy().await;
         gate.start_following();
         gate.start_upkeep();
+        gate.start_watching_clock();
+        gate.start_watching_storage();
         gate.start_watching_others();
         gate.start_hosting();
         gate.start_callbacks();

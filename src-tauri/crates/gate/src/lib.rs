@@ -11,6 +11,7 @@ pub mod backends;
 pub mod backup;
 mod callbacks;
 mod calls;
+mod clock;
 mod cluster;
 mod connectors;
 mod effects;

@@ -133,7 +133,7 @@ impl Gate {
 
     async fn expire_overdue(&self) -> Result<()> {
         loop {
-            let overdue = self.0.store.overdue(system::now()).await?;
+            let overdue = self.0.store.overdue(self.0.clock.now()).await?;
             if overdue.is_empty() {
                 return Ok(());
             }

@@ -1,9 +1,10 @@
 //! Where the operator's key is kept: the system keyring, or a file under a passphrase.
 //!
-//! A record in the home folder names the place and the key's public half. While it exists no key
-//! is ever made, so a keyring that is locked, away or emptied is an error and not a first run.
+//! A record in the home folder names the place and the key's public half. While it exists, a keyring
+//! that is locked, away or emptied is an error and not a first run. Only the operator replaces a key.
 //! Every call here can block.
 
+mod connection;
 pub(crate) mod sealed;
 #[cfg(test)]
 mod tests;
@@ -33,6 +34,13 @@ pub enum Place {
     File,
 }
 
+/// What can be had without the operator.
+pub enum Stored {
+    Nothing,
+    Sealed,
+    Open(Box<Signer>),
+}
+
 #[derive(Serialize, Deserialize)]
 struct Record {
     name: String,
@@ -40,17 +48,20 @@ struct Record {
     public_key: PublicKey,
 }
 
+impl Record {
+    fn to_json(&self) -> Vec<u8> {
+        serde_json::to_vec_pretty(self).expect("a record serialises")
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum KeyError {
-    #[error("the system keyring is not running")]
+    #[error("the system keyring is not running; start it and try again")]
     NoKeyring,
-    #[error("the system keyring is locked or refused access: {0}")]
+    #[error("the system keyring is locked or refused access ({0}); unlock it and try again")]
     Keyring(keyring::Error),
-    #[error(
-        "the operator key is no longer in {place}. Restore it, or delete {record} to set up again \
-         with a new key"
-    )]
-    Lost { place: String, record: PathBuf },
+    #[error("the operator key is no longer in {place}")]
+    Lost { place: String },
     #[error("the key in {0} is not the operator key that was set up here")]
     OtherKey(String),
     #[error("an operator key is already set up here")]
@@ -65,6 +76,13 @@ pub enum KeyError {
     Io { path: PathBuf, cause: io::Error },
 }
 
+impl KeyError {
+    /// The key's place could be read, and does not hold it.
+    pub fn is_loss(&self) -> bool {
+        matches!(self, Self::Lost { .. } | Self::OtherKey(_))
+    }
+}
+
 impl From<keyring::Error> for KeyError {
     fn from(error: keyring::Error) -> Self {
         match error {
@@ -74,9 +92,8 @@ impl From<keyring::Error> for KeyError {
     }
 }
 
-/// The keyring library looks once, so the answer holds until the process ends.
 pub fn has_keyring() -> bool {
-    keyring::Entry::store_status().is_ok()
+    connection::entry(SERVICE, "any").is_ok()
 }
 
 impl Keystore {
@@ -113,11 +130,39 @@ impl Keystore {
         self.remember(name, Place::File, key)
     }
 
-    pub fn open_keyring(&self) -> Result<Signer, KeyError> {
-        match (self.record()?, self.keyring_key()?) {
-            (Some(record), Some(key)) => self.matching(record, key),
-            _ => Err(self.lost(Place::Keyring)),
+    pub fn stored(&self) -> Result<Stored, KeyError> {
+        match self.place()? {
+            None => Ok(Stored::Nothing),
+            Some(Place::File) => match read(&self.key_file())? {
+                Some(_) => Ok(Stored::Sealed),
+                None => Err(self.lost(Place::File)),
+            },
+            Some(Place::Keyring) => match (self.record()?, self.keyring_key()?) {
+                (Some(record), Some(key)) => Ok(Stored::Open(self.matching(record, key)?.into())),
+                _ => Err(self.lost(Place::Keyring)),
+            },
         }
+    }
+
+    /// Makes a key in place of one that is lost, and never adopts one that somebody else put there.
+    /// With no passphrase, it goes in the keyring.
+    pub fn replace_lost(&self, passphrase: Option<SecretString>) -> Result<Signer, KeyError> {
+        let name = match (self.stored(), self.record()?) {
+            (Err(error), Some(record)) if error.is_loss() => record.name,
+            (Err(error), _) => return Err(error),
+            (Ok(_), _) => return Err(KeyError::Exists),
+        };
+        let key = system::new_key();
+        let place = if let Some(passphrase) = passphrase {
+            overwrite(&self.key_file(), &sealed::seal(&key, passphrase)?)?;
+            Place::File
+        } else {
+            self.entry()?.set_password(&key.expose_secret_text())?;
+            Place::Keyring
+        };
+        let record = Record { name, place, public_key: key.public() };
+        overwrite(&self.record_file(), &record.to_json())?;
+        Ok(Signer { name: record.name, key })
     }
 
     /// `name` is used only for a key that was never recorded.
@@ -140,8 +185,7 @@ impl Keystore {
 
     fn remember(&self, name: &str, place: Place, key: SigningKey) -> Result<Signer, KeyError> {
         let record = Record { name: name.to_owned(), place, public_key: key.public() };
-        let text = serde_json::to_vec_pretty(&record).expect("a record serialises");
-        create(&self.record_file(), &text)?;
+        create(&self.record_file(), &record.to_json())?;
         Ok(Signer { name: record.name, key })
     }
 
@@ -173,7 +217,7 @@ impl Keystore {
     }
 
     fn lost(&self, place: Place) -> KeyError {
-        KeyError::Lost { place: self.describe(place), record: self.record_file() }
+        KeyError::Lost { place: self.describe(place) }
     }
 
     fn describe(&self, place: Place) -> String {
@@ -197,7 +241,7 @@ pub(crate) fn entry(home: &Home, label: &str) -> Result<keyring::Entry, KeyError
     let path = home.path();
     let real = path.canonicalize().map_err(|cause| KeyError::Io { path: path.into(), cause })?;
     let account = format!("{label}-{}", Digest::of(real.as_os_str().as_encoded_bytes()));
-    Ok(keyring::Entry::new(SERVICE, &account)?)
+    Ok(connection::entry(SERVICE, &account)?)
 }
 
 pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>, KeyError> {
@@ -210,4 +254,8 @@ pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>, KeyError> {
 
 fn create(path: &Path, bytes: &[u8]) -> Result<(), KeyError> {
     home::create_private(path, bytes).map_err(|cause| KeyError::Io { path: path.into(), cause })
+}
+
+fn overwrite(path: &Path, bytes: &[u8]) -> Result<(), KeyError> {
+    home::write_private(path, bytes).map_err(|cause| KeyError::Io { path: path.into(), cause })
 }

@@ -38,6 +38,16 @@ fn a_lost_key_is_not_replaced() {
 }
 
 #[test]
+fn only_a_lost_key_can_be_replaced() {
+    let (_folder, store, old) = with_key();
+    assert!(matches!(store.replace_lost(Some(PASSPHRASE.into())), Err(KeyError::Exists)));
+    fs::remove_file(store.key_file()).unwrap();
+    let new = store.replace_lost(Some(PASSPHRASE.into())).unwrap();
+    assert_ne!(new.key.public(), old.key.public());
+    assert_eq!(store.unlock("ops", PASSPHRASE.into()).unwrap().key.public(), new.key.public());
+}
+
+#[test]
 fn damage_is_not_taken_for_a_first_run_or_a_wrong_passphrase() {
     let (_folder, store, _) = with_key();
     fs::write(store.key_file(), "not age").unwrap();

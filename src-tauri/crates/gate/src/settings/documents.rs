@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use countersign_client::home;
 use countersign_client::signer::Signer;
-use countersign_core::Digest;
 use countersign_core::audit::Record;
+use countersign_core::{Digest, PublicKey};
 
 use super::{OperatorSettings, Source};
 use crate::store::{self, Actor};
@@ -58,7 +58,7 @@ impl Gate {
         signer: &Signer,
     ) -> Result<()> {
         let record = document.adoption(&Actor::Operator(self.owner(signer)?.name.clone()), &text);
-        let signature = signer.key.sign(&document.purpose(), &self.bound(&text));
+        let signature = self.signature(document, &text, signer);
         let name = document.to_string();
         self.0.store.write(|tx| Box::pin(tx.save_document(record, name, text, signature))).await
     }
@@ -68,10 +68,22 @@ impl Gate {
         let Source::Signed(OperatorSettings { public_key, .. }) = &self.0.source else {
             return Ok(None);
         };
+        self.last_signed_by(document, *public_key).await
+    }
+
+    pub(super) async fn last_signed_by(
+        &self,
+        document: Document,
+        key: PublicKey,
+    ) -> Result<Option<Option<String>>> {
         let last = store::settings::last(self.0.store.readers(), &document.to_string()).await?;
         Ok(last.map(|(text, signature)| {
-            public_key.verifies(&document.purpose(), &self.bound(&text), &signature).then_some(text)
+            key.verifies(&document.purpose(), &self.bound(&text), &signature).then_some(text)
         }))
+    }
+
+    pub(super) fn signature(&self, document: Document, text: &str, signer: &Signer) -> String {
+        signer.key.sign(&document.purpose(), &self.bound(text))
     }
 
     /// Brings the file up to date with a document that has replaced `earlier`. The document is in

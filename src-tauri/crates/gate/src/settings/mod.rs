@@ -15,6 +15,7 @@ mod mcp;
 mod operators;
 mod services;
 mod source;
+mod succession;
 mod waiting;
 
 use std::num::NonZeroU32;

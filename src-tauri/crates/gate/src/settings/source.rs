@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use countersign_client::signer::Signer;
 use countersign_client::system;
-use countersign_core::State;
 use countersign_core::lifecycle::Event;
 use countersign_core::policy::Grant;
+use countersign_core::{State, Time};
 use futures_util::future::join_all;
 use secrecy::SecretString;
 
@@ -73,6 +73,24 @@ impl Gate {
             tracing::warn!("{error}");
         }
         self.tidy_settings_file(&earlier).await;
+        Ok(())
+    }
+
+    /// Signs the settings anew without them, so that no clock can bring them back.
+    pub(crate) async fn drop_ended_grants(&self, now: Time) -> Result<()> {
+        let has_any = self.settings().grants.iter().any(|grant| grant.has_ended(now));
+        let Some(signer) = self.0.settings_signer.get().filter(|_| has_any) else { return Ok(()) };
+        let _turn = self.0.editing_settings.lock().await;
+        let earlier = self.settings();
+        let mut settings = Settings::clone(&earlier);
+        settings.grants.retain(|grant| !grant.has_ended(now));
+        self.put_in_force(settings, signer).await?;
+
+        // Nobody asked for this, so a file that is being edited is left alone.
+        let (path, yaml) = (self.file_of(Document::Settings), earlier.to_yaml());
+        if blocking(move || Ok(std::fs::read_to_string(path).is_ok_and(|it| it == yaml))).await? {
+            self.tidy_settings_file(&earlier).await;
+        }
         Ok(())
     }
 

@@ -7,14 +7,17 @@ use std::sync::Arc;
 use countersign_client::platform;
 use countersign_core::{PublicKey, SigningKey};
 use sqlx::ConnectOptions;
-use sqlx::migrate::MigrateError;
+use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
 use tokio::sync::watch::Receiver;
 
 use super::postgres::Server;
-use super::sql::{self, Connection};
+use super::sql::{self, Connection, Readers};
 use super::{Location, Store, log};
 use crate::{Code, Error, Result, Settings};
+
+static SQLITE: Migrator = sqlx::migrate!("../../../migrations");
+static POSTGRES: Migrator = sqlx::migrate!("../../../migrations/postgres");
 
 pub struct Database {
     location: Location,
@@ -48,8 +51,7 @@ impl Database {
         }
         if let Connection::Postgres(connection) = &mut connection {
             // It holds a lock meanwhile, so processes that start together take turns.
-            let migrator = sqlx::migrate!("../../../migrations/postgres");
-            migrator.run_direct(None, connection, false).await.map_err(unprepared(&location))?;
+            POSTGRES.run_direct(None, connection, false).await.map_err(unprepared(&location))?;
         }
         Ok(Self { location, connection, lock: None })
     }
@@ -61,7 +63,7 @@ impl Database {
             open_private(path)?;
         }
         let path = path.canonicalize().map_err(Error::own_file(path))?;
-        let lock = lock_file(&path)?;
+        let (lock, location) = (lock_file(&path)?, Location::File(path.clone()));
 
         let mut connection = SqliteConnectOptions::new()
             .filename(&path)
@@ -74,10 +76,11 @@ impl Database {
             .pragma("secure_delete", "ON")
             .disable_statement_logging()
             .connect()
-            .await?;
-        let migrator = sqlx::migrate!("../../../migrations");
-        let location = Location::File(path);
-        migrator.run_direct(None, &mut connection, false).await.map_err(unprepared(&location))?;
+            .await
+            .map_err(|error| {
+                Code::Storage.because(format!("{location}: {}", Error::from(error)))
+            })?;
+        SQLITE.run_direct(None, &mut connection, false).await.map_err(unprepared(&location))?;
         Ok(Self { location, connection: Connection::Sqlite(connection), lock: Some(lock) })
     }
 
@@ -103,13 +106,28 @@ impl Database {
 }
 
 fn unprepared(location: &Location) -> impl FnOnce(MigrateError) -> Error {
-    move |error| {
-        Code::Storage.because(match error {
-            MigrateError::VersionMissing(_) => {
-                format!("{location} was written by a newer Countersign; upgrade to open it")
-            }
-            error => format!("cannot prepare {location}: {error}"),
-        })
+    move |error| match error {
+        MigrateError::VersionMissing(_) => newer(location),
+        MigrateError::Execute(error) => {
+            Code::Storage.because(format!("{location}: {}", Error::from(error)))
+        }
+        error => Code::Storage.because(format!("cannot prepare {location}: {error}")),
+    }
+}
+
+fn newer(location: &Location) -> Error {
+    Code::Storage
+        .because(format!("{location} was written by a newer Countersign; upgrade to open it"))
+}
+
+/// For commands that use a database without migrating it. One that cannot be read fails them later.
+pub async fn check_not_newer(location: &Location, readers: &Readers) -> Result<()> {
+    let known = if readers.is_postgres() { &POSTGRES } else { &SQLITE };
+    let select = sql::query("SELECT version FROM _sqlx_migrations");
+    let applied: Vec<i64> = select.fetch_all(readers).await.unwrap_or_default();
+    match applied.into_iter().all(|version| known.version_exists(version)) {
+        true => Ok(()),
+        false => Err(newer(location)),
     }
 }
 
@@ -117,8 +135,10 @@ fn unprepared(location: &Location) -> impl FnOnce(MigrateError) -> Error {
 pub fn lock_file(path: &Path) -> Result<File> {
     let lock = open_private(&with_suffix(path, ".lock"))?;
     lock.try_lock().map_err(|error| match error {
-        TryLockError::WouldBlock => Code::AlreadyRunning
-            .because(format!("another Countersign is already using {}", path.display())),
+        TryLockError::WouldBlock => Code::AlreadyRunning.because(format!(
+            "another Countersign is already using {}; stop it first",
+            path.display()
+        )),
         TryLockError::Error(error) => Error::own_file(path)(error),
     })?;
     Ok(lock)

@@ -52,6 +52,11 @@ impl Store {
         Ok(())
     }
 
+    /// Fails unless a SQLite file can be written. It rewrites one page, and changes nothing.
+    pub async fn try_writing(&self) -> Result<()> {
+        self.write(|tx| Box::pin(tx.write(sql::query("PRAGMA user_version = 0")))).await
+    }
+
     pub async fn log(&self, record: Record) -> Result<()> {
         self.write(|tx| Box::pin(tx.log(record))).await
     }

@@ -35,7 +35,7 @@ mod unsettled;
 mod words;
 mod writer;
 
-pub use database::{Database, lock_file, with_suffix};
+pub use database::{Database, check_not_newer, lock_file, with_suffix};
 pub use location::{Location, locate};
 pub use log::Actor;
 pub use query::{Group, Order, Query};

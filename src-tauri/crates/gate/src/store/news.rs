@@ -14,7 +14,7 @@ use tokio::time::{sleep, timeout};
 
 use super::log;
 use super::sql::{self, Db, Readers, in_time};
-use crate::{Code, Result};
+use crate::{Code, Error, Result};
 
 pub(super) const CHANNEL: &str = "countersign";
 /// The longest that a commit goes unheard of while notifications are lost.
@@ -33,6 +33,7 @@ pub(super) struct News {
     told: AtomicU64,
     /// An entry that this process saw and the log then lacked. New entries do not make up for it.
     lost: OnceLock<u64>,
+    failure: watch::Sender<Option<Error>>,
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -49,6 +50,7 @@ impl News {
             waiters: Mutex::default(),
             told: AtomicU64::new(head.seq),
             lost: OnceLock::new(),
+            failure: watch::Sender::new(None),
         }
     }
 
@@ -74,6 +76,16 @@ impl News {
             "the gate's database no longer holds audit entry {seq}: it was replaced by an older \
              copy, so nothing is written to it"
         )))
+    }
+
+    pub fn note_failure(&self, error: &Error) {
+        if error.code == Code::Storage {
+            self.failure.send_replace(Some(error.clone()));
+        }
+    }
+
+    pub fn failures(&self) -> watch::Receiver<Option<Error>> {
+        self.failure.subscribe()
     }
 
     pub fn end(&self) {

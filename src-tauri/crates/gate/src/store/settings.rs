@@ -1,10 +1,11 @@
 //! The desktop's signed settings and policy. The last row of each is in force.
 
 use countersign_core::audit::Record;
+use countersign_core::lifecycle::Event;
 
-use super::Tx;
 use super::sql::{self, Readers};
-use crate::Result;
+use super::{Actor, Step, Tx};
+use crate::{Code, Result};
 
 impl Tx {
     pub async fn save_document(
@@ -18,6 +19,20 @@ impl Tx {
         let insert = sql::query("INSERT INTO settings VALUES ($1, $2, $3, $4)");
         let insert = insert.bind(self.head.seq.cast_signed()).bind(yaml).bind(signature);
         self.write(insert.bind(document)).await
+    }
+
+    /// Voids every approval that is not yet redeemed.
+    pub async fn refuse_approved(&mut self, reason: &str) -> Result<()> {
+        let select = sql::query("SELECT id FROM actions WHERE state = 'approved' ORDER BY seq");
+        let approved: Vec<String> = select.fetch_all(self.connection().await?).await?;
+        for id in approved {
+            match self.advance(&id, Step::new(Event::Refuse, Actor::Gate).because(reason)).await {
+                Err(error) if error.code == Code::Storage => return Err(error),
+                // One that was overdue has expired instead.
+                _ => {}
+            }
+        }
+        Ok(())
     }
 }
 

@@ -101,7 +101,12 @@ impl Store {
             })
         });
         self.messages.send(Message::Job(job)).map_err(|_| closed())?;
-        receiver.await.map_err(|_| closed())?
+        receiver.await.map_err(|_| closed())?.inspect_err(|error| self.news.note_failure(error))
+    }
+
+    /// Why the last write that failed did so.
+    pub fn failures(&self) -> watch::Receiver<Option<Error>> {
+        self.news.failures()
     }
 
     /// Changes with each commit that adds to the log, in any process.

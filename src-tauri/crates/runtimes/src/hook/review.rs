@@ -64,7 +64,10 @@ pub async fn review(
 
     let (agent, heard) = match put(&identity, &intent, &mut ask).await {
         Ok(answered) => answered,
-        Err(error) if is_away(&error) => return away::judge(&identity, &intent, &ask.request),
+        Err(error) if is_away(&error) => {
+            let judged = away::judge(&identity, &intent, &ask.request);
+            return judged.map_err(|away| storage_fault(&error).unwrap_or(away));
+        }
         Err(error) => return Err(refused(&event, error)),
     };
     identity.pin_gate_key(&agent).await;
@@ -107,7 +110,16 @@ fn is_away(error: &Error) -> bool {
     }
 }
 
+/// The gate runs, so starting it would not help.
+fn storage_fault(error: &Error) -> Option<Failure> {
+    (error.code() == "storage")
+        .then(|| Failure(format!("{error}. Tell the user, and leave it to them")))
+}
+
 fn refused(event: &Event, error: Error) -> Failure {
+    if let Some(fault) = storage_fault(&error) {
+        return fault;
+    }
     Failure(match error {
         Error::Refused { status: 401, .. } => format!(
             "the gate does not know this agent's token. Ask the user to run `countersign connect {}`",

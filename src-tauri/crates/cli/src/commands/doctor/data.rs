@@ -23,8 +23,26 @@ pub fn home(home: &Home) -> Finding {
             format!("cannot open {path}: {error}"),
             "set COUNTERSIGN_HOME to a folder that this account owns",
         ),
-        Ok(_) => exposure(home).unwrap_or_else(|| Finding::Fine(path.to_string())),
+        Ok(_) => exposure(home)
+            .or_else(|| lack_of_room(home))
+            .unwrap_or_else(|| Finding::Fine(path.to_string())),
     }
+}
+
+#[cfg(unix)]
+fn lack_of_room(home: &Home) -> Option<Finding> {
+    const LEAST_BYTES: u64 = 1 << 20;
+
+    let disk = rustix::fs::statvfs(home.path()).ok()?;
+    // Some file systems give no sizes.
+    let is_full = disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < LEAST_BYTES;
+    let what = format!("the disk of {} is full", home.path().display());
+    is_full.then(|| Finding::problem(what, "free some space on it"))
+}
+
+#[cfg(not(unix))]
+fn lack_of_room(_: &Home) -> Option<Finding> {
+    None
 }
 
 fn exposure(home: &Home) -> Option<Finding> {
@@ -87,16 +105,20 @@ pub fn secrets(home: &Home, config: Option<&Path>) -> Vec<Finding> {
 }
 
 pub async fn database(home: &Home, url: Option<&str>, report: &mut Report) -> io::Result<()> {
-    if url.is_none() && !home.database().exists() {
-        return report.add("database", Finding::warning("there is none yet", START_A_GATE));
-    }
     let log = match Log::open(home, url).await {
         Ok(log) => log,
+        Err(error) if url.is_none() && error.code() == "not_found" => {
+            return report.add("database", Finding::warning("there is none yet", START_A_GATE));
+        }
         Err(error) => {
-            let fix = format!("check its path and owner; if it is damaged, {RESTORE}");
+            let fix = "keep a copy of the gate's folder, then do as this says";
             return report.add("database", Finding::problem(error, fix));
         }
     };
+    if url.is_none() && !home.gate_key().exists() {
+        let what = format!("{} is missing", home.gate_key().display());
+        report.add("gate key", Finding::problem(what, "copy it back from a backup"))?;
+    }
     let integrity = match log.check_integrity().await {
         Ok(()) => Finding::Fine("passes its integrity check".to_owned()),
         Err(error) => Finding::problem(error, RESTORE),

@@ -3,6 +3,9 @@
 use std::io;
 use std::time::Duration;
 
+use countersign_client::home::Home;
+use countersign_client::keystore::Keystore;
+
 use super::{Finding, Report};
 
 const SERVICE_TIMEOUT: Duration = Duration::from_secs(20);
@@ -27,7 +30,10 @@ async fn bounded(check: fn() -> Finding) -> Finding {
 
 fn keyring() -> Finding {
     match keyring::Entry::store_status() {
-        Ok(()) => Finding::Fine("available".to_owned()),
+        Ok(()) => match Home::locate().map(|home| Keystore::new(home).stored()) {
+            Ok(Err(error)) => Finding::problem(error, "open the app, which shows the way back"),
+            _ => Finding::Fine("available".to_owned()),
+        },
         Err(error) => Finding::warning(
             format!("none is available ({error})"),
             "start GNOME Keyring or KWallet; with none, the app keeps its key under a passphrase",
