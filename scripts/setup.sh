@@ -16,7 +16,7 @@ WINDOW_PACKAGES=(
 TEST_PACKAGES=(
   "${WINDOW_PACKAGES[@]}" webkit2gtk-driver xvfb dbus-x11 openbox dunst gnome-keyring
   libsecret-tools xdotool x11-utils imagemagick fonts-inter strace util-linux openssl python3-aiosmtpd
-  procps systemd python3-venv git curl jq postgresql
+  procps systemd python3-venv git curl jq postgresql libfaketime
 )
 
 say() { printf '==> %s\n' "$*" >&2; }

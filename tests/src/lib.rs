@@ -3,6 +3,7 @@
 //! Everything here panics with the cause rather than returning an error, as a test would.
 
 pub mod backends;
+pub mod clock;
 pub mod command;
 #[cfg(target_os = "linux")]
 pub mod desktop;
@@ -15,6 +16,7 @@ pub mod postgres;
 pub mod rpc;
 pub mod serve;
 pub mod servers;
+pub mod sqlite;
 
 use std::env;
 use std::path::PathBuf;

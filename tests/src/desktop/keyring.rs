@@ -61,6 +61,16 @@ impl Keyring {
         )
     }
 
+    /// This desktop has no program to ask for the password, so it stays locked until it restarts.
+    pub fn lock(&self) {
+        let call = [
+            "/org/freedesktop/secrets",
+            "org.freedesktop.Secret.Service.Lock",
+            "array:objpath:/org/freedesktop/secrets/collection/login",
+        ];
+        self.desktop.call_bus(SERVICE, &call).expect("the keyring locks");
+    }
+
     pub fn lose_secrets(&self) {
         self.desktop.run("secret-tool", &[&["clear"], &ENTRY[..]].concat());
     }

@@ -2,8 +2,12 @@
 
 use std::fs;
 
-use super::Desktop;
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::{Desktop, Process};
 use crate::wait_until;
+
+const SERVICE: &str = "org.freedesktop.Notifications";
 
 /// Markup is on, as on most desktops. Nothing merges or times out, so only the app clears them.
 const CONFIG: &str = "[global]
@@ -37,8 +41,22 @@ impl Notification {
 impl Desktop {
     pub(super) async fn start_notifications(&mut self) {
         fs::write(self.path("home/dunstrc"), CONFIG).unwrap();
-        self.start_daemon("dunst", &["-print", "-config", "dunstrc"]);
-        wait_until("dunst", async || self.bus_has("org.freedesktop.Notifications")).await;
+        let daemon = self.start_dunst().await;
+        self.daemons.push(daemon);
+    }
+
+    pub async fn start_dunst(&self) -> Process {
+        let daemon =
+            self.spawn("dunst", self.command("dunst").args(["-print", "-config", "dunstrc"]));
+        wait_until("dunst", async || self.bus_has(SERVICE)).await;
+        daemon
+    }
+
+    /// Ends the daemon that the desktop started with.
+    pub async fn crash_dunst(&self) {
+        let daemon = self.daemons.last().expect("dunst starts last");
+        kill_process(Pid::from_raw(daemon.id().cast_signed()).unwrap(), Signal::KILL).unwrap();
+        wait_until("dunst to leave the bus", async || !self.bus_has(SERVICE)).await;
     }
 
     /// Every notification so far, oldest first. An update counts as another.

@@ -3,6 +3,7 @@
 
 mod bad_input;
 mod callbacks;
+mod clock;
 mod commands;
 mod crashes;
 mod edits;

@@ -7,7 +7,7 @@ use countersign_tests::serve::{Sandbox, Serve};
 
 use crate::support::run;
 
-const DOCTOR: [&str; 3] = ["doctor", "--config", "settings.yaml"];
+pub const DOCTOR: [&str; 3] = ["doctor", "--config", "settings.yaml"];
 
 #[tokio::test]
 async fn a_working_gate_has_no_findings() {

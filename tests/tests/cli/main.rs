@@ -11,6 +11,7 @@ mod help;
 mod policy;
 mod run;
 mod serve;
+mod sqlite_faults;
 mod stage;
 
 use countersign_tests::command as support;

@@ -10,7 +10,7 @@ use rustix::process::Signal;
 
 use crate::support::run;
 
-const SERVE: [&str; 5] = ["serve", "--config", "settings.yaml", "--listen", "127.0.0.1:0"];
+pub const SERVE: [&str; 5] = ["serve", "--config", "settings.yaml", "--listen", "127.0.0.1:0"];
 
 #[tokio::test]
 async fn it_stops_cleanly_with_a_stream_open_and_keeps_what_waits() {

@@ -12,6 +12,7 @@ mod demo;
 mod demo_store;
 mod editing;
 mod effects;
+mod faults;
 mod file_views;
 mod first_run;
 mod flagged_text;

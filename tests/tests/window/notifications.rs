@@ -1,7 +1,7 @@
 //! One notification for a request, one for a burst, and none once they are settled.
 
 use countersign_core::State;
-use countersign_tests::desktop::card;
+use countersign_tests::desktop::{Theme, Tour, card, hook};
 use countersign_tests::{file_write, wait_until};
 use futures_util::future::join_all;
 
@@ -68,4 +68,25 @@ async fn a_click_opens_that_card_and_approves_nothing() {
     for sent in scene.desktop.notifications_sent() {
         assert!(!sent.actions.to_lowercase().contains("approve"), "{sent:?}");
     }
+}
+
+#[tokio::test]
+async fn a_daemon_that_starts_late_or_restarts_shows_what_waits() {
+    let scene = Scene::new().await;
+    let (desktop, window) = (&scene.desktop, &scene.window);
+    let mut tour = Tour::new(Theme::Light);
+    tour.enter(window).await;
+    desktop.crash_dunst().await;
+    let id = scene.stage("note.txt", "text\n").await;
+    tour.stop(window, "no-notifications", &hook("unnotified")).await;
+
+    let first = desktop.start_dunst().await;
+    desktop.wait_for_notifications(1).await;
+    window.see_no(&hook("unnotified")).await;
+    drop(first);
+    let _second = desktop.start_dunst().await;
+    desktop.wait_for_notifications(1).await;
+
+    window.approve(&id).await;
+    desktop.wait_for_notifications(0).await;
 }
