@@ -181,5 +181,5 @@ retention-stays-about = Wer anfragte, Art, Ergebnis und Zeiten sowie das ganze A
 retention-warning = Die Inhalte aller Anfragen, deren Ende mehr als { $span } zurückliegt, werden jetzt und künftig täglich entfernt. Sie lassen sich nicht wiederherstellen.
 retention-confirm = Ältere Inhalte entfernen
 
-settings-general = Pause und Beenden
+settings-general = Pause und Ende
 settings-general-lead = Schließen Sie das Fenster, läuft das Gate weiter. Zurück kommen Sie mit einem erneuten Start oder über das Symbol in der Leiste.

@@ -207,15 +207,16 @@
   {:else if asksReply}
     <ReplyForm busy={!current || call.busy} onreply={reply} oncancel={() => (replying = false)} />
   {:else}
-    <div class="line">
+    <div class="line choices">
       <button
         class="button quiet"
         aria-expanded={showsTimeline}
+        aria-label={t("timeline")}
         aria-keyshortcuts="t"
         data-testid="timeline-toggle"
         onclick={() => (showsTimeline = !showsTimeline)}
       >
-        <History size={14} />{t("timeline")}
+        <History size={14} /><span class="label">{t("timeline")}</span>
       </button>
       <!-- A short command is unseen only until it is first drawn. -->
       {#if waitsFor && (waitsFor !== "waits-unseen" || isArmed())}
@@ -227,25 +228,27 @@
           {t("hash", { hash: card.hash.slice(0, 12) })}
         </span>
       {/if}
-      {#each offered as { id, label, key, icon: Icon, primary, enabled, run } (id)}
-        <button
-          class={["button", { primary }]}
-          disabled={!enabled}
-          aria-keyshortcuts={key}
-          aria-describedby={id === "approve" && waitsFor && isArmed() ? "waits" : undefined}
-          data-testid={id}
-          onclick={run}
-          onkeydown={ignoreRepeat}
-        >
-          {#if Icon}<Icon size={14} strokeWidth={2.25} />{/if}{t(label ?? id)}
-          {#if key}<kbd aria-hidden="true">{key.toUpperCase()}</kbd>{/if}
-        </button>
-      {/each}
-      {#if isOver && inbox.tab === "waiting" && inbox.page?.waiting}
-        <button class="button" aria-keyshortcuts="j" onclick={() => inbox.move(1)}>
-          {t("next")}<kbd aria-hidden="true">J</kbd>
-        </button>
-      {/if}
+      <div class="line buttons">
+        {#each offered as { id, label, key, icon: Icon, primary, enabled, run } (id)}
+          <button
+            class={["button", { primary }]}
+            disabled={!enabled}
+            aria-keyshortcuts={key}
+            aria-describedby={id === "approve" && waitsFor && isArmed() ? "waits" : undefined}
+            data-testid={id}
+            onclick={run}
+            onkeydown={ignoreRepeat}
+          >
+            {#if Icon}<Icon size={14} strokeWidth={2.25} />{/if}{t(label ?? id)}
+            {#if key}<kbd aria-hidden="true">{key.toUpperCase()}</kbd>{/if}
+          </button>
+        {/each}
+        {#if isOver && inbox.tab === "waiting" && inbox.page?.waiting}
+          <button class="button" aria-keyshortcuts="j" onclick={() => inbox.move(1)}>
+            {t("next")}<kbd aria-hidden="true">J</kbd>
+          </button>
+        {/if}
+      </div>
     </div>
   {/if}
 </footer>
@@ -258,6 +261,26 @@
 {/if}
 
 <style>
+  .choices,
+  .buttons {
+    flex-wrap: wrap;
+    justify-content: end;
+  }
+
+  .choices {
+    container-type: inline-size;
+  }
+
+  @container (width < 520px) {
+    .label {
+      display: none;
+    }
+
+    .mono {
+      visibility: hidden;
+    }
+  }
+
   .mono {
     font-size: var(--text-xs);
   }
@@ -271,6 +294,7 @@
   }
 
   .waits {
+    flex-basis: 10em;
     justify-content: end;
     gap: 6px;
     color: var(--warning);

@@ -85,8 +85,8 @@
 
 <style>
   .bar {
-    display: grid;
-    grid-template-columns: 1fr 1fr;
+    display: flex;
+    flex-wrap: wrap;
     gap: 4px 6px;
     padding: 5px 10px 10px;
     border-top: 1px solid var(--border);
@@ -94,7 +94,7 @@
   }
 
   p {
-    grid-column: span 2;
+    flex-basis: 100%;
     justify-content: space-between;
     padding-left: 4px;
   }
@@ -104,6 +104,7 @@
   }
 
   .bar > .button {
+    flex: auto;
     padding: 0 6px;
   }
 </style>

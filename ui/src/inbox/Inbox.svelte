@@ -171,7 +171,8 @@
   }
 
   header {
-    padding: 12px 10px 10px 14px;
+    gap: 6px;
+    padding: 12px 6px 10px 14px;
     font-size: 14px;
     font-weight: 600;
   }

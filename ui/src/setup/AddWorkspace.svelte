@@ -46,3 +46,13 @@
   </button>
 </form>
 <ErrorNote problem={call.problem} />
+
+<style>
+  form {
+    flex-wrap: wrap;
+  }
+
+  input {
+    flex: 1 1 14em;
+  }
+</style>

@@ -136,6 +136,7 @@
 
   .side {
     padding: 18px 10px;
+    overflow-y: auto;
     border-right: 1px solid var(--border);
     background: var(--surface-sunken);
   }

@@ -140,6 +140,7 @@
   }
 
   .swatch {
+    flex: none;
     width: 12px;
     height: 12px;
     border-radius: 2px;

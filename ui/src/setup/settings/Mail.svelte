@@ -141,6 +141,7 @@
 
 <style>
   .buttons {
+    flex-wrap: wrap;
     margin-top: 4px;
   }
 </style>
