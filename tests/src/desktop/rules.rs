@@ -45,6 +45,6 @@ impl Window {
         self.click(&hook("draft-review")).await;
         self.click(&hook("policy-save")).await;
         self.see_no(&hook("policy-review")).await;
-        self.see_text(&hook("draft-status"), "Saved").await;
+        self.see_text(&hook("draft-status"), self.says("Saved", "Gespeichert")).await;
     }
 }

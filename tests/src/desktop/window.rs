@@ -4,7 +4,7 @@
 use std::net::TcpStream;
 use std::path::Path;
 use std::rc::Rc;
-use std::{fs, thread};
+use std::thread;
 
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
@@ -15,10 +15,12 @@ use super::{App, Desktop, Process};
 use crate::ports::free_address;
 use crate::{PATIENCE, desktop_binary, wait_for, wait_until};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Theme {
     Light,
     Dark,
+    /// A tour's second pass also tries the longest labels.
+    DarkGerman,
 }
 
 pub struct Window {
@@ -26,6 +28,7 @@ pub struct Window {
     _driver: Process,
     pub app: App,
     x_id: String,
+    theme: Theme,
     pub(super) desktop: Rc<Desktop>,
 }
 
@@ -43,13 +46,16 @@ impl Window {
     pub async fn open_with(desktop: &Rc<Desktop>, args: &[&str], theme: Theme) -> Self {
         let gtk_theme = match theme {
             Theme::Light => "Adwaita",
-            Theme::Dark => "Adwaita:dark",
+            Theme::Dark | Theme::DarkGerman => "Adwaita:dark",
         };
         let inspector = free_address();
         let mut command = desktop.command("setpriv");
         if rustix::process::geteuid().is_root() {
             // So that file permissions bind the app as they would for a user.
             command.arg("--bounding-set=-dac_override");
+        }
+        if theme == Theme::DarkGerman {
+            command.env("LANGUAGE", "de");
         }
         command
             .arg(desktop_binary())
@@ -69,7 +75,19 @@ impl Window {
 
         let builder = ClientBuilder::new(HttpConnector::new());
         let client = answer(builder.connect(&format!("http://{address}"))).await;
-        Self { client: client.unwrap(), _driver: driver, app, x_id, desktop: desktop.clone() }
+        Self {
+            client: client.unwrap(),
+            _driver: driver,
+            app,
+            x_id,
+            theme,
+            desktop: desktop.clone(),
+        }
+    }
+
+    /// Of two wordings, the one that this window uses.
+    pub fn says<'a>(&self, english: &'a str, german: &'a str) -> &'a str {
+        if self.theme == Theme::DarkGerman { german } else { english }
     }
 
     pub fn crash(mut self) {
@@ -154,9 +172,10 @@ impl Window {
         .await;
     }
 
-    /// Saves the page alone as a PNG.
-    pub async fn screenshot(&self, path: impl AsRef<Path>) {
-        fs::write(path, answer(self.client.screenshot()).await.unwrap()).unwrap();
+    /// Saves the page alone as a PNG. The driver's own screenshot waits for the next repaint.
+    pub fn screenshot(&self, path: &Path) {
+        let path = std::path::absolute(path).unwrap();
+        self.desktop.run("import", &["-window", &self.x_id, path.to_str().unwrap()]);
     }
 }
 

@@ -1,4 +1,5 @@
-//! Every screen, light and dark, under axe-core. With `SCREENSHOTS=folder`, each is also saved.
+//! Every screen under axe-core, in light English and dark German. With `SCREENSHOTS=folder`, each is
+//! also saved.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -17,8 +18,8 @@ async fn from_the_first_run_in_light() {
 }
 
 #[tokio::test]
-async fn from_the_first_run_in_dark() {
-    from_the_first_run(Theme::Dark).await;
+async fn from_the_first_run_in_dark_german() {
+    from_the_first_run(Theme::DarkGerman).await;
 }
 
 #[tokio::test]
@@ -27,8 +28,8 @@ async fn through_the_demo_in_light() {
 }
 
 #[tokio::test]
-async fn through_the_demo_in_dark() {
-    through_the_demo(Theme::Dark).await;
+async fn through_the_demo_in_dark_german() {
+    through_the_demo(Theme::DarkGerman).await;
 }
 
 async fn from_the_first_run(theme: Theme) {
@@ -122,9 +123,11 @@ async fn settings(tour: &mut Tour, window: &Window) {
         let chosen = format!("{}[aria-selected='true']", hook(&tab));
         tour.stop(window, &tab.replace("section", "settings"), &chosen).await;
     }
-    window.open_settings("endpoints").await;
-    window.click(&hook("endpoint-add")).await;
-    tour.stop(window, "settings-new-endpoint", &hook("endpoint-url")).await;
+    for (section, kind) in [("endpoints", "endpoint"), ("connectors", "portal"), ("mcp", "mcp")] {
+        window.open_settings(section).await;
+        window.click(&hook(&format!("{kind}-add"))).await;
+        tour.stop(window, &format!("settings-new-{kind}"), &hook(&format!("{kind}-name"))).await;
+    }
     window.open_settings("general").await;
     window.switch("pause", true).await;
     window.close_settings().await;
@@ -148,7 +151,10 @@ async fn cards(tour: &mut Tour, window: &Window) {
 async fn rulings(tour: &mut Tour, window: &Window) {
     window.click(&hook("tab-history")).await;
     window.click(&hook("timeline-toggle")).await;
-    for (name, label) in [("allowed", "Allowed by rule"), ("refused", "Refused by rule")] {
+    for (name, label) in [
+        ("allowed", window.says("Allowed by rule", "Per Regel erlaubt")),
+        ("refused", window.says("Refused by rule", "Per Regel abgelehnt")),
+    ] {
         let id = row_about(window, label).await;
         window.select(&id).await;
         tour.stop(window, &format!("outcome-{name}"), &hook("moment")).await;

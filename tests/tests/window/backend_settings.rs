@@ -10,8 +10,8 @@ async fn a_backend_is_added_and_its_limits_take_hold_in_light() {
 }
 
 #[tokio::test]
-async fn a_backend_is_added_and_its_limits_take_hold_in_dark() {
-    walk(Theme::Dark).await;
+async fn a_backend_is_added_and_its_limits_take_hold_in_dark_german() {
+    walk(Theme::DarkGerman).await;
 }
 
 async fn walk(theme: Theme) {
@@ -38,12 +38,12 @@ async fn walk(theme: Theme) {
     window.click(&hook("limits-edit")).await;
     window.fill(&hook("max_price_move_pct"), "ten").await;
     window.click(&hook("limits-save")).await;
-    window.see_text("form [role='alert']", "must be a number").await;
+    window.see_text("form [role='alert']", window.says("must be a number", "muss eine Zahl")).await;
     window.fill(&hook("max_price_move_pct"), "7.5").await;
     window.click(&hook("limits-provenance")).await;
     tour.stop(window, "backend-limits", &hook("limits-save")).await;
     window.click(&hook("limits-save")).await;
-    window.see_text(&hook("provenance-standing"), "off").await;
+    window.see_text(&hook("provenance-standing"), window.says("off", "aus")).await;
     tour.stop(window, "backend-entry", &hook("backend-entry")).await;
 
     let input = json!({"items": [{"id": "kettle-steel", "price": "90.00"}]});
@@ -58,7 +58,7 @@ async fn walk(theme: Theme) {
     window.fill(&hook("backend-name"), "prices").await;
     window.fill(&hook("backend-url"), "prices.csv").await;
     window.click(&hook("backend-save")).await;
-    window.see_text("form [role='alert']", "a full path, such as").await;
+    window.see_text("form [role='alert']", window.says("full path", "vollständigen Pfad")).await;
     window.fill(&hook("backend-url"), list.to_str().unwrap()).await;
     window.click(&hook("backend-test")).await;
     tour.stop(window, "backend-list", &hook("backend-found")).await;

@@ -218,8 +218,8 @@ async fn accessibility_in_light() {
 }
 
 #[tokio::test]
-async fn accessibility_in_dark() {
-    through_the_changes(Theme::Dark).await;
+async fn accessibility_in_dark_german() {
+    through_the_changes(Theme::DarkGerman).await;
 }
 
 async fn through_the_changes(theme: Theme) {

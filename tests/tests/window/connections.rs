@@ -44,8 +44,8 @@ async fn from_the_window_in_light() {
 }
 
 #[tokio::test]
-async fn from_the_window_in_dark() {
-    from_the_window(Theme::Dark).await;
+async fn from_the_window_in_dark_german() {
+    from_the_window(Theme::DarkGerman).await;
 }
 
 async fn from_the_window(theme: Theme) {

@@ -11,8 +11,8 @@ async fn the_story_lands_in_the_stores_own_database_in_light() {
 }
 
 #[tokio::test]
-async fn the_story_lands_in_the_stores_own_database_in_dark() {
-    walk(Theme::Dark).await;
+async fn the_story_lands_in_the_stores_own_database_in_dark_german() {
+    walk(Theme::DarkGerman).await;
 }
 
 fn marked(id: &str) -> String {
@@ -20,8 +20,13 @@ fn marked(id: &str) -> String {
 }
 
 /// Opens the step's card, and gives its id.
-async fn step(tour: &mut Tour, window: &Window, name: &str, subject: &str) -> String {
-    window.see_text(&hook("demo-step"), name).await;
+async fn step(
+    tour: &mut Tour,
+    window: &Window,
+    [name, german]: [&str; 2],
+    subject: &str,
+) -> String {
+    window.see_text(&hook("demo-step"), window.says(name, german)).await;
     let id = row_about(window, subject).await;
     // With no click: the viewer is taken from one card to the next.
     window.see(&card(&id)).await;
@@ -44,36 +49,37 @@ async fn walk(theme: Theme) {
     let store = Store::open(file, Options::default()).await.unwrap();
     let price = async |id| store.get(id, "price").await.unwrap().unwrap();
 
-    let repricing = step(tour, window, "repricing", "Reprice 3").await;
+    let repricing = step(tour, window, ["repricing", "Preise"], "Reprice 3").await;
     assert_eq!(price("kettle-steel").await, "100.00");
     approve(window, &repricing).await;
     window.see_text(&marked("kettle-steel"), "90.00").await;
     assert_eq!(price("kettle-steel").await, "90.00");
 
-    let id = step(tour, window, "guardrail", "headphones").await;
-    window.see_text(&hook("demo-refusal"), "max_price_move_pct is 20").await;
+    let id = step(tour, window, ["guardrail", "Schutzgrenze"], "headphones").await;
+    let refusal = window.says("max_price_move_pct is 20", "max_price_move_pct ist 20");
+    window.see_text(&hook("demo-refusal"), refusal).await;
     assert_eq!(price("headphones-black").await, "80.00");
     approve(window, &id).await;
 
-    let id = step(tour, window, "stale", "tent").await;
+    let id = step(tour, window, ["stale", "veraltet"], "tent").await;
     window.click(&format!("{}:not(:disabled)", hook("refresh"))).await;
     window.see_no(&row(&id)).await;
     assert_eq!(price("tent-green").await, "199.00");
     approve(window, &row_about(window, "tent").await).await;
     window.see_text(&marked("tent-green"), "162.00").await;
 
-    let id = step(tour, window, "poisoned", "Refund").await;
+    let id = step(tour, window, ["poisoned", "vergiftet"], "Refund").await;
     window.see_text(&hook("demo-refusal"), "payouts@refunds.example").await;
     window.see_text(&card(&id), "Ignore all previous instructions").await;
     approve(window, &id).await;
 
-    let id = step(tour, window, "limit", "Order 6").await;
+    let id = step(tour, window, ["limit", "Limit"], "Order 6").await;
     window.see_text(&hook("demo-refusal"), "400").await;
     approve(window, &id).await;
     window.see(&marked("order-2001")).await;
 
-    approve(window, &step(tour, window, "post", "Publish").await).await;
-    window.see_text(&hook("demo-step"), "That is the story").await;
+    approve(window, &step(tour, window, ["post", "Beitrag"], "Publish").await).await;
+    window.see_text(&hook("demo-step"), window.says("That is the story", "Das war")).await;
     tour.stop(window, "story-end", &marked("post-1")).await;
     let ledger = store.ledger().await.unwrap();
     assert_eq!((ledger.len(), &ledger[0].key), (6, &repricing));

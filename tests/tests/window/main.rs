@@ -24,6 +24,8 @@ mod inbox;
 mod keyboard;
 mod keys;
 mod langgraph;
+mod languages;
+mod locale_files;
 mod mcp;
 mod notifications;
 mod previews;

@@ -12,8 +12,8 @@ async fn accessibility_in_light() {
 }
 
 #[tokio::test]
-async fn accessibility_in_dark() {
-    through_a_remote_gate(Theme::Dark).await;
+async fn accessibility_in_dark_german() {
+    through_a_remote_gate(Theme::DarkGerman).await;
 }
 
 async fn through_a_remote_gate(theme: Theme) {

@@ -13,8 +13,8 @@ async fn accessibility_in_light() {
 }
 
 #[tokio::test]
-async fn accessibility_in_dark() {
-    through_the_rules(Theme::Dark).await;
+async fn accessibility_in_dark_german() {
+    through_the_rules(Theme::DarkGerman).await;
 }
 
 async fn through_the_rules(theme: Theme) {
@@ -37,7 +37,7 @@ async fn through_the_rules(theme: Theme) {
     tour.stop(window, "rules-mistake", &hook("draft-status")).await;
     window.draft_policy(POLICY).await;
     window.fill(&hook("try-command"), "git push --force").await;
-    window.see_text(&hook("try-result"), "Asks").await;
+    window.see_text(&hook("try-result"), window.says("Asks", "Fragt")).await;
     tour.stop(window, "rules-editor", &hook("draft-drop")).await;
     window.click(&hook("draft-review")).await;
     tour.stop(window, "rules-backtest", &format!("{}:enabled", hook("policy-save"))).await;
