@@ -6,7 +6,7 @@ verb-publish = { "" }
 row-about-update = Geschäftsdaten
 row-about-order = Bestellung
 row-about-refund = Erstattung
-row-about-publish = Beitrag oder Nachricht
+row-about-publish = Beitrag
 
 effect-backend =
     Countersign { $verb ->

@@ -6,7 +6,7 @@ verb-publish = { "" }
 row-about-update = Dati aziendali
 row-about-order = Ordine
 row-about-refund = Rimborso
-row-about-publish = Post o messaggio
+row-about-publish = Pubblicazione
 
 effect-backend =
     Countersign { $verb ->

@@ -127,7 +127,7 @@
   }
 
   .totals div {
-    padding: 9px 12px 7px;
+    padding: 9px 10px 7px;
   }
 
   dt {

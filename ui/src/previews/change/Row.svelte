@@ -242,6 +242,13 @@
     margin-right: 4px;
   }
 
+  @container (width < 560px) {
+    .was {
+      display: block;
+      margin-right: 0;
+    }
+  }
+
   .loss {
     color: var(--danger);
     font-weight: 600;
