@@ -1,6 +1,7 @@
 //! Limits, signals and the terminal on Linux and macOS.
 
 use std::io;
+use std::path::Path;
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, setrlimit};
 use rustix::termios::{QueueSelector, tcflush};
@@ -29,4 +30,10 @@ pub fn terminate(child: &Child) {
 /// A line that is begun and not yet ended is still with the terminal.
 pub fn forget_unfinished_line() -> io::Result<()> {
     Ok(tcflush(io::stdin(), QueueSelector::IFlush)?)
+}
+
+/// Some file systems give no sizes.
+pub fn free_bytes(folder: &Path) -> Option<u64> {
+    let disk = rustix::fs::statvfs(folder).ok()?;
+    (disk.f_blocks > 0).then(|| disk.f_bavail.saturating_mul(disk.f_frsize))
 }

@@ -1,6 +1,7 @@
 //! Limits, signals and the console on Windows.
 
 use std::io;
+use std::path::Path;
 
 use tokio::process::Child;
 
@@ -13,4 +14,8 @@ pub fn terminate(_: &Child) {}
 /// The console's unfinished line is out of reach, and stays on screen.
 pub fn forget_unfinished_line() -> io::Result<()> {
     Ok(())
+}
+
+pub fn free_bytes(_: &Path) -> Option<u64> {
+    None
 }

@@ -9,6 +9,7 @@ use countersign_gate::audit::Log;
 use countersign_gate::{Secret, Settings};
 
 use super::{Finding, Report};
+use crate::platform::free_bytes;
 
 const START_A_GATE: &str = "open the Countersign app, or start `countersign serve`";
 const RESTORE: &str = "stop the gate, keep a copy of its folder, and restore it from a backup";
@@ -29,20 +30,12 @@ pub fn home(home: &Home) -> Finding {
     }
 }
 
-#[cfg(unix)]
 fn lack_of_room(home: &Home) -> Option<Finding> {
     const LEAST_BYTES: u64 = 1 << 20;
 
-    let disk = rustix::fs::statvfs(home.path()).ok()?;
-    // Some file systems give no sizes.
-    let is_full = disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < LEAST_BYTES;
+    let is_full = free_bytes(home.path())? < LEAST_BYTES;
     let what = format!("the disk of {} is full", home.path().display());
     is_full.then(|| Finding::problem(what, "free some space on it"))
-}
-
-#[cfg(not(unix))]
-fn lack_of_room(_: &Home) -> Option<Finding> {
-    None
 }
 
 fn exposure(home: &Home) -> Option<Finding> {
