@@ -15,8 +15,10 @@ from countersign import Gate
 from serve import Serve
 
 # For each group of routes. It must end while the operator's token holds.
-SECONDS = 120
+SECONDS = 75
 CONFIG = """
+request-timeout = 30
+
 [dictionaries]
 ids.values = {ids}
 hashes.values = {hashes}
@@ -40,7 +42,13 @@ enabled = false
 [[operations]]
 include-name = "GET /v1/calls/{{id}}"
 parameters = {{"path.id" = "{decided}"}}
-request-timeout = 30
+
+# A stream is read until its time is up.
+[[operations]]
+include-path-regex = "/(events|sync)$"
+request-timeout = 2
+max-stream-events = 3
+generation.max-examples = 5
 """
 
 

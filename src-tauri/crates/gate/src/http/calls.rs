@@ -45,7 +45,7 @@ async fn ask(
 
 /// Waits up to 20 seconds for the decision on a call.
 ///
-/// It answers within 20 seconds. A call that nobody waits for any longer is cleared.
+/// A call that nobody waits for any longer is cleared.
 #[utoipa::path(
     get,
     path = "/v1/calls/{id}",

@@ -143,7 +143,8 @@ fn look(path: String, scope: &Scope, contents: &mut Blobs, budget: &mut u64) -> 
     }
     let listed = new_folders.iter().map(String::len).sum::<usize>() as u64;
     if new_folders.len() > MAX_NEW_FOLDERS || listed > *budget {
-        return Err(Code::BadTarget.because(format!("{path} needs too many new folders")));
+        let limit = format!("at most {MAX_NEW_FOLDERS} above one file");
+        return Err(Code::BadTarget.because(format!("{path} needs too many new folders: {limit}")));
     }
     *budget -= listed;
     let before = place.read(*budget, contents)?;
