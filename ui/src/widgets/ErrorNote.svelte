@@ -10,7 +10,10 @@
 {#if problem}
   {const explained = $derived(explain(problem))}
   <Callout tone="danger" icon={CircleAlert} role="alert" data-testid={testid}>
-    <p class="sentence selectable">{explained.sentence}</p>
+    <!-- A path keeps its spelling. -->
+    <p class={["selectable", { sentence: /^\p{L}/u.test(explained.sentence) }]}>
+      {explained.sentence}
+    </p>
     {#if explained.detail}<p class="muted selectable" lang="en">{explained.detail}</p>{/if}
   </Callout>
 {/if}
