@@ -174,6 +174,7 @@ pub fn next(standing: Standing, event: Event, now: Time) -> Option<State> {
 mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
+    use strum::IntoEnumIterator;
 
     use super::*;
 
@@ -207,13 +208,83 @@ mod tests {
         Standing { state: State::Staged, performer, expires_at: Time::from_millis(100) }
     }
 
+    /// Every event that can happen in `state` before the deadline, and where it leads.
+    fn ways_out(state: State, performer: Performer) -> Vec<(Event, State)> {
+        use Event::*;
+        use State::*;
+
+        let dropped = [(Discard, Discarded), (Withdraw, Discarded), (Restore, Unknown)];
+        let stopped = [(TargetMoved, Stale), (Refuse, Refused)];
+        let waiting = [
+            (Endorse, Staged),
+            (Recount, Staged),
+            (Supersede, Superseded),
+            (AnswerElsewhere, AnsweredElsewhere),
+        ];
+        let mut ways = match state {
+            Staged => [&dropped[..], &stopped, &waiting].concat(),
+            Approved => [&dropped[..], &stopped].concat(),
+            Stale => [&dropped[..], &[(Supersede, Superseded)]].concat(),
+            Applying => vec![
+                (Finish(Ending::Applied), Applied),
+                (Finish(Ending::Failed), Failed),
+                (Finish(Ending::Partial), Partial),
+                (Finish(Ending::Stale), Stale),
+                (Finish(Ending::Unknown), Unknown),
+                (Restore, Unknown),
+            ],
+            Released => vec![(Report(Verdict::Applied), Applied), (Report(Verdict::Failed), Failed)],
+            Unknown => vec![(Settle(Verdict::Applied), Applied), (Settle(Verdict::Failed), Failed)],
+            _ => Vec::new(),
+        };
+        let ran = (RunElsewhere, AnsweredElsewhere);
+        ways.extend(match (state, performer) {
+            (Staged, Performer::Gate) => vec![(Approve, Applying), (ApproveAhead, Approved)],
+            (Staged, Performer::Agent) => vec![(Approve, Approved), ran],
+            (Approved, Performer::Gate) => {
+                vec![(Begin, Applying), (AnswerElsewhere, AnsweredElsewhere)]
+            }
+            (Approved, Performer::Agent) => vec![(Redeem, Released), ran],
+            (Released | Discarded | Expired | Refused | Stale, Performer::Agent) => vec![ran],
+            _ => Vec::new(),
+        });
+        ways
+    }
+
+    fn assert_only(ways: &[(Event, State)], standing: Standing, millis: i64) {
+        for event in EVENTS.into_iter().chain([Event::Restore]) {
+            let expected = ways.iter().find(|way| way.0 == event).map(|way| way.1);
+            let found = next(standing, event, Time::from_millis(millis));
+            assert_eq!(found, expected, "{event:?} at {millis} in {standing:?}");
+        }
+    }
+
     #[test]
-    fn the_deadline_itself_is_too_late() {
-        let at = |millis, event| next(staged(Performer::Gate), event, Time::from_millis(millis));
-        assert_eq!(at(99, Event::Approve), Some(State::Applying));
-        assert_eq!(at(99, Event::Expire), None);
-        assert_eq!(at(100, Event::Approve), None);
-        assert_eq!(at(100, Event::Expire), Some(State::Expired));
+    fn each_state_has_its_ways_out_and_no_others() {
+        for performer in [Performer::Gate, Performer::Agent] {
+            for state in State::iter() {
+                let standing = Standing { state, ..staged(performer) };
+                let mut ways = ways_out(state, performer);
+                assert_only(&ways, standing, 99);
+                // From the deadline on, what could still go ahead can only be found to have done so.
+                if matches!(state, State::Staged | State::Approved) {
+                    ways.retain(|way| matches!(way.0, Event::RunElsewhere | Event::Restore));
+                    ways.push((Event::Expire, State::Expired));
+                }
+                assert_only(&ways, standing, 100);
+                assert_only(&ways, standing, 101);
+            }
+        }
+    }
+
+    #[test]
+    fn states_are_sorted_into_pending_and_gone_ahead() {
+        use State::*;
+
+        let those = |is: fn(State) -> bool| State::iter().filter(|it| is(*it)).collect::<Vec<_>>();
+        assert_eq!(those(State::is_pending), [Staged, Applying]);
+        let ahead = [Applying, Approved, Released, Applied, Failed, Partial, Unknown];
+        assert_eq!(those(State::went_ahead), ahead);
     }
 
     proptest! {

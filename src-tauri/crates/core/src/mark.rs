@@ -207,9 +207,13 @@ mod tests {
     }
 
     fn check(token: &str) -> Result<VerifiedMark, MarkError> {
+        check_at(token, 100_000)
+    }
+
+    fn check_at(token: &str, millis: i64) -> Result<VerifiedMark, MarkError> {
         let subject = Subject { gate: "gate", action: "action", hash: reviewed().hash() };
         let key_of = |name: &str| (name == "ops").then(|| key().public());
-        verify(token, key_of, subject, Time::from_millis(100_000))
+        verify(token, key_of, subject, Time::from_millis(millis))
     }
 
     #[test]
@@ -218,6 +222,31 @@ mod tests {
         assert_eq!(check(&token).unwrap().permit(reviewed()).unwrap().action(), "action");
         let altered = Canonical::from_text("altered".to_owned());
         assert_eq!(check(&token).unwrap().permit(altered).unwrap_err(), MarkError::OtherHash);
+    }
+
+    #[test]
+    fn a_mark_and_its_permit_carry_what_was_checked() {
+        let token = sign(&claims(), &key());
+        let mark = check(&token).unwrap();
+        assert_eq!((mark.token(), mark.key()), (&*token, key().public()));
+        assert_eq!(mark.claims().jti, "1");
+        let permit = mark.permit(reviewed()).unwrap();
+        assert_eq!((permit.token(), permit.canonical().text()), (&*token, "reviewed"));
+    }
+
+    #[test]
+    fn a_mark_holds_until_the_second_that_it_names() {
+        let token = sign(&claims(), &key());
+        assert!(check_at(&token, 100_999).is_ok());
+        for millis in [101_000, 102_000] {
+            assert_eq!(check_at(&token, millis).unwrap_err(), MarkError::Late);
+        }
+    }
+
+    #[test]
+    fn a_reason_is_measured_in_characters() {
+        let reason = Some("é".repeat(MAX_REASON_CHARS));
+        assert!(check(&sign(&Claims { reason, ..claims() }, &key())).is_ok());
     }
 
     #[test]
@@ -246,11 +275,17 @@ mod tests {
     fn another_key_type_or_algorithm_makes_no_mark() {
         let foreign = sign(&claims(), &SigningKey::from_seed([2; 32]));
         assert_eq!(check(&foreign).unwrap_err(), JwsError::Unsigned.into());
-        assert!(check(&jws::sign("operator+jwt", &claims(), &key())).is_err());
+        assert_eq!(unverified_claims(&foreign).unwrap().iss, "ops");
+
+        let malformed = MarkError::from(JwsError::Malformed(TYP));
+        let other_type = jws::sign("operator+jwt", &claims(), &key());
+        assert_eq!(check(&other_type).unwrap_err(), malformed);
+        assert_eq!(unverified_claims(&other_type).unwrap_err(), malformed);
 
         let header = jsonwebtoken::Header { typ: Some(TYP.into()), ..Default::default() };
         let secret = jsonwebtoken::EncodingKey::from_secret(key().public().0.as_bytes()).unwrap();
-        assert!(check(&jsonwebtoken::encode(&header, &claims(), &secret).unwrap()).is_err());
+        let other_algorithm = jsonwebtoken::encode(&header, &claims(), &secret).unwrap();
+        assert_eq!(check(&other_algorithm).unwrap_err(), malformed);
     }
 
     proptest! {

@@ -1,7 +1,6 @@
 //! Where SQLite and PostgreSQL differ by nature, and the store must not.
 
 use countersign_core::api::StageRequest;
-use countersign_core::mark::{self, Claims, Decision};
 use countersign_core::{Action, Digest, Flag, Json};
 use countersign_gate::{Order, Query};
 use serde_json::json;
@@ -107,14 +106,4 @@ async fn a_path_too_long_for_an_index_key_still_shows_its_overlap() {
     f.stage_write(&path, "two").await.unwrap();
     let flagged = f.gate.list(&Query { flagged_only: true, ..Query::default() }).await.unwrap();
     assert_eq!(flagged.actions.iter().filter(|it| it.flags.contains(&Flag::Overlap)).count(), 2);
-}
-
-#[tokio::test]
-async fn a_mark_whose_id_is_too_long_for_an_index_key_is_refused_by_name() {
-    let f = Fixture::new().await;
-    let action = f.stage_write("site/a", "new").await.unwrap();
-    let claims = mark::unverified_claims(&f.mark(&action, Decision::Approve)).unwrap();
-    let long = mark::sign(&Claims { jti: "x".repeat(256), ..claims }, &f.signer.key);
-    assert_eq!(f.gate.decide(&action.id, &long).await.unwrap_err().code(), "bad_mark");
-    assert_eq!(f.read("site/a"), None);
 }

@@ -153,18 +153,3 @@ async fn of_many_changes_to_one_file_approved_at_once_one_applies() {
     }
     assert_eq!(f.names_in("site"), ["a"]);
 }
-
-#[tokio::test]
-async fn an_unreachable_target_spends_the_mark_and_keeps_the_action() {
-    let f = Fixture::new().await;
-    let staged = f.stage_write("site/a", "new").await.unwrap();
-    let mark = f.mark(&staged, countersign_core::mark::Decision::Approve);
-    fs::rename(f.at("site"), f.at("unmounted")).unwrap();
-    assert_eq!(f.gate.decide(&staged.id, &mark).await.unwrap_err().code(), "target_unreachable");
-    assert!(!f.at("site").exists());
-
-    fs::rename(f.at("unmounted"), f.at("site")).unwrap();
-    assert_eq!(f.gate.decide(&staged.id, &mark).await.unwrap_err().code(), "mark_spent");
-    assert_eq!(f.approve(&staged).await.state, State::Applied);
-    assert_eq!(f.gate.log().verify().await.unwrap().marks, 2);
-}

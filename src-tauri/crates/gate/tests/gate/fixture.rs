@@ -5,6 +5,7 @@ use countersign_client::home::Home;
 use countersign_client::signer::Signer;
 use countersign_client::system;
 use countersign_core::api::StageRequest;
+use countersign_core::audit::Record;
 use countersign_core::mark::{Decision, Subject};
 use countersign_core::{Action, Json};
 use countersign_gate::{AgentSettings, Gate, OperatorSettings, Options, Result, Settings, Source};
@@ -25,12 +26,15 @@ pub struct Fixture {
 
 impl Fixture {
     pub async fn new() -> Self {
+        Self::on(postgres::for_suite()).await
+    }
+
+    pub async fn on(database: Option<String>) -> Self {
         let root = tempfile::tempdir_in(std::env::temp_dir().canonicalize().unwrap()).unwrap();
         for folder in ["site", "outside"] {
             fs::create_dir(root.path().join(folder)).unwrap();
         }
         let signer = Signer { name: "ops".into(), key: system::new_key() };
-        let database = postgres::for_suite();
         let gate = open(root.path().join("home"), &signer, database.clone()).await.unwrap();
         let fixture = Self { gate, signer, database, root };
         let site = fixture.at("site");
@@ -98,8 +102,22 @@ impl Fixture {
         self.try_approve(action).await.unwrap()
     }
 
+    pub async fn now(&self, action: &Action) -> Action {
+        self.gate.action(&action.id).await.unwrap()
+    }
+
+    /// What the log says of the action after its staging.
+    pub async fn records(&self, action: &Action) -> Vec<Record> {
+        let timeline = self.gate.timeline(&action.id).await.unwrap();
+        timeline.into_iter().skip(1).map(|entry| entry.record).collect()
+    }
+
+    pub async fn events(&self, action: &Action) -> Vec<String> {
+        self.records(action).await.into_iter().map(|record| record.event).collect()
+    }
+
     /// Changes the database behind the gate's back.
-    pub async fn tamper(&self, sql: &'static str) {
+    pub async fn tamper(&self, sql: &str) {
         use sqlx::{ConnectOptions, Connection};
 
         if let Some(url) = &self.database {
@@ -107,7 +125,7 @@ impl Fixture {
         }
         let options = sqlx::sqlite::SqliteConnectOptions::new().filename(self.at("home/gate.db"));
         let mut connection = options.connect().await.unwrap();
-        sqlx::raw_sql(sql).execute(&mut connection).await.unwrap();
+        sqlx::raw_sql(sqlx::AssertSqlSafe(sql.to_owned())).execute(&mut connection).await.unwrap();
         connection.close().await.unwrap();
     }
 }

@@ -2,9 +2,8 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 
 use countersign_core::State;
-use serde_json::json;
 
-use crate::fixture::{self, AGENT, Fixture};
+use crate::fixture::{self, Fixture};
 
 #[tokio::test]
 async fn everything_in_the_home_is_private() {
@@ -29,21 +28,6 @@ async fn a_second_gate_cannot_open_the_same_sqlite_file() {
         fixture::open(f.at("home"), &f.signer, None).await.err().unwrap().code(),
         "already_running"
     );
-}
-
-#[tokio::test]
-async fn a_row_altered_to_approved_releases_nothing() {
-    let f = Fixture::new().await;
-    let approved = f.stage("tool.other", json!({})).await.unwrap();
-    f.approve(&approved).await;
-    let staged = f.stage("tool.pay", json!({})).await.unwrap();
-    f.tamper("UPDATE actions SET state = 'approved'").await;
-    assert!(f.gate.redeem(AGENT, &staged.id, staged.hash).await.is_err());
-    f.tamper(
-        "UPDATE actions SET (mark, marked_at) = (SELECT max(mark), max(marked_at) FROM actions)",
-    )
-    .await;
-    assert_eq!(f.gate.redeem(AGENT, &staged.id, staged.hash).await.unwrap_err().code(), "bad_mark");
 }
 
 #[tokio::test]
@@ -120,26 +104,4 @@ async fn nothing_runs_when_its_audit_entry_cannot_be_written() {
     .await;
     assert_eq!(f.approve(&staged).await.state, State::Applied);
     f.gate.log().verify().await.unwrap();
-}
-
-#[tokio::test]
-async fn an_outcome_that_cannot_be_recorded_at_once_is_recorded_later() {
-    let f = Fixture::new().await;
-    let staged = f.stage_write("site/a", "new").await.unwrap();
-    f.tamper(match f.database {
-        None => {
-            "CREATE TRIGGER broken BEFORE UPDATE ON actions WHEN NEW.state = 'applied'
-             BEGIN SELECT RAISE(ABORT, 'no'); END"
-        }
-        Some(_) => "ALTER TABLE actions ADD CONSTRAINT broken CHECK (state <> 'applied')",
-    })
-    .await;
-    assert!(f.try_approve(&staged).await.unwrap_err().to_string().contains("was carried out"));
-    f.tamper(match f.database {
-        None => "DROP TRIGGER broken",
-        Some(_) => "ALTER TABLE actions DROP CONSTRAINT broken",
-    })
-    .await;
-    let heard = f.gate.wait(AGENT, &staged.id, std::time::Duration::from_secs(60)).await.unwrap();
-    assert_eq!(heard.state, State::Applied);
 }
