@@ -8,6 +8,7 @@ mod demo;
 mod doctor;
 mod evals;
 mod help;
+mod manual;
 mod policy;
 mod run;
 mod serve;

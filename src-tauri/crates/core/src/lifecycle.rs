@@ -233,7 +233,9 @@ mod tests {
                 (Finish(Ending::Unknown), Unknown),
                 (Restore, Unknown),
             ],
-            Released => vec![(Report(Verdict::Applied), Applied), (Report(Verdict::Failed), Failed)],
+            Released => {
+                vec![(Report(Verdict::Applied), Applied), (Report(Verdict::Failed), Failed)]
+            }
             Unknown => vec![(Settle(Verdict::Applied), Applied), (Settle(Verdict::Failed), Failed)],
             _ => Vec::new(),
         };

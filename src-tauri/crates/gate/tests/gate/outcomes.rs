@@ -85,7 +85,8 @@ async fn an_outcome_is_tried_again_until_it_is_recorded() {
 async fn sqlite_settles_cut_off_file_work_from_what_the_files_hold() {
     use State::*;
 
-    let patch = "--- a/a\n+++ b/a\n@@ -1 +1 @@\n-old\n+new\n--- a/b\n+++ b/b\n@@ -1 +1 @@\n-old\n+new\n";
+    let patch =
+        "--- a/a\n+++ b/a\n@@ -1 +1 @@\n-old\n+new\n--- a/b\n+++ b/b\n@@ -1 +1 @@\n-old\n+new\n";
     let check = async |held: [&str; 2], expected: &[State], reason: &str| {
         let mut f = Fixture::new().await;
         f.put("site/a", "old\n");
@@ -119,7 +120,10 @@ async fn sqlite_leaves_a_cut_off_command_for_the_operator_to_settle() {
     assert_eq!(f.read("site/ran").unwrap(), "ran\n");
 
     let settled = f.gate.settle(&command.id, "ops", Verdict::Applied).await.unwrap();
-    assert_eq!((settled.state, settled.reason.as_deref()), (State::Applied, Some("settled by ops")));
+    assert_eq!(
+        (settled.state, settled.reason.as_deref()),
+        (State::Applied, Some("settled by ops"))
+    );
     let again = f.gate.settle(&command.id, "ops", Verdict::Failed).await;
     assert_eq!(again.unwrap_err().code(), "wrong_state");
 }
@@ -164,7 +168,8 @@ async fn on_a_shared_database_a_process_settles_what_names_it_and_is_not_under_w
     assert_eq!(named(), "");
 
     fs::rename(f.at("drive"), f.at("unmounted")).unwrap();
-    let orphan = "UPDATE actions SET state = 'applying', process = (SELECT min(process) FROM leases)";
+    let orphan =
+        "UPDATE actions SET state = 'applying', process = (SELECT min(process) FROM leases)";
     f.tamper(orphan).await;
     let becomes = async |action: &Action, state: State| {
         wait_until(&state.to_string(), async || f.now(action).await.state == state).await;

@@ -26,7 +26,9 @@ async fn an_approval_is_released_once_to_its_own_agent_for_its_own_hash() {
     let early = redeem(&f, &call).await.unwrap_err();
     assert_eq!(early.to_string(), "cannot redeem an action that is staged");
     assert_eq!(f.approve(&call).await.state, State::Approved);
-    for (agent, hash, code) in [("other", call.hash, "not_found"), (AGENT, Digest::ZERO, "hash_mismatch")] {
+    for (agent, hash, code) in
+        [("other", call.hash, "not_found"), (AGENT, Digest::ZERO, "hash_mismatch")]
+    {
         assert_eq!(f.gate.redeem(agent, &call.id, hash).await.unwrap_err().code(), code);
     }
     assert_eq!(redeem(&f, &call).await.unwrap(), State::Released);
