@@ -16,6 +16,7 @@ mod orders;
 mod outcomes;
 mod patches;
 mod policy;
+mod rechecks;
 mod redeeming;
 mod replay;
 mod revisions;

@@ -173,34 +173,6 @@ async fn an_unreachable_target_spends_the_mark_and_keeps_the_action() {
 }
 
 #[tokio::test]
-async fn what_has_moved_or_left_the_scope_is_stopped_with_the_reason() {
-    let f = Fixture::new().await;
-    let moved = f.stage_write("site/a", "new").await.unwrap();
-    let barred = f.stage_write("site/b", "new").await.unwrap();
-    f.put("site/a", "theirs");
-    let stale = f.approve(&moved).await;
-    assert_eq!(stale.state, State::Stale);
-    assert!(stale.reason.unwrap().ends_with("has been created"));
-
-    f.configure(|settings| settings.agents[0].kinds = Some(Vec::new())).await;
-    let refused = f.approve(&barred).await;
-    assert_eq!(refused.state, State::Refused);
-    assert!(refused.reason.unwrap().contains("may not stage file.write"));
-    assert_eq!((f.read("site/a").unwrap().as_str(), f.read("site/b")), ("theirs", None));
-}
-
-#[tokio::test]
-async fn a_row_altered_to_another_kind_or_performer_runs_nothing() {
-    for change in ["kind = 'file.delete'", "performer = 'agent'"] {
-        let f = Fixture::new().await;
-        let staged = f.stage_write("site/a", "new").await.unwrap();
-        f.tamper(&format!("UPDATE actions SET {change}")).await;
-        assert_eq!(f.try_approve(&staged).await.unwrap_err().code(), "tampered");
-        assert_eq!(f.read("site/a"), None);
-    }
-}
-
-#[tokio::test]
 async fn only_the_approval_that_completes_a_quorum_decides() {
     let mut f = Fixture::new().await;
     let (first, second) = (f.signer.clone(), Signer { name: "two".into(), key: system::new_key() });

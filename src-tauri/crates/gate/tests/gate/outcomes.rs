@@ -1,16 +1,17 @@
 //! Recording how an effect ended: at once, late, and after it was cut off.
 
-use std::fs;
+use std::fs::{self, File};
+use std::net::TcpListener;
 use std::time::Duration;
 
 use countersign_core::api::StageRequest;
 use countersign_core::lifecycle::Verdict;
 use countersign_core::{Action, Performer, State};
-use countersign_gate::Result;
+use countersign_gate::{EndpointSettings, Result};
 use countersign_tests::postgres::{self, Postgres};
-use countersign_tests::{request, wait_until};
+use countersign_tests::{PATIENCE, request, wait_until};
 use serde_json::json;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 use crate::fixture::{AGENT, Fixture};
 
@@ -43,11 +44,11 @@ async fn cut_off(f: &Fixture, action: &Action) {
     mend(f).await;
 }
 
-/// A command that notes its run in `site/ran`, and lasts while `site/hold` does.
-async fn stage_command(f: &Fixture) -> Action {
+/// A command that notes its run in the file `ran`, and lasts while the file `hold` does.
+pub async fn stage_command(f: &Fixture, folder: &str) -> Action {
     f.configure(|settings| settings.agents[0].commands = true).await;
     let script = "echo ran >> ran; while [ -e hold ]; do sleep 0.02; done";
-    let args = json!({"script": script, "cwd": f.at("site"), "timeout_seconds": 300});
+    let args = json!({"script": script, "cwd": f.at(folder), "timeout_seconds": 300});
     let command = StageRequest { performer: Some(Performer::Gate), ..request("command.run", args) };
     f.gate.stage(AGENT, command, None).await.unwrap()
 }
@@ -72,6 +73,14 @@ async fn states(f: &Fixture, action: &Action) -> Vec<State> {
 #[tokio::test]
 async fn an_outcome_is_tried_again_until_it_is_recorded() {
     let f = Fixture::new().await;
+    // With a callback to queue, the write fails in the middle of its job and not at the commit.
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    f.configure(|settings| {
+        settings.endpoints.push(EndpointSettings { name: "home".into(), url, bearer: None });
+        settings.agents[0].callback = Some("home".into());
+    })
+    .await;
     let staged = f.stage_write("site/a", "new").await.unwrap();
     approve_unrecorded(&f, &staged).await;
     // Past the first retry.
@@ -113,7 +122,7 @@ async fn sqlite_settles_cut_off_file_work_from_what_the_files_hold() {
 #[tokio::test]
 async fn sqlite_leaves_a_cut_off_command_for_the_operator_to_settle() {
     let mut f = Fixture::new().await;
-    let command = stage_command(&f).await;
+    let command = stage_command(&f, "site").await;
     cut_off(&f, &command).await;
     f.reopen().await.unwrap();
     assert_eq!(f.now(&command).await.state, State::Unknown);
@@ -133,7 +142,7 @@ async fn sqlite_leaves_a_cut_off_command_for_the_operator_to_settle() {
 async fn an_outcome_that_comes_late_settles_an_unknown_and_is_logged_against_a_wrong_guess() {
     let check = async |written: State, ends: State, events: &[&str], detail: Option<&str>| {
         let f = Fixture::new().await;
-        let command = stage_command(&f).await;
+        let command = stage_command(&f, "site").await;
         let give_up = format!("UPDATE actions SET state = '{written}', process = NULL");
         assert_eq!(run_with(&f, &command, f.tamper(&give_up)).await.unwrap().state, ends);
         assert_eq!(f.events(&command).await, events);
@@ -149,16 +158,50 @@ async fn an_outcome_that_comes_late_settles_an_unknown_and_is_logged_against_a_w
 #[tokio::test]
 async fn an_outcome_that_no_retry_could_record_is_not_promised() {
     let f = Fixture::new().await;
-    let command = stage_command(&f).await;
+    let command = stage_command(&f, "site").await;
     let lose = f.tamper("UPDATE actions SET id = 'other', process = NULL");
     assert_eq!(run_with(&f, &command, lose).await.unwrap_err().code(), "not_found");
+}
+
+#[tokio::test]
+async fn retrying_ends_when_the_action_is_gone() {
+    let f = Fixture::new().await;
+    approve_unrecorded(&f, &f.stage_write("site/a", "new").await.unwrap()).await;
+    f.tamper("UPDATE actions SET id = 'other', process = NULL").await;
+    assert!(timeout(PATIENCE, f.gate.idle()).await.is_ok());
+}
+
+/// A server, and a gate on it.
+async fn shared() -> (Postgres, Fixture) {
+    let server = tokio::task::spawn_blocking(Postgres::start).await.unwrap();
+    let f = Fixture::on(Some(server.url())).await;
+    (server, f)
+}
+
+#[tokio::test]
+async fn on_a_shared_database_work_that_was_given_up_before_its_turn_changes_no_file() {
+    let (_server, f) = shared().await;
+    let staged = f.stage_write("site/a", "new").await.unwrap();
+    let command = stage_command(&f, "site").await;
+    let turn = File::open(f.at("site/.countersign-workspace")).unwrap();
+    turn.lock().unwrap();
+    // Only work on files takes turns.
+    assert_eq!(timeout(PATIENCE, f.approve(&command)).await.unwrap().state, State::Applied);
+
+    let give_up = async {
+        wait_until("its approval", async || f.now(&staged).await.state != State::Staged).await;
+        f.tamper("UPDATE actions SET state = 'unknown', process = NULL WHERE state = 'applying'")
+            .await;
+        drop(turn);
+    };
+    let (ended, ()) = tokio::join!(f.approve(&staged), give_up);
+    assert_eq!((ended.state, f.read("site/a")), (State::Failed, None));
 }
 
 /// As a commit leaves it whose answer was lost.
 #[tokio::test]
 async fn on_a_shared_database_a_process_settles_what_names_it_and_is_not_under_way() {
-    let server = Postgres::start();
-    let f = Fixture::on(Some(server.url())).await;
+    let (server, f) = shared().await;
     let named = || postgres::sql(&server.url(), "SELECT id FROM actions WHERE process IS NOT NULL");
     fs::create_dir(f.at("drive")).unwrap();
     f.configure(|settings| settings.workspaces.push(f.at("drive"))).await;
@@ -180,7 +223,7 @@ async fn on_a_shared_database_a_process_settles_what_names_it_and_is_not_under_w
     // It stays named until its workspace can be looked at.
     assert_eq!(named(), away.id);
 
-    let command = stage_command(&f).await;
+    let command = stage_command(&f, "site").await;
     let meanwhile = async {
         fs::rename(f.at("unmounted"), f.at("drive")).unwrap();
         becomes(&away, State::Applied).await;

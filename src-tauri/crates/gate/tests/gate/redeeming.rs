@@ -5,7 +5,7 @@ use countersign_client::system;
 use countersign_core::api::ReportRequest;
 use countersign_core::lifecycle::Verdict;
 use countersign_core::{Action, Digest, Json, State};
-use countersign_gate::Result;
+use countersign_gate::{Query, Result};
 use serde_json::json;
 
 use crate::fixture::{AGENT, Fixture};
@@ -31,6 +31,7 @@ async fn an_approval_is_released_once_to_its_own_agent_for_its_own_hash() {
     {
         assert_eq!(f.gate.redeem(agent, &call.id, hash).await.unwrap_err().code(), code);
     }
+    assert!(f.gate.list_own("other", Query::default()).await.unwrap().actions.is_empty());
     assert_eq!(redeem(&f, &call).await.unwrap(), State::Released);
     assert_eq!(redeem(&f, &call).await.unwrap_err().code(), "already_redeemed");
 
