@@ -5,7 +5,7 @@ use countersign_client::home::Home;
 use countersign_client::signer::Signer;
 use countersign_client::system;
 use countersign_core::api::StageRequest;
-use countersign_core::audit::Record;
+use countersign_core::audit::{self, Record};
 use countersign_core::mark::{Decision, Subject};
 use countersign_core::{Action, Json};
 use countersign_gate::{AgentSettings, Gate, OperatorSettings, Options, Result, Settings, Source};
@@ -106,10 +106,13 @@ impl Fixture {
         self.gate.action(&action.id).await.unwrap()
     }
 
-    /// What the log says of the action after its staging.
+    /// What the log says of the action after its staging. A timeline has only its steps.
     pub async fn records(&self, action: &Action) -> Vec<Record> {
-        let timeline = self.gate.timeline(&action.id).await.unwrap();
-        timeline.into_iter().skip(1).map(|entry| entry.record).collect()
+        let mut log = Vec::new();
+        self.gate.log().export(&mut log).await.unwrap();
+        let lines = str::from_utf8(&log).unwrap().lines();
+        let records = lines.map(|line| audit::read_line(line).unwrap().0.record);
+        records.filter(|record| record.action.as_ref() == Some(&action.id)).skip(1).collect()
     }
 
     pub async fn events(&self, action: &Action) -> Vec<String> {
