@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::net::TcpListener;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use countersign_core::api::StageRequest;
 use countersign_core::lifecycle::Verdict;
@@ -201,22 +201,31 @@ async fn on_a_shared_database_work_that_was_given_up_before_its_turn_changes_no_
 /// As a commit leaves it whose answer was lost.
 #[tokio::test]
 async fn on_a_shared_database_a_process_settles_what_names_it_and_is_not_under_way() {
+    let before_its_lease = Instant::now();
     let (server, f) = shared().await;
-    let named = || postgres::sql(&server.url(), "SELECT id FROM actions WHERE process IS NOT NULL");
+    let named = || postgres::sql(&server.url(), "SELECT id FROM actions WHERE process <> 'gone'");
     fs::create_dir(f.at("drive")).unwrap();
     f.configure(|settings| settings.workspaces.push(f.at("drive"))).await;
     let here = f.approve(&f.stage_write("site/a", "new").await.unwrap()).await;
     let away = f.approve(&f.stage_write("drive/a", "new").await.unwrap()).await;
     let unmarked = f.stage_write("site/b", "new").await.unwrap();
+    let foreign = f.stage_write("site/c", "new").await.unwrap();
     assert_eq!(named(), "");
 
     fs::rename(f.at("drive"), f.at("unmounted")).unwrap();
-    let orphan =
-        "UPDATE actions SET state = 'applying', process = (SELECT min(process) FROM leases)";
-    f.tamper(orphan).await;
+    f.tamper(&format!(
+        "UPDATE actions SET state = 'applying',
+         process = CASE id WHEN '{}' THEN 'gone' ELSE (SELECT min(process) FROM leases) END",
+        foreign.id
+    ))
+    .await;
     let becomes = async |action: &Action, state: State| {
         wait_until(&state.to_string(), async || f.now(action).await.state == state).await;
     };
+    let is_taken_up = async |action: &Action| f.now(action).await.state != State::Applying;
+    wait_until("recovery", async || is_taken_up(&here).await || is_taken_up(&foreign).await).await;
+    // It judges another process only once it has held its own lease for a whole term.
+    assert!(!is_taken_up(&foreign).await || before_its_lease.elapsed() >= Duration::from_secs(15));
     becomes(&here, State::Applied).await;
     becomes(&unmarked, State::Unknown).await;
     becomes(&away, State::Unknown).await;
