@@ -1,13 +1,12 @@
 //! Recording how an effect ended: at once, late, and after it was cut off.
 
 use std::fs::{self, File};
-use std::net::TcpListener;
 use std::time::{Duration, Instant};
 
 use countersign_core::api::StageRequest;
 use countersign_core::lifecycle::Verdict;
 use countersign_core::{Action, Performer, State};
-use countersign_gate::{EndpointSettings, Result};
+use countersign_gate::Result;
 use countersign_tests::postgres::{self, Postgres};
 use countersign_tests::{PATIENCE, request, wait_until};
 use serde_json::json;
@@ -15,16 +14,21 @@ use tokio::time::{sleep, timeout};
 
 use crate::fixture::{AGENT, Fixture};
 
-/// Approves an action whose effect happens, and whose outcome the database refuses.
-async fn approve_unrecorded(f: &Fixture, action: &Action) {
-    f.tamper(match f.database {
-        None => {
-            "CREATE TRIGGER broken BEFORE UPDATE ON actions WHEN NEW.state = 'applied'
+/// Has the database refuse to store this state.
+async fn bar(f: &Fixture, state: State) {
+    f.tamper(&match f.database {
+        None => format!(
+            "CREATE TRIGGER broken BEFORE UPDATE ON actions WHEN NEW.state = '{state}'
              BEGIN SELECT RAISE(ABORT, 'no'); END"
-        }
-        Some(_) => "ALTER TABLE actions ADD CONSTRAINT broken CHECK (state <> 'applied')",
+        ),
+        Some(_) => format!("ALTER TABLE actions ADD CONSTRAINT broken CHECK (state <> '{state}')"),
     })
     .await;
+}
+
+/// Approves an action whose effect happens, and whose outcome the database refuses.
+async fn approve_unrecorded(f: &Fixture, action: &Action) {
+    bar(f, State::Applied).await;
     assert!(f.try_approve(action).await.unwrap_err().to_string().contains("was carried out"));
 }
 
@@ -73,14 +77,6 @@ async fn states(f: &Fixture, action: &Action) -> Vec<State> {
 #[tokio::test]
 async fn an_outcome_is_tried_again_until_it_is_recorded() {
     let f = Fixture::new().await;
-    // With a callback to queue, the write fails in the middle of its job and not at the commit.
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("http://{}", listener.local_addr().unwrap());
-    f.configure(|settings| {
-        settings.endpoints.push(EndpointSettings { name: "home".into(), url, bearer: None });
-        settings.agents[0].callback = Some("home".into());
-    })
-    .await;
     let staged = f.stage_write("site/a", "new").await.unwrap();
     approve_unrecorded(&f, &staged).await;
     // Past the first retry.
@@ -117,6 +113,19 @@ async fn sqlite_settles_cut_off_file_work_from_what_the_files_hold() {
         check(["new\n", "old\n"], &[Applying, Partial], "some of the files were changed"),
         check(["new\n", "other\n"], &[Applying, Unknown], "nor its approved content"),
     );
+}
+
+#[tokio::test]
+async fn sqlite_does_not_open_until_it_can_record_what_was_cut_off() {
+    let mut f = Fixture::new().await;
+    let staged = f.stage_write("site/a", "new").await.unwrap();
+    cut_off(&f, &staged).await;
+    bar(&f, State::Unknown).await;
+    assert_eq!(timeout(PATIENCE, f.reopen()).await.unwrap().unwrap_err().code(), "storage");
+    mend(&f).await;
+    f.reopen().await.unwrap();
+    assert_eq!(f.events(&staged).await, ["approve", "finish", "settle"]);
+    f.gate.log().verify().await.unwrap();
 }
 
 #[tokio::test]
