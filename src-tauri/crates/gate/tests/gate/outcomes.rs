@@ -51,7 +51,7 @@ async fn cut_off(f: &Fixture, action: &Action) {
 /// A command that notes its run in the file `ran`, and lasts while the file `hold` does.
 pub async fn stage_command(f: &Fixture, folder: &str) -> Action {
     f.configure(|settings| settings.agents[0].commands = true).await;
-    let script = "echo ran >> ran; while [ -e hold ]; do sleep 0.02; done";
+    let script = "echo ran >> ran; while [ -e hold ] && kill -0 $PPID; do sleep 0.02; done";
     let args = json!({"script": script, "cwd": f.at(folder), "timeout_seconds": 300});
     let command = StageRequest { performer: Some(Performer::Gate), ..request("command.run", args) };
     f.gate.stage(AGENT, command, None).await.unwrap()
