@@ -57,7 +57,7 @@ struct Arguments {
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     #[cfg(target_os = "linux")]
-    window::choose_renderer();
+    window::configure_webkit();
     tracing_subscriber::fmt().with_max_level(tracing::Level::WARN).with_writer(io::stderr).init();
     match run(arguments) {
         Ok(()) => ExitCode::SUCCESS,
@@ -97,12 +97,7 @@ fn run(
         .build(context)?;
     let handle = app.handle().clone();
     app.manage(Desktop::new(handle.clone(), home, demo));
-    if !background {
-        window::open(&handle)?;
-    }
-    tray::add(&handle, handle.state::<Desktop>().name());
-    async_runtime::spawn(quit_on_signal(handle.clone()));
-    // Agents need not wait for the pages to load.
+    // The gate opens while the window is built, and agents need not wait for the pages.
     async_runtime::spawn(async move {
         let desktop = handle.state::<Desktop>();
         desktop.launch().await;
@@ -112,6 +107,11 @@ fn run(
             resting::begin(&handle);
         }
     });
+    if !background {
+        window::open(app.handle())?;
+    }
+    tray::add(app.handle(), app.state::<Desktop>().name());
+    async_runtime::spawn(quit_on_signal(app.handle().clone()));
     app.run(|app, event| match event {
         // Without a code, it is the window that has closed.
         RunEvent::ExitRequested { code: None, api, .. }

@@ -49,9 +49,6 @@ pub fn add(app: &AppHandle, name: String) {
 
 /// Keeps the tray true to the gates. `changed` tells of changes to their actions and connections.
 pub async fn follow(app: AppHandle, gates: Arc<Gates>, mut changed: watch::Receiver<()>) {
-    if app.try_state::<Tray>().is_none() {
-        return;
-    }
     let mut settings = gates.local.watch_settings();
     let mut outages = gates.local.watch_health();
     let mut shown = None;
@@ -82,7 +79,7 @@ pub async fn follow(app: AppHandle, gates: Arc<Gates>, mut changed: watch::Recei
 fn on_tray(app: &AppHandle, change: impl FnOnce(&Tray) -> tauri::Result<()> + Send + 'static) {
     let handle = app.clone();
     let _ = app.run_on_main_thread(move || {
-        if let Err(error) = change(&handle.state::<Tray>()) {
+        if let Some(Err(error)) = handle.try_state::<Tray>().map(|tray| change(&tray)) {
             tracing::warn!("cannot update the tray: {error}");
         }
     });

@@ -94,18 +94,24 @@ pub fn raise(app: &AppHandle) {
     });
 }
 
-/// WebKit's DMA-BUF renderer can draw nothing on NVIDIA's driver. With no graphics card it emulates
-/// one, at several times the cost of drawing directly. Call this before any thread starts.
+/// Call this before any thread starts. A variable that the user has set is left alone.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
-pub fn choose_renderer() {
-    const SWITCH: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
+pub fn configure_webkit() {
     let mut devices = std::fs::read_dir("/dev/dri").into_iter().flatten().flatten();
     let has_card = devices.any(|device| device.file_name().to_string_lossy().starts_with("render"));
     let is_nvidia = std::path::Path::new("/sys/module/nvidia").exists();
-    if (is_nvidia || !has_card) && std::env::var_os(SWITCH).is_none() {
-        // SAFETY: the process has one thread, so nothing else is reading the environment.
-        unsafe { std::env::set_var(SWITCH, "1") };
+    for (switch, wanted) in [
+        // It can draw nothing on NVIDIA's driver. With no graphics card it emulates one, at several
+        // times the cost of drawing directly.
+        ("WEBKIT_DISABLE_DMABUF_RENDERER", is_nvidia || !has_card),
+        // Its thread polls for the life of the process, long after the window has closed.
+        ("WEBKIT_DISABLE_MEMORY_PRESSURE_MONITOR", true),
+    ] {
+        if wanted && std::env::var_os(switch).is_none() {
+            // SAFETY: the process has one thread, so nothing else is reading the environment.
+            unsafe { std::env::set_var(switch, "1") };
+        }
     }
 }
 

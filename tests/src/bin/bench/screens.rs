@@ -105,7 +105,7 @@ impl Screens<'_> {
         self.step(&name("approve"), written, &hook("approve"), &applied).await;
         self.step(&name("undo"), stored, &hook("undo"), &other_card(&edited)).await;
         let undo = open_card().await;
-        self.agent.withdraw(&undo).await.unwrap();
+        self.window.click(&hook("approve")).await;
         self.window.see_no(&row(&undo)).await;
     }
 
