@@ -97,6 +97,7 @@ fn run(
         .build(context)?;
     let handle = app.handle().clone();
     app.manage(Desktop::new(handle.clone(), home, demo));
+    async_runtime::spawn(quit_on_signal(handle.clone()));
     // The gate opens while the window is built, and agents need not wait for the pages.
     async_runtime::spawn(async move {
         let desktop = handle.state::<Desktop>();
@@ -111,7 +112,6 @@ fn run(
         window::open(app.handle())?;
     }
     tray::add(app.handle(), app.state::<Desktop>().name());
-    async_runtime::spawn(quit_on_signal(app.handle().clone()));
     app.run(|app, event| match event {
         // Without a code, it is the window that has closed.
         RunEvent::ExitRequested { code: None, api, .. }
