@@ -57,9 +57,9 @@ tray-quit = Beenden
 test-mail-subject = Testnachricht von Countersign
 test-mail-text = Countersign kann über diesen Server E-Mails senden.
 
-entry-settings = die Einstellungen
-entry-policy = die Richtlinie
-entry-tools = die Tools von { $server }
+entry-settings = Einstellungen
+entry-policy = Richtlinie
+entry-tools = Tools von { $server }
 entry-purged = (Details entfernt)
 export-audit-title = Audit-Protokoll exportieren
 export-history-title = Verlauf exportieren

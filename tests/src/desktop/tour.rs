@@ -38,6 +38,8 @@ const FIND_CUT_LABELS: &str = r"
         const { display, position } = getComputedStyle(element);
         const box = element.getBoundingClientRect();
         const isBox = display !== 'inline' && display !== 'contents';
+        // One is only for screen readers. The other is as wide as its values, and scrolls.
+        if ((isBox && box.width <= 1) || element.matches('table')) return false;
         if (isBox && (rect.left < box.left - 1 || rect.right > box.right + 1)) return true;
         const isTooTall = rect.top < box.top - 1 || rect.bottom > box.bottom + 1;
         if (element.matches('button:not(.link)') && isTooTall) return true;

@@ -243,6 +243,10 @@
   }
 
   @container (width < 560px) {
+    th {
+      min-width: 13ch;
+    }
+
     .was {
       display: block;
       margin-right: 0;
