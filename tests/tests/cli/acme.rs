@@ -8,13 +8,12 @@ use countersign_core::api::StageRequest;
 use countersign_core::backend::ReadRequest;
 use countersign_core::{Json, State};
 use countersign_tests::PATIENCE;
+use countersign_tests::command::{run, start};
 use countersign_tests::serve::Sandbox;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::net::TcpStream;
 use tokio::process::{Child, ChildStdout};
-
-use crate::support::{run, start};
 
 struct Running {
     child: Child,

@@ -3,9 +3,8 @@
 use std::fs;
 
 use countersign_client::system;
+use countersign_tests::command::{Ended, run};
 use countersign_tests::serve::{Sandbox, Serve};
-
-use crate::support::{Ended, run};
 
 struct Export {
     lines: Vec<String>,

@@ -2,9 +2,8 @@
 
 use std::fs;
 
+use countersign_tests::command::{Ended, run, run_with_input};
 use countersign_tests::serve::Sandbox;
-
-use crate::support::{Ended, run, run_with_input};
 
 fn outcomes(ended: &Ended) -> Vec<&str> {
     ended.out.split("Outcome: ").skip(1).filter_map(|rest| rest.split_whitespace().next()).collect()

@@ -3,9 +3,8 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
+use countersign_tests::command::run;
 use countersign_tests::serve::{Sandbox, Serve};
-
-use crate::support::run;
 
 pub const DOCTOR: [&str; 3] = ["doctor", "--config", "settings.yaml"];
 

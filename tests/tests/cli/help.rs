@@ -1,8 +1,7 @@
 //! Help and shell completions.
 
+use countersign_tests::command::run;
 use countersign_tests::serve::Sandbox;
-
-use crate::support::run;
 
 #[tokio::test]
 async fn help_gives_examples_and_exit_codes() {

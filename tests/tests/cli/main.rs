@@ -14,5 +14,3 @@ mod run;
 mod serve;
 mod sqlite_faults;
 mod stage;
-
-use countersign_tests::command as support;

@@ -2,10 +2,9 @@
 
 use std::fs;
 
+use countersign_tests::command::{Ended, run, run_with_input};
 use countersign_tests::serve::Sandbox;
 use serde_json::{Value, json};
-
-use crate::support::{Ended, run, run_with_input};
 
 const POLICY: &str = r#"version: 1
 id: office

@@ -1,13 +1,12 @@
 //! `run`: the command starts only after its own approval is redeemed.
 
 use countersign_core::{Action, Json, State};
+use countersign_tests::command::{end, run, start, start_with_input};
 use countersign_tests::serve::{Serve, signal};
 use countersign_tests::wait_until;
 use rustix::process::Signal;
 use serde_json::{Value, json};
 use tokio::process::Child;
-
-use crate::support::{end, run, start, start_with_input};
 
 const TOUCH: [&str; 4] = ["run", "--", "touch", "workspace/ran"];
 

@@ -5,10 +5,9 @@ use std::os::unix::fs::PermissionsExt;
 
 use countersign_client::agent::Agent;
 use countersign_core::State;
+use countersign_tests::command::run;
 use countersign_tests::serve::{Sandbox, Serve};
 use rustix::process::Signal;
-
-use crate::support::run;
 
 pub const SERVE: [&str; 5] = ["serve", "--config", "settings.yaml", "--listen", "127.0.0.1:0"];
 

@@ -2,13 +2,12 @@
 
 use std::fs;
 
+use countersign_tests::command::{end, run, run_with_input, start_with_input};
 use countersign_tests::serve::{Sandbox, Serve};
 use futures_util::future::join_all;
 use rustix::process::Signal;
 use serde_json::json;
 use tokio::process::Child;
-
-use crate::support::{end, run, run_with_input, start_with_input};
 
 const STAGE: [&str; 4] = ["stage", "file.write", "--args", "-"];
 const ARGS: &str = r#"{"path": "a", "content": "new"}"#;

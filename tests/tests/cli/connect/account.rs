@@ -6,12 +6,11 @@ use std::{env, fs};
 
 use countersign_client::Link;
 use countersign_client::home::Home;
+use countersign_tests::command::{Ended, run};
 use countersign_tests::peers;
 use countersign_tests::serve::Sandbox;
 use serde_json::Value;
 use tokio::process::Command;
-
-use crate::support::{Ended, run};
 
 pub const CLAUDE: &str = ".claude/settings.json";
 pub const CLAUDE_SERVERS: &str = ".claude.json";

@@ -4,13 +4,13 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use countersign_tests::cli_binary;
+use countersign_tests::command::{Ended, run, run_with_input, start};
 use countersign_tests::serve::Serve;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
 use super::account::{Account, CLAUDE, CODEX, CODEX_CONFIG, GEMINI, SETTINGS};
 use super::connect_to;
-use crate::support::{Ended, run, run_with_input, start};
 
 async fn doctor(account: &Account) -> Ended {
     run(account.command(&["doctor"])).await

@@ -3,10 +3,10 @@
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
+use countersign_tests::command::run;
 use serde_json::json;
 
 use super::account::{Account, CLAUDE, CLAUDE_SERVERS, CODEX, CODEX_CONFIG, GEMINI, SETTINGS};
-use crate::support::run;
 
 const JSON: &str = r#"{
 	// Kept.

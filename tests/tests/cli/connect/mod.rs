@@ -12,11 +12,10 @@ use account::{Account, CLAUDE, CLAUDE_SERVERS, CODEX, CODEX_CONFIG, GEMINI, SETT
 use countersign_client::agent::gate_info;
 use countersign_core::Digest;
 use countersign_tests::cli_binary;
+use countersign_tests::command::{end, run, start};
 use countersign_tests::serve::Serve;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::Child;
-
-use crate::support::{end, run, start};
 
 async fn connect_to(serve: &Serve, account: &Account, args: &[&str]) {
     let mut command = account.command(&[&["connect", "--yes"], args].concat());
@@ -38,7 +37,7 @@ async fn until_asked(account: &Account) -> Child {
     child
 }
 
-async fn answer(mut child: Child, line: &str) -> crate::support::Ended {
+async fn answer(mut child: Child, line: &str) -> countersign_tests::command::Ended {
     let mut input = child.stdin.take().unwrap();
     input.write_all(line.as_bytes()).await.unwrap();
     end(child).await

@@ -1,11 +1,11 @@
 //! MCP entries: moving them behind the gate, and that the real runtimes read them.
 
 use countersign_tests::cli_binary;
+use countersign_tests::command::run;
 use countersign_tests::serve::Serve;
 use serde_json::json;
 
 use super::account::{Account, CLAUDE_SERVERS, CODEX_CONFIG, GEMINI, SETTINGS};
-use crate::support::run;
 
 const CONFIG: &str = r#"[mcp_servers.files]
 # Reads the site.

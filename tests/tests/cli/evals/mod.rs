@@ -3,10 +3,9 @@
 mod built_in;
 mod own;
 
+use countersign_tests::command::Ended;
 use countersign_tests::serve::Sandbox;
 use serde_json::Value;
-
-use crate::support::Ended;
 
 /// With no limit on its time: each case has one, and a debug build plays hundreds.
 async fn eval(sandbox: &Sandbox, args: &[&str]) -> Ended {

@@ -3,12 +3,12 @@
 use std::fs;
 
 use countersign_demo::acme::{self, Options, Store, Trust};
+use countersign_tests::command::{Ended, run};
 use countersign_tests::serve::Sandbox;
 use serde_json::json;
 use tokio::net::TcpListener;
 
 use super::{cases, eval};
-use crate::support::{Ended, run};
 
 const EXAMPLE: &str = include_str!("../../../../examples/evals/prices.yaml");
 
