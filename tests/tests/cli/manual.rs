@@ -3,10 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use countersign_tests::command::run;
 use countersign_tests::serve::Sandbox;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
-
-use crate::support::run;
 
 #[derive(Default)]
 struct Page {
