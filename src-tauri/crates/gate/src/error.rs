@@ -20,6 +20,8 @@ pub struct Error {
     message: String,
     /// The database file is broken, which waiting does not mend.
     pub(crate) is_damage: bool,
+    /// Another program held the database file for as long as a write waits.
+    pub(crate) is_locked: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumIter, strum::IntoStaticStr)]
@@ -76,7 +78,12 @@ pub enum Code {
 
 impl Code {
     pub fn because(self, message: impl Display) -> Error {
-        Error { code: self, message: text::without_errno(&message.to_string()), is_damage: false }
+        Error {
+            code: self,
+            message: text::without_errno(&message.to_string()),
+            is_damage: false,
+            is_locked: false,
+        }
     }
 }
 
@@ -119,6 +126,7 @@ impl From<sqlx::Error> for Error {
         let state = if is_damage { "is damaged" } else { "cannot be used" };
         Self {
             is_damage,
+            is_locked: code == Some(BUSY),
             ..Code::Storage.because(format!("the gate's database {state}: {cause}{remedy}"))
         }
     }

@@ -143,10 +143,23 @@ impl Writer {
             if let Err(error) = &commit {
                 tracing::error!("{error}");
                 self.tx.roll_back().await;
+                if error.is_locked {
+                    self.turn_away_waiting(error, &mut answers).await;
+                }
             }
             answers.into_iter().for_each(|answer| answer(commit.clone()));
         }
         self.tx.close().await;
+    }
+
+    /// Or each would wait for the lock in turn, and the last would hear of it only after minutes.
+    async fn turn_away_waiting(&mut self, error: &Error, answers: &mut Vec<Answer>) {
+        while let Ok(message) = self.inbox.try_recv() {
+            match message {
+                Message::Job(job) => answers.push(job(Err(error.clone())).await.0),
+                Message::Close => self.inbox.close(),
+            }
+        }
     }
 
     async fn next_job(&mut self) -> Option<Job> {
