@@ -8,7 +8,7 @@ use countersign_client::home::Home;
 use countersign_client::signer::Signer;
 use countersign_core::api::Outage;
 use countersign_core::text;
-use countersign_gate::{Gate, OperatorSettings, Options, Settings, Source, http};
+use countersign_gate::{Gate, OWN_AGENT, OperatorSettings, Options, Settings, Source, http};
 use serde::Serialize;
 use tauri::AppHandle;
 use tokio::sync::{Mutex, watch};
@@ -56,7 +56,7 @@ pub struct Setup {
     workspaces: Vec<String>,
     agents: Vec<String>,
     paused: bool,
-    /// After a new key or database, the earlier settings wait in the inbox.
+    /// After a new key, the earlier settings wait in the inbox.
     unreviewed: bool,
     /// The last notification could not be shown.
     unnotified: bool,
@@ -85,7 +85,13 @@ impl Session {
                 return Err(problem);
             }
         };
-        let stopgap = Some(gate.settings()).filter(|it| has_agents_only_on_disk(it, &home));
+        let stopgap = match has_agents_only_on_disk(&gate.settings(), &home) {
+            // With no history, it is a first run after `connect`, whose own screen asks for a review.
+            true if gate.known_agents().await?.iter().any(|it| it != OWN_AGENT) => {
+                Some(gate.settings())
+            }
+            _ => None,
+        };
 
         let stopping = watch::Sender::new(false);
         let mut tasks = JoinSet::new();

@@ -24,6 +24,8 @@ pub fn set(home: &Home, name: &str, secret: &SecretString) -> Result<(), KeyErro
 pub fn delete(home: &Home, name: &str) -> Result<(), KeyError> {
     match named(home, name)?.delete_credential() {
         Err(keyring::Error::NoEntry) => Ok(()),
+        // The app and `connect --undo` may both find it, and only one can delete it.
+        Err(_) if matches!(get(home, name), Ok(None)) => Ok(()),
         deleted => Ok(deleted?),
     }
 }
