@@ -17,13 +17,14 @@ pub async fn run() {
 
 async fn measure(size: &str, bytes: usize, rounds: usize) {
     let (serve, mut bare) = (Serve::start().await, Bare::new().await);
-    let (mut bare_writes, mut approvals) = (Timings::default(), Timings::default());
+    let [mut bare_writes, mut checked_writes, mut approvals] = <[Timings; 3]>::default();
 
     // Taking turns gives both the same disk and the same neighbours.
     for round in each_round(rounds) {
         let content = content(round, bytes);
         let action = serve.agent.stage(&file_write("target", &content)).await.unwrap().action;
         bare_writes.time(bare.apply(&content)).await;
+        checked_writes.time(bare.check_and_apply(&content)).await;
         let approval = serve.operator.decide(&action.id, action.hash, Decision::Approve, None);
         assert_eq!(approvals.time(approval).await.unwrap().action.state, State::Applied);
         assert!(fs::read_to_string(serve.workspace().join("target")).unwrap() == content);
@@ -31,6 +32,10 @@ async fn measure(size: &str, bytes: usize, rounds: usize) {
 
     print_table(
         &format!("Approve to effect, {size} file"),
-        &[("the same durable writes, bare", &bare_writes), ("over HTTP to serve", &approvals)],
+        &[
+            ("the same durable writes, bare", &bare_writes),
+            ("with the hashing that it cannot skip", &checked_writes),
+            ("over HTTP to serve", &approvals),
+        ],
     );
 }

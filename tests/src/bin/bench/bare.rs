@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::Write;
 
+use countersign_core::Digest;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
 use sqlx::{ConnectOptions, SqliteConnection};
 use tempfile::TempDir;
@@ -47,6 +48,16 @@ impl Bare {
         self.commit().await;
         self.replace(1, content);
         self.commit().await;
+    }
+
+    /// [`Self::apply`], after the least that shows an action and its target to be the reviewed ones:
+    /// each is read and hashed, and the target is compared once more.
+    pub async fn check_and_apply(&mut self, content: &str) {
+        let read = || fs::read(self.folder.path().join("0")).unwrap();
+        let (action, target) = (read(), read());
+        assert_eq!(Digest::of(action), Digest::of(&target));
+        assert!(read() == target);
+        self.apply(content).await;
     }
 
     pub fn replace(&self, files: usize, content: &str) {

@@ -36,10 +36,11 @@ pub async fn run() {
 
 async fn measure(serve: &Serve, title: &str, rows: &[(&str, Value)]) {
     let input = serve.sandbox.path().join("event.json");
-    let mut bare = Timings::default();
+    let [mut bare, mut start] = <[Timings; 2]>::default();
     let mut timings: Vec<_> = rows.iter().map(|_| Timings::default()).collect();
     for _ in each_round(ROUNDS) {
         bare.time(async { Command::new("/bin/true").output().await }).await.unwrap();
+        start.time(async { serve.command(&["--version"]).output().await }).await.unwrap();
         for ((_, event), timings) in rows.iter().zip(&mut timings) {
             fs::write(&input, event.to_string()).unwrap();
             let mut hook = serve.command(&["hook", "claude-code"]);
@@ -49,5 +50,11 @@ async fn measure(serve: &Serve, title: &str, rows: &[(&str, Value)]) {
         }
     }
     let named = rows.iter().map(|(name, _)| *name).zip(&timings);
-    print_table(title, &[("/bin/true", &bare)].into_iter().chain(named).collect::<Vec<_>>());
+    print_table(
+        title,
+        &[("/bin/true", &bare), ("countersign --version", &start)]
+            .into_iter()
+            .chain(named)
+            .collect::<Vec<_>>(),
+    );
 }
