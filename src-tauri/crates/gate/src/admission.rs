@@ -19,7 +19,7 @@ use crate::store::actions::NewAction;
 use crate::store::repeats::{self, Admission, Arrival, Handled, Identity};
 use crate::store::{Actor, Offer, Spent, Step, Tx};
 use crate::untrusted::screen_error;
-use crate::{Gate, Result, blocking, computing};
+use crate::{Gate, Result, blocking};
 
 /// After this the agent hears `applying`, so that its own timeout does not make it ask again.
 const PATIENCE_WITH_EFFECT: Duration = Duration::from_secs(20);
@@ -67,7 +67,7 @@ impl Gate {
         key: Option<String>,
     ) -> Result<Option<Action>> {
         self.reload_policy().await;
-        self.admit(draft(self.scope(agent)?, request).await?, key.map(Key::Idempotency)).await
+        self.admit(Draft::read(self.scope(agent)?, request).await?, key.map(Key::Idempotency)).await
     }
 
     async fn stage_keyed(
@@ -77,7 +77,7 @@ impl Gate {
         key: Option<Key>,
     ) -> Result<Action> {
         self.reload_policy().await;
-        self.admit_to_store(draft(self.scope(agent)?, request).await?, key).await
+        self.admit_to_store(Draft::read(self.scope(agent)?, request).await?, key).await
     }
 
     /// `required` is what the action that it reverses needed.
@@ -87,7 +87,7 @@ impl Gate {
         request: StageRequest,
         required: Option<Requirement>,
     ) -> Result<Action> {
-        let draft = draft(self.scope(OWN_AGENT)?, request).await?;
+        let draft = Draft::read(self.scope(OWN_AGENT)?, request).await?;
         self.admit_to_store(draft.undoing(operator, required), None).await
     }
 
@@ -101,7 +101,7 @@ impl Gate {
     ) -> Result<Action> {
         self.reload_policy().await;
         let scope = Scope { interrupt: Some(interrupt), ..self.scope(connector)? };
-        self.admit_to_store(draft(scope, request).await?, Some(Key::Idempotency(key))).await
+        self.admit_to_store(Draft::read(scope, request).await?, Some(Key::Idempotency(key))).await
     }
 
     /// For a caller with no runtime to pass the question to.
@@ -198,10 +198,6 @@ impl Gate {
             }
         }
     }
-}
-
-async fn draft(scope: Scope, request: StageRequest) -> Result<Draft> {
-    computing(request.args.weight(), move || Draft::new(scope, request)).await
 }
 
 /// An action that a rule settles is stored and settled in one transaction, so it never waits.

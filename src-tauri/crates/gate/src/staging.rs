@@ -21,7 +21,7 @@ use crate::store::Actor;
 use crate::store::actions::NewAction;
 use crate::store::repeats::{Arrival, Identity};
 use crate::untrusted::screen_error;
-use crate::{Code, Result};
+use crate::{Code, Result, computing};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
 const MAX_NOTE_CHARS: usize = 10_000;
@@ -54,6 +54,11 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// [`Self::new`] for an async caller.
+    pub async fn read(scope: Scope, staged: StageRequest) -> Result<Self> {
+        computing(staged.args.weight(), move || Self::new(scope, staged)).await
+    }
+
     pub fn new(scope: Scope, staged: StageRequest) -> Result<Self> {
         let StageRequest {
             kind,

@@ -37,7 +37,7 @@ impl Gate {
     pub(crate) async fn decide_dry(&self, agent: &str, request: StageRequest) -> Result<Decision> {
         self.reload_policy().await;
         let scope = self.scope(agent)?;
-        self.dry_run(move || Draft::new(scope, request)).await
+        self.dry_run(Draft::read(scope, request).await?).await
     }
 
     /// What a draft would say of a request by `agent`, who need not exist.
@@ -50,14 +50,11 @@ impl Gate {
         let agent = AgentSettings::new(agent, "");
         let scope =
             Scope { agent, settings: self.settings(), policy, gate: self.clone(), interrupt: None };
-        self.dry_run(move || Draft::new(scope, request).map(Draft::by_operator)).await
+        self.dry_run(Draft::read(scope, request).await?.by_operator()).await
     }
 
-    async fn dry_run(
-        &self,
-        draft: impl FnOnce() -> Result<Draft> + Send + 'static,
-    ) -> Result<Decision> {
-        let draft = self.recall(blocking(draft).await?).await?;
+    async fn dry_run(&self, draft: Draft) -> Result<Decision> {
+        let draft = self.recall(draft).await?;
         let (_, mut trial) = blocking(move || draft.inspect()).await?;
         trial.decide(self.0.store.readers()).await.cloned()
     }

@@ -81,6 +81,7 @@ impl Database {
                 Code::Storage.because(format!("{location}: {}", Error::from(error)))
             })?;
         SQLITE.run_direct(None, &mut connection, false).await.map_err(unprepared(&location))?;
+        super::plans::keep(&mut connection).await?;
         Ok(Self { location, connection: Connection::Sqlite(connection), lock: Some(lock) })
     }
 

@@ -48,6 +48,7 @@ impl Location {
 fn readers(path: &Path) -> Readers {
     let options = SqliteConnectOptions::new().filename(path).read_only(true);
     let pool = SqlitePoolOptions::new().max_connections(READERS).test_before_acquire(false);
+    let pool = pool.after_connect(|connection, _| Box::pin(super::plans::keep(connection)));
     Readers::Sqlite(pool.connect_lazy_with(options.disable_statement_logging()))
 }
 

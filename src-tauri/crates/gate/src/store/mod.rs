@@ -19,6 +19,7 @@ pub mod log;
 mod news;
 pub mod pairing;
 pub mod past;
+mod plans;
 mod postgres;
 pub mod provenance;
 mod purge;
