@@ -16,14 +16,31 @@ document.documentElement.lang = locale;
 // Isolation marks are invisible characters, which would end up in copied paths.
 const bundle = new FluentBundle(locale, { useIsolating: false });
 
-export const learn = (source: string) => void bundle.addResource(new FluentResource(source));
+/** A screen needs few of the messages, and parsing all of them would hold up the first. */
+const unparsed = new Map<string, string>();
+
+export function learn(source: string) {
+  for (const entry of `\n${source}`.split(/\n(?=[a-z-])/)) {
+    unparsed.set(entry.slice(0, entry.indexOf("=")).trimEnd(), entry);
+  }
+}
+
+function message(id: string) {
+  const entry = unparsed.get(id);
+  if (entry !== undefined) {
+    unparsed.delete(id);
+    bundle.addResource(new FluentResource(entry));
+    for (const [, mentioned = ""] of entry.matchAll(/\{\s*([a-z-][\w-]*)/g)) message(mentioned);
+  }
+  return bundle.getMessage(id);
+}
 
 learn(window.language.messages);
 
-export const knows = (id: string) => bundle.hasMessage(id);
+export const knows = (id: string) => message(id) !== undefined;
 
 /** A number among `args` is written the local way. Pass an agent's or a backend's as a string. */
 export function t(id: string, args?: Record<string, FluentVariable>): string {
-  const pattern = bundle.getMessage(id)?.value;
+  const pattern = message(id)?.value;
   return pattern ? bundle.formatPattern(pattern, args, []) : id;
 }

@@ -44,6 +44,10 @@ export function timeLeft(time: Time): string {
   return t("time-left", { span: span(seconds) ?? t("time-seconds", { count: seconds }) });
 }
 
-const exact = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "medium" });
+/** Made at its first use, as it is slow to load. */
+let exact: Intl.DateTimeFormat | undefined;
 
-export const moment = (time: Time) => exact.format(Date.parse(time));
+export function moment(time: Time): string {
+  exact ??= new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "medium" });
+  return exact.format(Date.parse(time));
+}
