@@ -12,6 +12,8 @@ use tokio::time::{Instant, sleep};
 use crate::figures::{Timings, each_round, print_table};
 use crate::page::{EMPTY_WINDOW, launch};
 
+const STOCK: &str = "an empty window, with WebKit's own renderer";
+const ALIKE: &str = "an empty window, with the app's renderer";
 const LAUNCHES: usize = 8;
 const WAITING: usize = 20;
 /// For a window to load, or for a closed one's memory to be given back.
@@ -30,14 +32,17 @@ pub async fn run() {
     }
     drop(window);
 
-    let [mut empty, mut inbox] = <[Timings; 2]>::default();
+    // The app keeps a choice of renderer that is already made.
+    let stock = Desktop::start_with(vec![("WEBKIT_DISABLE_DMABUF_RENDERER", "0".into())]).await;
+    let [mut as_it_comes, mut empty, mut inbox] = <[Timings; 3]>::default();
     for _ in each_round(LAUNCHES) {
+        as_it_comes.add(launch(&stock, EMPTY_WINDOW).await);
         empty.add(launch(&desktop, EMPTY_WINDOW).await);
         inbox.add(launch(&desktop, &[]).await);
     }
     print_table(
         "From launch to the first paint",
-        &[("an empty window", &empty), ("the inbox", &inbox)],
+        &[(STOCK, &as_it_comes), (ALIKE, &empty), ("the inbox", &inbox)],
     );
 
     let title = format!("Memory of all processes, {WAITING} actions waiting");
@@ -45,7 +50,8 @@ pub async fn run() {
         "\n{title:<52}{:>12}{:>9}{:>12}{:>12}{:>11}",
         "PSS", "ratio", "RSS", "own", "processes"
     );
-    let floor = memory("an empty window", &App::launch(&desktop, EMPTY_WINDOW), None).await;
+    let floor = memory(STOCK, &App::launch(&stock, EMPTY_WINDOW), None).await;
+    memory(ALIKE, &App::launch(&desktop, EMPTY_WINDOW), Some(floor)).await;
     let app = App::launch(&desktop, &["--background"]);
     memory("in the tray, after --background", &app, Some(floor)).await;
     App::launch(&desktop, &[]).process.exit_code().await;
