@@ -101,16 +101,18 @@ pub fn configure_webkit() {
     let mut devices = std::fs::read_dir("/dev/dri").into_iter().flatten().flatten();
     let has_card = devices.any(|device| device.file_name().to_string_lossy().starts_with("render"));
     let is_nvidia = std::path::Path::new("/sys/module/nvidia").exists();
-    for (switch, wanted) in [
+    for (switch, value, wanted) in [
         // It can draw nothing on NVIDIA's driver. With no graphics card it emulates one, at several
         // times the cost of drawing directly.
-        ("WEBKIT_DISABLE_DMABUF_RENDERER", is_nvidia || !has_card),
+        ("WEBKIT_DISABLE_DMABUF_RENDERER", "1", is_nvidia || !has_card),
         // Its thread polls for the life of the process, long after the window has closed.
-        ("WEBKIT_DISABLE_MEMORY_PRESSURE_MONITOR", true),
+        ("WEBKIT_DISABLE_MEMORY_PRESSURE_MONITOR", "1", true),
+        // The page only draws, so compiling it gains little, and doubles the web process's memory.
+        ("JSC_useJIT", "0", true),
     ] {
         if wanted && std::env::var_os(switch).is_none() {
             // SAFETY: the process has one thread, so nothing else is reading the environment.
-            unsafe { std::env::set_var(switch, "1") };
+            unsafe { std::env::set_var(switch, value) };
         }
     }
 }
