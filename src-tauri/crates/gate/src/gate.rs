@@ -83,13 +83,17 @@ impl Gate {
         home.create().map_err(Error::own_file(home.path()))?;
         home.remove_unfinished_files();
         let location = store::locate(&home, database.as_deref())?;
-        anchor::check_not_gone(&home, &location)?;
+        // In a home where no desktop has listened yet, a saved head is some other gate's.
+        let may_be_lost = source.file().is_some() || home.gate_url().exists();
+        if may_be_lost {
+            anchor::check_not_gone(&home, &location)?;
+        }
         let mut database = Database::open(&location).await?;
 
         let founding = store::leases::founding_turn(&location).await?;
         database.check_not_a_dump().await?;
         let identity = database.identity().await?;
-        if identity.is_none() {
+        if identity.is_none() && may_be_lost {
             anchor::check_none_saved(&home, &location)?;
         }
         let _founding = founding.filter(|_| identity.is_none());

@@ -153,15 +153,17 @@ impl Keystore {
             (Ok(_), _) => return Err(KeyError::Exists),
         };
         let key = system::new_key();
-        let place = if let Some(passphrase) = passphrase {
-            overwrite(&self.key_file(), &sealed::seal(&key, passphrase)?)?;
-            Place::File
-        } else {
-            self.entry()?.set_password(&key.expose_secret_text())?;
-            Place::Keyring
-        };
+        let place = if passphrase.is_some() { Place::File } else { Place::Keyring };
         let record = Record { name, place, public_key: key.public() };
+        let sealed = passphrase.map(|passphrase| sealed::seal(&key, passphrase)).transpose()?;
+        if sealed.is_none() {
+            self.entry()?.set_password(&key.expose_secret_text())?;
+        }
         overwrite(&self.record_file(), &record.to_json())?;
+        // After the record, so that a crash between the two only loses the key again.
+        if let Some(sealed) = sealed {
+            overwrite(&self.key_file(), &sealed)?;
+        }
         Ok(Signer { name: record.name, key })
     }
 

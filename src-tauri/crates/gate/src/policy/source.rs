@@ -55,7 +55,11 @@ impl InForce {
         })
     }
 
-    pub fn set(&self, policy: Policy) {
+    pub fn set(&self, mut policy: Policy) {
+        // The fallback lacks the operator's rules, which limit what a grant allows.
+        if policy.text() == FALLBACK {
+            policy = policy.with_grants(&[]).expect("there is no grant to compile");
+        }
         self.policy.send_replace(Arc::new(policy));
     }
 }

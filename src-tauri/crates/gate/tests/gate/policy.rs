@@ -192,14 +192,35 @@ async fn a_pass_stores_nothing_and_is_only_for_a_runtime() {
     assert_eq!(f.gate.offer(AGENT, request, None).await.unwrap().unwrap().state, State::Staged);
 }
 
-#[tokio::test]
-async fn a_grant_does_not_pass_to_a_new_agent_of_the_same_name() {
-    let f = Fixture::new().await;
+fn grant_to_pay() -> Grant {
     let grant = json!({"id": "g", "agent": AGENT, "kind": "tool.pay", "when": "true",
         "granted_at": "2027-01-01T00:00:00Z"});
-    let grant: Grant = serde_json::from_value(grant).unwrap();
+    serde_json::from_value(grant).unwrap()
+}
+
+#[tokio::test]
+async fn after_a_new_key_a_grant_waits_for_the_rules_that_limited_it() {
+    let mut f = under(&["{id: never, effect: deny, actions: [tool.pay]}"]).await;
+    f.configure(|settings| settings.grants.push(grant_to_pay())).await;
+    let earlier = f.gate.settings();
+    f.signer.key = countersign_client::system::new_key();
+    f.reopen().await.unwrap();
+    f.gate.enrol(&f.signer).await.unwrap();
+    f.configure(|settings| settings.agents = earlier.agents.clone()).await;
+    f.configure(|settings| settings.grants = earlier.grants.clone()).await;
+    for amount in 0..2 {
+        let call = f.stage("tool.pay", json!({ "amount": amount })).await.unwrap();
+        assert_eq!(call.state, State::Staged);
+        f.reopen().await.unwrap();
+    }
     adopt(&f, &[]).await;
-    f.configure(|settings| settings.grants.push(grant)).await;
+    assert_eq!(f.stage("tool.pay", json!({})).await.unwrap().state, State::Approved);
+}
+
+#[tokio::test]
+async fn a_grant_does_not_pass_to_a_new_agent_of_the_same_name() {
+    let f = under(&[]).await;
+    f.configure(|settings| settings.grants.push(grant_to_pay())).await;
     let call = f.stage("tool.pay", json!({})).await.unwrap();
     assert_eq!(why(&call), (State::Approved, Some("g"), Cause::Grant));
 

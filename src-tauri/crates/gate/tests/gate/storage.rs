@@ -67,6 +67,17 @@ async fn an_older_copy_of_the_sqlite_file_is_refused() {
 }
 
 #[tokio::test]
+async fn a_first_sqlite_file_may_stand_beside_another_gates_head() {
+    let mut f = Fixture::new().await;
+    f.gate.close().await;
+    fs::rename(f.at("home/gate.db"), f.at("elsewhere.db")).unwrap();
+    f.put("home/gate.url", "http://127.0.0.1:1");
+    assert!(f.reopen().await.unwrap_err().to_string().contains("there was a history"));
+    fs::remove_file(f.at("home/gate.url")).unwrap();
+    f.reopen().await.unwrap();
+}
+
+#[tokio::test]
 async fn a_lost_gate_key_is_an_error_and_no_new_one_is_made() {
     let mut f = Fixture::new().await;
     fs::remove_file(f.at("home/gate.key")).unwrap();
