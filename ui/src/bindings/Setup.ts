@@ -7,7 +7,7 @@ import type { Outage } from "./Outage";
  */
 export type Setup = { url: string, moved_from: string | null, workspaces: Array<string>, agents: Array<string>, paused: boolean, 
 /**
- * After a new key or database, the earlier settings wait in the inbox.
+ * After a new key, the earlier settings wait in the inbox.
  */
 unreviewed: boolean, 
 /**
