@@ -55,7 +55,8 @@ impl Gate {
         loop {
             let mut change = self.0.store.watch(&id);
             let action = self.follow(agent, &id).await?;
-            if !action.state.is_pending() {
+            // Even a timer that is already due takes a millisecond.
+            if !action.state.is_pending() || patience.is_zero() {
                 return Ok(action);
             } else if action.id != id {
                 id = action.id;
