@@ -4,7 +4,5 @@ import "./styles/base.css";
 import "./styles/controls.css";
 import App from "./App.svelte";
 import { loadKept } from "./lib/kept";
-import { boundStyleCache } from "./lib/style-cache";
 
-boundStyleCache();
 void loadKept().finally(() => mount(App, { target: document.body }));
