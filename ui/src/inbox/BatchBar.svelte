@@ -52,6 +52,10 @@
       one("ticked-discard", "D", count > 0, () => start("discard")),
     ];
   });
+
+  $effect(() => {
+    if (batch?.stage === "running") return inbox.deferChanges();
+  });
 </script>
 
 <span class="visually-hidden" role="status">{count ? t("ticked", { count }) : ""}</span>

@@ -61,6 +61,7 @@ export class InboxState {
   #refiltered = false;
   #pointing: ReturnType<typeof setTimeout> | undefined;
   #changedMeanwhile = false;
+  #unheard: string[] | undefined;
   /** Their cards hold still, or an outcome would flash past on the way to the next request. */
   #deciding = new SvelteSet<string>();
 
@@ -101,6 +102,8 @@ export class InboxState {
     if (event.type === "open") {
       this.raised += 1;
       this.select(event.id);
+    } else if (event.type === "changed" && this.#unheard) {
+      this.#unheard.push(...event.ids);
     } else if (event.type === "changed") {
       if (this.#pointing) this.#changedMeanwhile = true;
       else void this.listing.request();
@@ -114,6 +117,15 @@ export class InboxState {
       void this.listing.request();
       void this.opening.request();
     }
+  }
+
+  /** Until the returned function is called. Redrawing after each step of a batch would slow it. */
+  deferChanges() {
+    const ids: string[] = (this.#unheard = []);
+    return () => {
+      this.#unheard = undefined;
+      this.hear({ type: "changed", ids });
+    };
   }
 
   holdStill() {
