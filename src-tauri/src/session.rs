@@ -1,6 +1,5 @@
 //! The embedded gate while it runs, with the key that decides for it.
 
-use std::fs;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -74,23 +73,17 @@ impl Session {
         let gate = Gate::open(Options::new(home.clone(), Source::Signed(operator))).await?;
         let opening = async {
             gate.enrol(&signer).await?;
+            let stopgap = stopgap(&gate, &home).await?;
             let listening = listener::listen(&home, port).await;
-            listening
-                .map_err(|error| problem("listen", format!("cannot listen for agents: {error}")))
+            let refused = |error| problem("listen", format!("cannot listen for agents: {error}"));
+            Ok((listening.map_err(refused)?, stopgap))
         };
-        let Listening { listener, url, moved_from } = match opening.await {
-            Ok(listening) => listening,
+        let (Listening { listener, url, moved_from }, stopgap) = match opening.await {
+            Ok(opened) => opened,
             Err(problem) => {
                 gate.close().await;
                 return Err(problem);
             }
-        };
-        let stopgap = match has_agents_only_on_disk(&gate.settings(), &home) {
-            // With no history, it is a first run after `connect`, whose own screen asks for a review.
-            true if gate.known_agents().await?.iter().any(|it| it != OWN_AGENT) => {
-                Some(gate.settings())
-            }
-            _ => None,
         };
 
         let stopping = watch::Sender::new(false);
@@ -181,10 +174,15 @@ impl Session {
     }
 }
 
-fn has_agents_only_on_disk(in_force: &Settings, home: &Home) -> bool {
-    let has_any = |it: &Settings| !it.agents.is_empty() || !it.connectors.is_empty();
-    let on_disk = || Settings::from_yaml(&fs::read_to_string(home.settings()).ok()?).ok();
-    !has_any(in_force) && on_disk().is_some_and(|it| has_any(&it))
+/// The settings in force, if they have no agents while the file and the history do.
+async fn stopgap(gate: &Gate, home: &Home) -> Result<Option<Arc<Settings>>> {
+    let has_agents = |it: &Settings| !it.agents.is_empty() || !it.connectors.is_empty();
+    let in_force = gate.settings();
+    let stands_in = !has_agents(&in_force)
+        && Settings::as_written(&home.settings()).is_ok_and(|it| has_agents(&it))
+        // With no history, it is a first run after `connect`, whose own screen asks for a review.
+        && gate.known_agents().await?.iter().any(|it| it != OWN_AGENT);
+    Ok(stands_in.then_some(in_force))
 }
 
 fn stopped(stopping: &watch::Sender<bool>) -> impl Future<Output = ()> + use<> {

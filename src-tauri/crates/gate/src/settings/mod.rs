@@ -184,6 +184,11 @@ impl Settings {
         })
     }
 
+    /// [`Self::from_yaml`] of a file, which is held to the limit on size.
+    pub fn as_written(path: &Path) -> Result<Self, String> {
+        Self::from_yaml(&read_file(path)?)
+    }
+
     pub fn to_yaml(&self) -> String {
         serde_saphyr::to_string(self).expect("checked settings hold only text")
     }
