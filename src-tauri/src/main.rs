@@ -92,6 +92,7 @@ fn run(
         .plugin(instance::start_at_login(&home, home_chosen)?)
         .plugin(tauri_plugin_dialog::init())
         .manage(commands::Kept::default())
+        .manage(tray::Latest::default())
         .manage(Preferences::load(home.path().join(preferences)))
         .invoke_handler(commands::handler())
         .build(context)?;
@@ -111,7 +112,7 @@ fn run(
     if !background {
         window::open(app.handle())?;
     }
-    tray::add(app.handle(), app.state::<Desktop>().name());
+    async_runtime::spawn(tray::draw(app.handle().clone(), !background));
     app.run(|app, event| match event {
         // Without a code, it is the window that has closed.
         RunEvent::ExitRequested { code: None, api, .. }

@@ -1,6 +1,7 @@
 //! The tray icon: how many requests wait, and Open, Pause and Quit. Some desktops show none, so
 //! everything here can be done from the window too.
 
+use std::mem;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::time::Duration;
@@ -23,6 +24,7 @@ const PAUSED: Image = include_image!("icons/tray-paused.png");
 
 /// A flood of requests is counted this often.
 const RECOUNT_PAUSE: Duration = Duration::from_millis(500);
+const WINDOW_FIRST: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, PartialEq)]
 struct Status {
@@ -38,8 +40,30 @@ struct Tray {
     pause: CheckMenuItem<Wry>,
 }
 
+/// What the tray is to show. There is none until a gate runs.
+#[derive(Default)]
+pub struct Latest(watch::Sender<Option<Status>>);
+
+/// Adds the icon and keeps it drawn. Loading its library would hold up a window that is opening.
+pub async fn draw(app: AppHandle, window_opens: bool) {
+    if window_opens {
+        sleep(WINDOW_FIRST).await;
+    }
+    let handle = app.clone();
+    let _ = app.run_on_main_thread(move || add(&handle));
+    let mut latest = app.state::<Latest>().0.subscribe();
+    loop {
+        let status = *latest.borrow_and_update();
+        if let Some(status) = status {
+            on_tray(&app, move |tray| tray.show(status));
+        }
+        let Ok(()) = latest.changed().await else { return };
+    }
+}
+
 /// Call it on the main thread, which is where the library panics if the system's is missing.
-pub fn add(app: &AppHandle, name: String) {
+fn add(app: &AppHandle) {
+    let name = app.state::<Desktop>().name();
     match panic::catch_unwind(AssertUnwindSafe(|| Tray::new(app, name))) {
         Ok(Ok(tray)) => drop(app.manage(tray)),
         Ok(Err(error)) => tracing::warn!("going on without a tray icon: {error}"),
@@ -51,17 +75,14 @@ pub fn add(app: &AppHandle, name: String) {
 pub async fn follow(app: AppHandle, gates: Arc<Gates>, mut changed: watch::Receiver<()>) {
     let mut settings = gates.local.watch_settings();
     let mut outages = gates.local.watch_health();
-    let mut shown = None;
     loop {
         let paused = settings.borrow_and_update().paused;
         outages.mark_unchanged();
         let down = gates.count_down();
         match count_waiting(&gates).await {
             Ok(waiting) => {
-                let status = Status { waiting, paused, down };
-                if shown.replace(status) != Some(status) {
-                    on_tray(&app, move |tray| tray.show(status));
-                }
+                let status = Some(Status { waiting, paused, down });
+                app.state::<Latest>().0.send_if_modified(|it| mem::replace(it, status) != status);
             }
             Err(error) => tracing::warn!("cannot count what waits: {error}"),
         }
