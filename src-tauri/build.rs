@@ -63,7 +63,8 @@ fn build_ui() {
 
 /// Bindings are left out: every test run rewrites them, and types do not reach the bundle.
 fn sources(ui: &Path) -> Vec<PathBuf> {
-    let settings = ["index.html", "package-lock.json", "svelte.config.js", "vite.config.ts"];
+    let settings =
+        ["icons.ts", "index.html", "package-lock.json", "svelte.config.js", "vite.config.ts"];
     children(&ui.join("src"))
         .filter(|path| !path.ends_with("bindings"))
         .chain(settings.map(|name| ui.join(name)))

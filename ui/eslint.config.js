@@ -14,6 +14,15 @@ export default ts.config(
     languageOptions: { parserOptions: { parser: ts.parser } },
   },
   {
+    files: ["**/*.svelte"],
+    rules: {
+      "svelte/no-restricted-html-elements": [
+        "error",
+        { elements: ["form"], message: "WebKitGTK never frees a form. Use lib/submits.ts." },
+      ],
+    },
+  },
+  {
     ignores: ["src/lib/ipc.ts"],
     rules: { "no-restricted-imports": ["error", { patterns: ["@tauri-apps/*"] }] },
   },

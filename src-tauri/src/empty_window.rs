@@ -6,7 +6,7 @@ use tauri::{Context, WebviewUrl};
 use crate::window;
 
 const PAGE: &str = "<!doctype html><p>Empty</p>
-    <script>requestAnimationFrame(() => setTimeout(() => performance.mark('painted')))</script>";
+    <script>requestAnimationFrame(() => setTimeout(() => performance.mark('word')))</script>";
 
 pub fn run(context: Context) -> tauri::Result<()> {
     let page = Response::builder().header("Content-Type", "text/html").body(PAGE.as_bytes());

@@ -6,16 +6,14 @@
   import { t } from "./lib/i18n";
   import * as ipc from "./lib/ipc";
   import { keep, kept } from "./lib/kept";
+  import { later } from "./lib/later.svelte";
   import { useShortcuts } from "./lib/shortcuts.svelte";
   import Banners from "./setup/Banners.svelte";
-  import FirstRun from "./setup/FirstRun.svelte";
-  import Halted from "./setup/Halted.svelte";
-  import NewKey from "./setup/NewKey.svelte";
-  import Page from "./setup/Page.svelte";
-  import Unlock from "./setup/Unlock.svelte";
 
   /** A usual start is over sooner, and should not flash a screen of its own. */
   const SLOW_START_MS = 1500;
+
+  let { launching }: { launching: Promise<Launch> } = $props();
 
   let slow = $state(false);
   let launch = $state<Launch>();
@@ -33,6 +31,13 @@
     if (launch?.step === "ready") launch.setup = setup;
   });
 
+  const showsInbox = $derived(launch?.step === "ready" && !firstRun);
+
+  // The inbox asks by itself, after its first paint.
+  $effect(() => {
+    if (!showsInbox && (launch || starting.problem || slow)) void later.load();
+  });
+
   function onlaunch(next: Launch) {
     launch = next;
     replacing = false;
@@ -44,7 +49,7 @@
 
   onMount(() => {
     setTimeout(() => (slow = true), SLOW_START_MS);
-    void starting.run(() => ipc.listening.then(ipc.launch).then(onlaunch));
+    void starting.run(() => launching.then(onlaunch));
     return ipc.onEvent((event) => {
       if (event.type === "settings_changed" || event.type === "gates_changed")
         void rereading.request();
@@ -76,36 +81,39 @@
   <div class="running">
     <Banners setup={launch.setup} />
     <div>
-      {#if firstRun}
-        <FirstRun
+      {#if showsInbox}
+        {#key launch}
+          <Inbox bind:setup={launch.setup} demo={launch.demo} {opened} {pairing} {onlaunch} />
+        {/key}
+      {:else if later.parts}
+        <later.parts.FirstRun
           bind:setup={launch.setup}
           ondone={() => (firstRun = false)}
           onpair={() => ([firstRun, pairing] = [false, true])}
         />
-      {:else}
-        {#key launch}
-          <Inbox bind:setup={launch.setup} demo={launch.demo} {opened} {pairing} {onlaunch} />
-        {/key}
       {/if}
     </div>
   </div>
-{:else if launch?.step === "new_key"}
-  <NewKey hasKeyring={launch.has_keyring} {onlaunch} />
-{:else if launch?.step === "locked"}
-  <Unlock {onlaunch} />
-{:else if launch?.step === "key_lost" && replacing}
-  <NewKey hasKeyring={launch.has_keyring} {onlaunch} oncancel={() => (replacing = false)} />
-{:else if launch}
-  <Halted
-    at={launch.step}
-    problem={launch.problem}
-    {onlaunch}
-    onreplace={() => (replacing = true)}
-  />
-{:else if starting.problem}
-  <Halted at="gate_failed" problem={starting.problem} {onlaunch} />
-{:else if slow}
-  <Page title={t("starting")} lead={t("starting-lead")} />
+{:else if later.parts}
+  {const { Halted, NewKey, Page, Unlock } = later.parts}
+  {#if launch?.step === "new_key"}
+    <NewKey hasKeyring={launch.has_keyring} {onlaunch} />
+  {:else if launch?.step === "locked"}
+    <Unlock {onlaunch} />
+  {:else if launch?.step === "key_lost" && replacing}
+    <NewKey hasKeyring={launch.has_keyring} {onlaunch} oncancel={() => (replacing = false)} />
+  {:else if launch}
+    <Halted
+      at={launch.step}
+      problem={launch.problem}
+      {onlaunch}
+      onreplace={() => (replacing = true)}
+    />
+  {:else if starting.problem}
+    <Halted at="gate_failed" problem={starting.problem} {onlaunch} />
+  {:else}
+    <Page title={t("starting")} lead={t("starting-lead")} />
+  {/if}
 {/if}
 
 <style>

@@ -5,11 +5,12 @@ use std::net::TcpStream;
 use std::path::Path;
 use std::rc::Rc;
 use std::thread;
+use std::time::Duration;
 
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use super::{App, Desktop, Process};
 use crate::ports::free_address;
@@ -42,8 +43,18 @@ impl Window {
         Self::open_with(desktop, &[], Theme::Light).await
     }
 
-    /// The app is started here rather than by the driver, so that a test can crash it.
     pub async fn open_with(desktop: &Rc<Desktop>, args: &[&str], theme: Theme) -> Self {
+        Self::open_undisturbed(desktop, args, theme, Duration::ZERO).await
+    }
+
+    /// The app is started here rather than by the driver, so that a test can crash it. For its
+    /// first moments, `alone`, nothing competes with it for the processor.
+    pub async fn open_undisturbed(
+        desktop: &Rc<Desktop>,
+        args: &[&str],
+        theme: Theme,
+        alone: Duration,
+    ) -> Self {
         let gtk_theme = match theme {
             Theme::Light => "Adwaita",
             Theme::Dark | Theme::DarkGerman => "Adwaita:dark",
@@ -64,6 +75,7 @@ impl Window {
             .env("TAURI_WEBVIEW_AUTOMATION", "true")
             .env("WEBKIT_INSPECTOR_SERVER", inspector.to_string());
         let app = App::start(desktop, &mut command);
+        sleep(alone).await;
         let x_id = desktop.find_window(&["--pid", &app.process.id().to_string()]).await;
         wait_until("the webview", async || TcpStream::connect(inspector).is_ok()).await;
 

@@ -28,7 +28,7 @@ async fn walk(theme: Theme) {
     window.fill(&hook("backend-url"), &acme.url).await;
     window.click(&hook("backend-secret-none")).await;
     window.click(&hook("backend-test")).await;
-    window.see_text("form [role='alert']", "401").await;
+    window.see_text("[data-form] [role='alert']", "401").await;
     window.click(&hook("backend-secret-keyring")).await;
     window.fill(&format!("input{}", hook("backend-secret")), Acme::TOKEN).await;
     window.click(&hook("backend-test")).await;
@@ -38,7 +38,9 @@ async fn walk(theme: Theme) {
     window.click(&hook("limits-edit")).await;
     window.fill(&hook("max_price_move_pct"), "ten").await;
     window.click(&hook("limits-save")).await;
-    window.see_text("form [role='alert']", window.says("must be a number", "muss eine Zahl")).await;
+    window
+        .see_text("[data-form] [role='alert']", window.says("must be a number", "muss eine Zahl"))
+        .await;
     window.fill(&hook("max_price_move_pct"), "7.5").await;
     window.click(&hook("limits-provenance")).await;
     tour.stop(window, "backend-limits", &hook("limits-save")).await;
@@ -58,7 +60,9 @@ async fn walk(theme: Theme) {
     window.fill(&hook("backend-name"), "prices").await;
     window.fill(&hook("backend-url"), "prices.csv").await;
     window.click(&hook("backend-save")).await;
-    window.see_text("form [role='alert']", window.says("full path", "vollständigen Pfad")).await;
+    window
+        .see_text("[data-form] [role='alert']", window.says("full path", "vollständigen Pfad"))
+        .await;
     window.fill(&hook("backend-url"), list.to_str().unwrap()).await;
     window.click(&hook("backend-test")).await;
     tour.stop(window, "backend-list", &hook("backend-found")).await;

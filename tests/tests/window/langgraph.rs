@@ -31,7 +31,7 @@ async fn walk(theme: Theme) {
     window.fill(&hook("connector-name"), CONNECTOR).await;
     window.fill(&hook("connector-url"), &relay.url).await;
     window.click(&hook("connector-test")).await;
-    window.see_text("form [role='alert']", "unknown API key").await;
+    window.see_text("[data-form] [role='alert']", "unknown API key").await;
     window.click(&hook("connector-secret-keyring")).await;
     window.fill(&format!("input{}", hook("connector-secret")), &server.key).await;
     window.click(&hook("connector-test")).await;

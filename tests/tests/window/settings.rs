@@ -137,7 +137,7 @@ async fn an_endpoints_token_is_sent_from_the_keyring_and_follows_no_new_url() {
     window.fill(&hook("endpoint-url"), &format!("{url}/other")).await;
     window.see_text(&hook("secret-hint"), "type it again").await;
     // The form would not let it through, but the rule does not rest on the form.
-    window.script("document.activeElement.form.noValidate = true", &[]).await;
+    window.script("HTMLInputElement.prototype.reportValidity = () => true", &[]).await;
     window.click(&hook("endpoint-save")).await;
     window.see_text(&hook("error"), "secret again").await;
     window.close_settings().await;

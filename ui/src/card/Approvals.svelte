@@ -1,9 +1,9 @@
 <!-- Who has approved, and who is still needed, where a rule asks for more than one plain approval. -->
 <script lang="ts">
-  import Check from "@lucide/svelte/icons/check";
-  import CircleDashed from "@lucide/svelte/icons/circle-dashed";
-  import KeyRound from "@lucide/svelte/icons/key-round";
-  import Users from "@lucide/svelte/icons/users";
+  import Check from "icons/check";
+  import CircleDashed from "icons/circle-dashed";
+  import KeyRound from "icons/key-round";
+  import Users from "icons/users";
   import type { Quorum } from "../bindings/Quorum";
   import type { TeamTally } from "../bindings/TeamTally";
   import { locale, t } from "../lib/i18n";

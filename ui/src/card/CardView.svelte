@@ -5,8 +5,8 @@
 </script>
 
 <script lang="ts">
-  import Archive from "@lucide/svelte/icons/archive";
-  import ShieldX from "@lucide/svelte/icons/shield-x";
+  import Archive from "icons/archive";
+  import ShieldX from "icons/shield-x";
   import { untrack } from "svelte";
   import type { Card } from "../bindings/Card";
   import { Draft } from "../edit/draft.svelte";

@@ -1,7 +1,7 @@
 <!-- What approving does, and whether it can be taken back. -->
 <script lang="ts">
-  import Lock from "@lucide/svelte/icons/lock";
-  import Undo2 from "@lucide/svelte/icons/undo-2";
+  import Lock from "icons/lock";
+  import Undo2 from "icons/undo-2";
   import type { Card } from "../bindings/Card";
   import type { Consequence } from "../bindings/Consequence";
   import { t } from "../lib/i18n";

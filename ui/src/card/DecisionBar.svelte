@@ -1,9 +1,9 @@
 <script lang="ts">
-  import Check from "@lucide/svelte/icons/check";
-  import History from "@lucide/svelte/icons/history";
-  import Info from "@lucide/svelte/icons/info";
-  import RefreshCw from "@lucide/svelte/icons/refresh-cw";
-  import Undo2 from "@lucide/svelte/icons/undo-2";
+  import Check from "icons/check";
+  import History from "icons/history";
+  import Info from "icons/info";
+  import RefreshCw from "icons/refresh-cw";
+  import Undo2 from "icons/undo-2";
   import type { Card } from "../bindings/Card";
   import type { Verdict } from "../bindings/Verdict";
   import type { Draft } from "../edit/draft.svelte";

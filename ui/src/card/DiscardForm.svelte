@@ -2,6 +2,7 @@
 <script lang="ts">
   import { takeFocus } from "../lib/focus";
   import { t } from "../lib/i18n";
+  import { submits } from "../lib/submits";
 
   interface Props {
     busy: boolean;
@@ -12,16 +13,11 @@
   let { busy, ondiscard, oncancel }: Props = $props();
 
   let reason = $state("");
-
-  function onsubmit(event: SubmitEvent) {
-    event.preventDefault();
-    ondiscard(reason);
-  }
 </script>
 
 <svelte:window onkeydown={({ key }) => key === "Escape" && oncancel()} />
 
-<form class="line" {onsubmit}>
+<div class="line" {@attach submits(() => ondiscard(reason))}>
   <input
     class="field"
     aria-label={t("discard-reason")}
@@ -34,4 +30,4 @@
   <button class="button danger" disabled={busy} data-testid="discard-confirm">
     {t("discard")}<kbd aria-hidden="true">↵</kbd>
   </button>
-</form>
+</div>

@@ -1,11 +1,11 @@
 <script lang="ts">
-  import Bot from "@lucide/svelte/icons/bot";
-  import Clock from "@lucide/svelte/icons/clock";
-  import Folder from "@lucide/svelte/icons/folder";
-  import Pencil from "@lucide/svelte/icons/pencil";
-  import ShieldAlert from "@lucide/svelte/icons/shield-alert";
-  import ShieldCheck from "@lucide/svelte/icons/shield-check";
-  import ShieldQuestionMark from "@lucide/svelte/icons/shield-question-mark";
+  import Bot from "icons/bot";
+  import Clock from "icons/clock";
+  import Folder from "icons/folder";
+  import Pencil from "icons/pencil";
+  import ShieldAlert from "icons/shield-alert";
+  import ShieldCheck from "icons/shield-check";
+  import ShieldQuestionMark from "icons/shield-question-mark";
   import type { Card } from "../bindings/Card";
   import GateTag from "../gates/GateTag.svelte";
   import { t } from "../lib/i18n";

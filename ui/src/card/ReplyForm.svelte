@@ -2,6 +2,7 @@
 <script lang="ts">
   import { takeFocus } from "../lib/focus";
   import { t } from "../lib/i18n";
+  import { submits } from "../lib/submits";
 
   interface Props {
     busy: boolean;
@@ -14,19 +15,20 @@
   let message = $state("");
   const ready = $derived(!busy && message.trim() !== "");
 
-  function onsubmit(event: Event) {
-    event.preventDefault();
+  function send() {
     if (ready) onreply(message);
   }
 
   function onkeydown(event: KeyboardEvent) {
-    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) onsubmit(event);
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    send();
   }
 </script>
 
 <svelte:window onkeydown={({ key }) => key === "Escape" && oncancel()} />
 
-<form class="stack" {onsubmit}>
+<div class="stack" {@attach submits(send)}>
   <textarea
     class="field"
     rows="3"
@@ -44,7 +46,7 @@
       {t("respond-review")}<kbd aria-hidden="true">↵</kbd>
     </button>
   </div>
-</form>
+</div>
 
 <style>
   textarea {

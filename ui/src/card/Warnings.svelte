@@ -1,5 +1,5 @@
 <script lang="ts">
-  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import TriangleAlert from "icons/triangle-alert";
   import type { Card } from "../bindings/Card";
   import { t } from "../lib/i18n";
   import { flags, states } from "../lib/looks";

@@ -1,6 +1,6 @@
 <!-- Why policy asked, allowed or refused. A rule's reason may quote an agent, so it is set apart. -->
 <script lang="ts">
-  import Scale from "@lucide/svelte/icons/scale";
+  import Scale from "icons/scale";
   import type { Why } from "../bindings/Why";
   import { t } from "../lib/i18n";
   import { retellPieces } from "../lib/said";

@@ -1,6 +1,6 @@
 <!-- Offers the agent's project as a workspace, on a file card that the gate could not check. -->
 <script lang="ts">
-  import FolderPlus from "@lucide/svelte/icons/folder-plus";
+  import FolderPlus from "icons/folder-plus";
   import { Call } from "../lib/call.svelte";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import ArrowRight from "@lucide/svelte/icons/arrow-right";
-  import Bot from "@lucide/svelte/icons/bot";
-  import RotateCcw from "@lucide/svelte/icons/rotate-ccw";
+  import ArrowRight from "icons/arrow-right";
+  import Bot from "icons/bot";
+  import RotateCcw from "icons/rotate-ccw";
   import type { Chapter } from "../bindings/Chapter";
   import type { DemoView } from "../bindings/DemoView";
   import type { Launch } from "../bindings/Launch";

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Store from "@lucide/svelte/icons/store";
+  import Store from "icons/store";
   import type { Shelf } from "../bindings/Shelf";
   import { t } from "../lib/i18n";
 

@@ -1,8 +1,8 @@
 <!-- Why a gate's requests may be missing or out of date, and cannot be decided. -->
 <script lang="ts">
-  import RefreshCw from "@lucide/svelte/icons/refresh-cw";
-  import ShieldX from "@lucide/svelte/icons/shield-x";
-  import Unplug from "@lucide/svelte/icons/unplug";
+  import RefreshCw from "icons/refresh-cw";
+  import ShieldX from "icons/shield-x";
+  import Unplug from "icons/unplug";
   import type { GateView } from "../bindings/GateView";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";

@@ -1,6 +1,6 @@
 <!-- Which server a request is from. No agent's text is ever drawn like this. -->
 <script lang="ts">
-  import Server from "@lucide/svelte/icons/server";
+  import Server from "icons/server";
   import { t } from "../lib/i18n";
 
   let { name }: { name: string } = $props();

@@ -1,6 +1,6 @@
 <!-- Shown while a signing key for a server is in memory. -->
 <script lang="ts">
-  import LockOpen from "@lucide/svelte/icons/lock-open";
+  import LockOpen from "icons/lock-open";
   import type { GateView } from "../bindings/GateView";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";

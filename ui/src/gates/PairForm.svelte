@@ -4,6 +4,7 @@
   import { Call, Reload } from "../lib/call.svelte";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
+  import { submits } from "../lib/submits";
   import { timeLeft } from "../lib/time";
   import Field from "../setup/settings/Field.svelte";
   import ErrorNote from "../widgets/ErrorNote.svelte";
@@ -21,8 +22,7 @@
     if (pasted.trim()) read = { text: pasted, pins: await ipc.readInvitation(pasted) };
   });
 
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
+  function submit() {
     const shown = read;
     if (!shown) return;
     void call.run(async () => {
@@ -34,7 +34,7 @@
   }
 </script>
 
-<form class="stack well" onsubmit={submit}>
+<div class="stack well" {@attach submits(submit)}>
   <Field
     label={t("gate-invitation")}
     placeholder={t("gate-invitation-example")}
@@ -76,7 +76,7 @@
       </button>
     </div>
   {/if}
-</form>
+</div>
 
 <style>
   .about {

@@ -1,11 +1,12 @@
 <!-- Unlocks a signing key, after which the decision that needed it goes ahead. -->
 <script lang="ts">
-  import KeyRound from "@lucide/svelte/icons/key-round";
+  import KeyRound from "icons/key-round";
   import Modal from "../inbox/Modal.svelte";
   import { Call } from "../lib/call.svelte";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
   import type { Question } from "../lib/passphrase.svelte";
+  import { submits } from "../lib/submits";
   import ErrorNote from "../widgets/ErrorNote.svelte";
 
   let { question }: { question: Question } = $props();
@@ -15,8 +16,7 @@
   const call = new Call();
   const code = $derived(question.problem.code);
 
-  async function submit(event: SubmitEvent) {
-    event.preventDefault();
+  async function submit() {
     const { id, answer } = question;
     await call.run(() => ipc.unlockFor(id, passphrase).then(() => answer(true)));
     field?.select();
@@ -36,7 +36,7 @@
   onclose={() => question.answer(false)}
   {onOpenAutoFocus}
 >
-  <form onsubmit={submit}>
+  <div {@attach submits(submit)}>
     <div class="body stack">
       <p>{question.problem.message}</p>
       <input
@@ -66,7 +66,7 @@
         <KeyRound size={14} />{t(`passphrase-submit-${code}`)}
       </button>
     </div>
-  </form>
+  </div>
 </Modal>
 
 <style>

@@ -1,9 +1,9 @@
 <!-- Checks the audit log as it opens, and offers the log for checking elsewhere. -->
 <script lang="ts">
-  import Download from "@lucide/svelte/icons/download";
-  import Hourglass from "@lucide/svelte/icons/hourglass";
-  import ShieldAlert from "@lucide/svelte/icons/shield-alert";
-  import ShieldCheck from "@lucide/svelte/icons/shield-check";
+  import Download from "icons/download";
+  import Hourglass from "icons/hourglass";
+  import ShieldAlert from "icons/shield-alert";
+  import ShieldCheck from "icons/shield-check";
   import type { Snippet } from "svelte";
   import type { AuditCheck } from "../bindings/AuditCheck";
   import { Call } from "../lib/call.svelte";

@@ -1,6 +1,6 @@
 <!-- The keys for ticking, and what can be done with the ticked requests. -->
 <script lang="ts">
-  import X from "@lucide/svelte/icons/x";
+  import X from "icons/x";
   import { untrack } from "svelte";
   import type { Decision } from "../bindings/Decision";
   import { t } from "../lib/i18n";

@@ -1,15 +1,20 @@
 <!-- A batch's summary, its confirmation, its progress and its outcomes. -->
 <script lang="ts">
-  import Check from "@lucide/svelte/icons/check";
+  import Check from "icons/check";
   import { ignoreRepeat, useArming } from "../lib/arming.svelte";
   import { takeFocus } from "../lib/focus";
   import { isRepeat } from "../lib/held";
   import { t } from "../lib/i18n";
+  import { painted } from "../lib/painted";
+  import { submits } from "../lib/submits";
   import Counts from "../previews/Counts.svelte";
   import ErrorNote from "../widgets/ErrorNote.svelte";
   import type { Batch } from "./batch.svelte";
   import BatchRow from "./BatchRow.svelte";
   import Modal from "./Modal.svelte";
+
+  /** More than the dialog has room for. They are painted before the others are made. */
+  const FIRST_ROWS = 16;
 
   interface Props {
     batch: Batch;
@@ -20,13 +25,14 @@
   let { batch, onclose }: Props = $props();
 
   let reason = $state("");
+  let drawn = $state(FIRST_ROWS);
   let body = $state<HTMLElement>();
   let reasonField = $state<HTMLElement>();
   const { decision, stage, included, leftOut, outcomes } = $derived(batch);
   const count = $derived(included.length);
   const troubled = $derived(stage === "done" ? batch.troubled : []);
   const rest = $derived(included.filter((item) => !troubled.includes(item)));
-  const armed = useArming(() => stage === "summary" && count > 0);
+  const armed = useArming(() => stage === "summary" && count > 0 && drawn >= count);
   const onopen = $derived(stage === "running" ? undefined : onclose);
   const title = $derived.by(() => {
     if (stage === "reading") return t("batch-reading");
@@ -37,8 +43,7 @@
   const total = (side: "added" | "removed") =>
     rest.reduce((sum, { gist }) => sum + (gist?.type === "files" ? gist[side] : 0), 0);
 
-  function confirm(event: Event) {
-    event.preventDefault();
+  function confirm() {
     if (!armed()) return;
     body?.focus();
     void batch.run(decision === "discard" ? reason : null);
@@ -47,7 +52,9 @@
   function onkeydown(event: KeyboardEvent) {
     ignoreRepeat(event);
     const plain = !(isRepeat(event) || event.ctrlKey || event.metaKey || event.altKey);
-    if (plain && event.key === "a" && decision === "approve") confirm(event);
+    if (!plain || event.key !== "a" || decision !== "approve") return;
+    event.preventDefault();
+    confirm();
   }
 
   function onOpenAutoFocus(event: Event) {
@@ -56,6 +63,7 @@
   }
 
   $effect(() => {
+    if (stage === "summary") void painted().then(() => (drawn = Infinity));
     if (stage === "done") body?.scrollTo(0, 0);
   });
 </script>
@@ -97,7 +105,7 @@
         <Counts added={total("added")} removed={total("removed")} />
       </h3>
       <ul>
-        {#each rest as item (item.entry.id)}
+        {#each rest.slice(0, drawn) as item (item.entry.id)}
           {const outcome = $derived(outcomes.get(item.entry.id))}
           <BatchRow {item} {outcome} skipped={stage === "done" && !outcome} />
         {/each}
@@ -105,7 +113,7 @@
     {/if}
   </section>
   <p class="visually-hidden" role="status">{title}</p>
-  <form class="modal-foot line" onsubmit={confirm}>
+  <div class="modal-foot line" {@attach submits(confirm)}>
     {#if stage === "running"}
       <progress class="grow" aria-label={title} max={count} value={outcomes.size}></progress>
       <span class="muted">{t("batch-progress", { done: outcomes.size, count })}</span>
@@ -154,7 +162,7 @@
         <kbd aria-hidden="true">{decision === "approve" ? "A" : "↵"}</kbd>
       </button>
     {/if}
-  </form>
+  </div>
 </Modal>
 
 <style>

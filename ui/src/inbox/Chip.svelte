@@ -1,6 +1,6 @@
 <!-- One filter. The system's own select lies unseen over a label that is only as wide as it needs. -->
 <script lang="ts" generics="T extends string">
-  import ChevronDown from "@lucide/svelte/icons/chevron-down";
+  import ChevronDown from "icons/chevron-down";
   import { t } from "../lib/i18n";
 
   interface Props {

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import Archive from "@lucide/svelte/icons/archive";
-  import Inbox from "@lucide/svelte/icons/inbox";
-  import SearchX from "@lucide/svelte/icons/search-x";
-  import Unplug from "@lucide/svelte/icons/unplug";
+  import Archive from "icons/archive";
+  import Inbox from "icons/inbox";
+  import SearchX from "icons/search-x";
+  import Unplug from "icons/unplug";
   import { t } from "../lib/i18n";
   import type { InboxState } from "./inbox.svelte";
 

@@ -20,6 +20,8 @@
 
   let { entry, tab, selected, ticked, ticking, position, total }: Props = $props();
 
+  /** Writing a date loads the system's formats, which the first paint need not wait for. */
+  let pointed = $state(false);
   const verb = $derived(verbs[entry.verb]);
   const waiting = $derived(tab === "waiting");
   const time = $derived(waiting ? entry.created_at : entry.updated_at);
@@ -59,7 +61,14 @@
         {t(`verb-${entry.verb}`)}
         <bdi class={{ muted: entry.purged }}>{entry.title}</bdi>
       </span>
-      <time class="muted" datetime={time} title={moment(time)}>{age(time)}</time>
+      <time
+        class="muted"
+        datetime={time}
+        title={pointed ? moment(time) : undefined}
+        onpointerenter={() => (pointed = true)}
+      >
+        {age(time)}
+      </time>
     </div>
     <div class="line about">
       {#if entry.gate}<GateTag name={entry.gate} />{/if}

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import Flag from "@lucide/svelte/icons/flag";
-  import Search from "@lucide/svelte/icons/search";
-  import X from "@lucide/svelte/icons/x";
+  import Flag from "icons/flag";
+  import Search from "icons/search";
+  import X from "icons/x";
   import { t } from "../lib/i18n";
   import { useShortcuts } from "../lib/shortcuts.svelte";
   import Chip from "./Chip.svelte";

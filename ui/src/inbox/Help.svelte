@@ -1,7 +1,7 @@
 <!-- The two ways to find out what can be done: the command palette and the shortcut sheet. -->
 <script lang="ts">
-  import Command from "@lucide/svelte/icons/command";
-  import Keyboard from "@lucide/svelte/icons/keyboard";
+  import Command from "icons/command";
+  import Keyboard from "icons/keyboard";
   import { t } from "../lib/i18n";
   import { useShortcuts } from "../lib/shortcuts.svelte";
   import type { InboxState } from "./inbox.svelte";

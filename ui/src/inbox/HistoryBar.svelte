@@ -1,8 +1,8 @@
 <!-- The history's count, its exports and the audit check. The palette offers them on either tab. -->
 <script lang="ts">
-  import Check from "@lucide/svelte/icons/check";
-  import Download from "@lucide/svelte/icons/download";
-  import ShieldCheck from "@lucide/svelte/icons/shield-check";
+  import Check from "icons/check";
+  import Download from "icons/download";
+  import ShieldCheck from "icons/shield-check";
   import { Call } from "../lib/call.svelte";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";

@@ -1,27 +1,21 @@
 <script lang="ts">
-  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import TriangleAlert from "icons/triangle-alert";
   import { Tabs } from "bits-ui";
   import { onMount, untrack } from "svelte";
   import type { Launch } from "../bindings/Launch";
   import type { Setup } from "../bindings/Setup";
   import type { Tab } from "../bindings/Tab";
-  import CardView from "../card/CardView.svelte";
-  import Demo from "../demo/Demo.svelte";
   import GateAlert from "../gates/GateAlert.svelte";
-  import PassphraseDialog from "../gates/PassphraseDialog.svelte";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
+  import { later } from "../lib/later.svelte";
   import { asking } from "../lib/passphrase.svelte";
   import { useShortcuts, type Shortcut } from "../lib/shortcuts.svelte";
-  import RulesButton from "../policy/RulesButton.svelte";
-  import Settings from "../setup/Settings.svelte";
   import Callout from "../widgets/Callout.svelte";
   import ErrorNote from "../widgets/ErrorNote.svelte";
   import Logo from "../widgets/Logo.svelte";
-  import BatchBar from "./BatchBar.svelte";
   import Empty from "./Empty.svelte";
   import Filters from "./Filters.svelte";
-  import HistoryBar from "./HistoryBar.svelte";
   import { InboxState } from "./inbox.svelte";
   import Outages from "./Outages.svelte";
   import RowList from "./RowList.svelte";
@@ -83,13 +77,15 @@
 <svelte:window onfocus={() => inbox.opening.request()} />
 
 <div class="inbox" data-testid="inbox">
-  {#if demo}<Demo {inbox} {onlaunch} />{/if}
+  {#if demo && later.parts}<later.parts.Demo {inbox} {onlaunch} />{/if}
   <nav aria-label={t("inbox")}>
     <header class="line">
       <Logo size={22} />
       <span class="grow">{t("app-name")}</span>
-      <RulesButton {setup} bind:open={rulesOpen} />
-      <Settings bind:setup bind:open={settingsOpen} bind:section />
+      {#if later.parts}
+        <later.parts.RulesButton {setup} bind:open={rulesOpen} />
+        <later.parts.Settings bind:setup bind:open={settingsOpen} bind:section />
+      {/if}
     </header>
     <!-- Or a tab that gets its focus back with the window would undo a notification click. -->
     <Tabs.Root
@@ -109,8 +105,10 @@
       <Tabs.Content class="lists" value={inbox.tab} tabindex={-1}>
         <Filters {inbox} onleave={() => list.focus()} />
         <RowList {inbox} bind:this={list} />
-        <BatchBar {inbox} />
-        <HistoryBar {inbox} />
+        {#if later.parts}
+          <later.parts.BatchBar {inbox} />
+          <later.parts.HistoryBar {inbox} />
+        {/if}
       </Tabs.Content>
     </Tabs.Root>
     <StatusLine {inbox} url={setup.url} gates={setup.gates} />
@@ -129,8 +127,8 @@
         <ErrorNote {problem} />
       </div>
     {/if}
-    {#if inbox.card}
-      {#key inbox.card.entry.id + inbox.card.hash}<CardView
+    {#if inbox.card && later.parts}
+      {#key inbox.card.entry.id + inbox.card.hash}<later.parts.CardView
           card={inbox.card}
           {inbox}
           paused={setup.paused && !inbox.card.entry.gate}
@@ -140,8 +138,8 @@
     {/if}
   </main>
 </div>
-{#if asking.question}
-  {#key asking.question}<PassphraseDialog question={asking.question} />{/key}
+{#if asking.question && later.parts}
+  {#key asking.question}<later.parts.PassphraseDialog question={asking.question} />{/key}
 {/if}
 
 <style>
@@ -172,6 +170,7 @@
 
   header {
     gap: 6px;
+    height: 54px;
     padding: 12px 6px 10px 14px;
     font-size: 14px;
     font-weight: 600;

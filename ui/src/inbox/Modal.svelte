@@ -1,6 +1,6 @@
 <!-- The frame of the inbox's dialogs. It is open for as long as it is mounted. -->
 <script lang="ts">
-  import X from "@lucide/svelte/icons/x";
+  import X from "icons/x";
   import { Dialog } from "bits-ui";
   import type { Snippet } from "svelte";
   import { t } from "../lib/i18n";

@@ -1,7 +1,7 @@
 <!-- The sources whose requests cannot arrive, each with its cause. -->
 <script lang="ts">
-  import ListEnd from "@lucide/svelte/icons/list-end";
-  import Unplug from "@lucide/svelte/icons/unplug";
+  import ListEnd from "icons/list-end";
+  import Unplug from "icons/unplug";
   import type { Outage } from "../bindings/Outage";
   import { t } from "../lib/i18n";
   import { retell } from "../lib/said";

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Search from "@lucide/svelte/icons/search";
+  import Search from "icons/search";
   import { Command } from "bits-ui";
   import { isRepeat } from "../lib/held";
   import { t } from "../lib/i18n";

@@ -2,8 +2,8 @@
   import type { GateView } from "../bindings/GateView";
   import LockButton from "../gates/LockButton.svelte";
   import { t } from "../lib/i18n";
+  import { later } from "../lib/later.svelte";
   import { states } from "../lib/looks";
-  import Help from "./Help.svelte";
   import type { InboxState } from "./inbox.svelte";
 
   let { inbox, url, gates }: { inbox: InboxState; url: string; gates: GateView[] } = $props();
@@ -27,7 +27,7 @@
   <p class="line foot">
     <span class="grow clipped selectable" title={t("gate-url")}>{url}</span>
     <LockButton {gates} />
-    <Help {inbox} />
+    {#if later.parts}<later.parts.Help {inbox} />{/if}
   </p>
 </footer>
 

@@ -1,7 +1,7 @@
 <!-- Only drawn: the row that it is in says whether it is ticked. -->
 <script lang="ts">
-  import Check from "@lucide/svelte/icons/check";
-  import Minus from "@lucide/svelte/icons/minus";
+  import Check from "icons/check";
+  import Minus from "icons/minus";
 
   /** From 0 for none to 1 for all. */
   let { share }: { share: number } = $props();

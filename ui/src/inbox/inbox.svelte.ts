@@ -11,6 +11,8 @@ import type { WindowEvent } from "../bindings/WindowEvent";
 import { Reload } from "../lib/call.svelte";
 import * as ipc from "../lib/ipc";
 import { keep, kept } from "../lib/kept";
+import { later } from "../lib/later.svelte";
+import { painted } from "../lib/painted";
 import { preload } from "../previews/pager.svelte";
 import { Ahead } from "./ahead";
 import { Ticks } from "./ticks.svelte";
@@ -90,8 +92,10 @@ export class InboxState {
     const id = opened ?? last?.selected;
     if (id) this.select(id, Boolean(opened));
     await this.listing.request();
-    // The benchmark reads this, as its driver attaches too late to watch.
-    requestAnimationFrame(() => setTimeout(() => performance.mark("painted")));
+    await painted("list");
+    await later.load();
+    if (this.selected && !this.card) await this.opening.request();
+    await painted("card");
   }
 
   keep() {

@@ -1,7 +1,7 @@
 <!-- The narrowest rule that allows an action, and its backtest, before it is saved. -->
 <script lang="ts">
-  import Check from "@lucide/svelte/icons/check";
-  import Info from "@lucide/svelte/icons/info";
+  import Check from "icons/check";
+  import Info from "icons/info";
   import { onMount } from "svelte";
   import type { GrantOffer } from "../bindings/GrantOffer";
   import type { Span } from "../bindings/Span";

@@ -1,9 +1,9 @@
 <!-- What would have gone differently in the history: a verdict, then the most alarming first. -->
 <script lang="ts">
-  import ChevronRight from "@lucide/svelte/icons/chevron-right";
-  import CircleCheck from "@lucide/svelte/icons/circle-check";
-  import Info from "@lucide/svelte/icons/info";
-  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import ChevronRight from "icons/chevron-right";
+  import CircleCheck from "icons/circle-check";
+  import Info from "icons/info";
+  import TriangleAlert from "icons/triangle-alert";
   import type { Backtest } from "../bindings/Backtest";
   import type { Shift } from "../bindings/Shift";
   import { t } from "../lib/i18n";

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import ArrowRight from "@lucide/svelte/icons/arrow-right";
-  import Ban from "@lucide/svelte/icons/ban";
-  import Check from "@lucide/svelte/icons/check";
-  import Hand from "@lucide/svelte/icons/hand";
+  import ArrowRight from "icons/arrow-right";
+  import Ban from "icons/ban";
+  import Check from "icons/check";
+  import Hand from "icons/hand";
   import type { Effect } from "../bindings/Effect";
   import { t } from "../lib/i18n";
 

@@ -1,6 +1,6 @@
 <!-- A rule in plain words, which opens to its condition. -->
 <script lang="ts">
-  import ChevronRight from "@lucide/svelte/icons/chevron-right";
+  import ChevronRight from "icons/chevron-right";
   import type { Fired } from "../bindings/Fired";
   import type { RuleInfo } from "../bindings/RuleInfo";
   import { t } from "../lib/i18n";

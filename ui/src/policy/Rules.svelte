@@ -1,10 +1,10 @@
 <!-- The rules screen. -->
 <script lang="ts">
-  import BadgeCheck from "@lucide/svelte/icons/badge-check";
-  import ChartColumn from "@lucide/svelte/icons/chart-column";
-  import FileExclamationPoint from "@lucide/svelte/icons/file-exclamation-point";
-  import Pencil from "@lucide/svelte/icons/pencil";
-  import Scale from "@lucide/svelte/icons/scale";
+  import BadgeCheck from "icons/badge-check";
+  import ChartColumn from "icons/chart-column";
+  import FileExclamationPoint from "icons/file-exclamation-point";
+  import Pencil from "icons/pencil";
+  import Scale from "icons/scale";
   import { tick } from "svelte";
   import type { Setup } from "../bindings/Setup";
   import { t } from "../lib/i18n";

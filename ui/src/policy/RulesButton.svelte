@@ -1,6 +1,6 @@
 <!-- Opens the rules screen, which with its editor and charts is loaded when it is first needed. -->
 <script lang="ts">
-  import Scale from "@lucide/svelte/icons/scale";
+  import Scale from "icons/scale";
   import type { Setup } from "../bindings/Setup";
   import { t } from "../lib/i18n";
   import { useShortcuts } from "../lib/shortcuts.svelte";

@@ -1,6 +1,6 @@
 <!-- A command: where it runs, its whole text, and the simple commands in it. -->
 <script lang="ts">
-  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import TriangleAlert from "icons/triangle-alert";
   import type { CommandPreview } from "../bindings/CommandPreview";
   import type { Preview } from "../bindings/Preview";
   import { t } from "../lib/i18n";

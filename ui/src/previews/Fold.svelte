@@ -1,8 +1,8 @@
 <!-- Stands for unchanged lines, and shows all of them or some from either end. -->
 <script lang="ts">
-  import ArrowDownFromLine from "@lucide/svelte/icons/arrow-down-from-line";
-  import ArrowUpFromLine from "@lucide/svelte/icons/arrow-up-from-line";
-  import UnfoldVertical from "@lucide/svelte/icons/unfold-vertical";
+  import ArrowDownFromLine from "icons/arrow-down-from-line";
+  import ArrowUpFromLine from "icons/arrow-up-from-line";
+  import UnfoldVertical from "icons/unfold-vertical";
   import type { SheetLines } from "../bindings/SheetLines";
   import { t } from "../lib/i18n";
 

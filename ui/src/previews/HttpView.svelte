@@ -1,6 +1,6 @@
 <!-- An HTTP request as it will go out, but for the credential. -->
 <script lang="ts">
-  import KeyRound from "@lucide/svelte/icons/key-round";
+  import KeyRound from "icons/key-round";
   import type { HttpPreview } from "../bindings/HttpPreview";
   import type { Preview } from "../bindings/Preview";
   import { t } from "../lib/i18n";

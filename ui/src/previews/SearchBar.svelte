@@ -1,8 +1,8 @@
 <!-- Searches the whole preview, folded lines included. -->
 <script lang="ts">
-  import ChevronDown from "@lucide/svelte/icons/chevron-down";
-  import ChevronUp from "@lucide/svelte/icons/chevron-up";
-  import X from "@lucide/svelte/icons/x";
+  import ChevronDown from "icons/chevron-down";
+  import ChevronUp from "icons/chevron-up";
+  import X from "icons/x";
   import { t } from "../lib/i18n";
   import type { Pager } from "./pager.svelte";
   import Tool from "./Tool.svelte";

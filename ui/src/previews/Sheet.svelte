@@ -1,7 +1,7 @@
 <!-- Scrolls through a preview's rows, of which only those near the screen exist. -->
 <script lang="ts">
-  import ArrowDown from "@lucide/svelte/icons/arrow-down";
-  import ArrowUp from "@lucide/svelte/icons/arrow-up";
+  import ArrowDown from "icons/arrow-down";
+  import ArrowUp from "icons/arrow-up";
   import { untrack } from "svelte";
   import type { FileSummary } from "../bindings/FileSummary";
   import { t } from "../lib/i18n";

@@ -1,7 +1,7 @@
 <!-- A JSON file's changed fields or a CSV file's changed rows, a page at a time. -->
 <script lang="ts">
-  import ChevronLeft from "@lucide/svelte/icons/chevron-left";
-  import ChevronRight from "@lucide/svelte/icons/chevron-right";
+  import ChevronLeft from "icons/chevron-left";
+  import ChevronRight from "icons/chevron-right";
   import type { TableChange } from "../bindings/TableChange";
   import type { TableFormat } from "../bindings/TableFormat";
   import type { TablePage } from "../bindings/TablePage";

@@ -9,10 +9,10 @@
 </script>
 
 <script lang="ts">
-  import ChevronDown from "@lucide/svelte/icons/chevron-down";
-  import ChevronUp from "@lucide/svelte/icons/chevron-up";
-  import Columns2 from "@lucide/svelte/icons/columns-2";
-  import Search from "@lucide/svelte/icons/search";
+  import ChevronDown from "icons/chevron-down";
+  import ChevronUp from "icons/chevron-up";
+  import Columns2 from "icons/columns-2";
+  import Search from "icons/search";
   import { type Snippet, tick, untrack } from "svelte";
   import type { Preview } from "../bindings/Preview";
   import { t } from "../lib/i18n";

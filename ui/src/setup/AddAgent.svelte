@@ -3,6 +3,7 @@
   import { Call } from "../lib/call.svelte";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
+  import { submits } from "../lib/submits";
   import ErrorNote from "../widgets/ErrorNote.svelte";
 
   let { onadded, leading = false }: { onadded: (agent: NewAgent) => void; leading?: boolean } =
@@ -11,8 +12,7 @@
   let name = $state("");
   const call = new Call();
 
-  function add(event: SubmitEvent) {
-    event.preventDefault();
+  function add() {
     void call.run(async () => {
       const agent = await ipc.addAgent(name);
       name = "";
@@ -21,7 +21,7 @@
   }
 </script>
 
-<form class="line" onsubmit={add}>
+<div class="line" {@attach submits(add)}>
   <input
     class="field"
     spellcheck="false"
@@ -38,5 +38,5 @@
   >
     {t("agent-add")}
   </button>
-</form>
+</div>
 <ErrorNote problem={call.problem} />

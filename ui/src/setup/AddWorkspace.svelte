@@ -1,9 +1,10 @@
 <script lang="ts">
-  import FolderOpen from "@lucide/svelte/icons/folder-open";
+  import FolderOpen from "icons/folder-open";
   import type { Setup } from "../bindings/Setup";
   import { Call } from "../lib/call.svelte";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
+  import { submits } from "../lib/submits";
   import ErrorNote from "../widgets/ErrorNote.svelte";
 
   let { onadded, leading = false }: { onadded: (setup: Setup) => void; leading?: boolean } =
@@ -14,8 +15,7 @@
 
   const browse = () => call.run(async () => (path = (await ipc.pickFolder()) ?? path));
 
-  function add(event: SubmitEvent) {
-    event.preventDefault();
+  function add() {
     void call.run(async () => {
       const setup = await ipc.addWorkspace(path);
       path = "";
@@ -24,7 +24,7 @@
   }
 </script>
 
-<form class="line" onsubmit={add}>
+<div class="line adding" {@attach submits(add)}>
   <input
     class="field"
     spellcheck="false"
@@ -44,11 +44,11 @@
   >
     {t("workspace-add")}
   </button>
-</form>
+</div>
 <ErrorNote problem={call.problem} />
 
 <style>
-  form {
+  .adding {
     flex-wrap: wrap;
   }
 

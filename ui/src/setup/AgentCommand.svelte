@@ -1,6 +1,6 @@
 <script lang="ts">
-  import Check from "@lucide/svelte/icons/check";
-  import Copy from "@lucide/svelte/icons/copy";
+  import Check from "icons/check";
+  import Copy from "icons/copy";
   import { Call } from "../lib/call.svelte";
   import { t } from "../lib/i18n";
   import ErrorNote from "../widgets/ErrorNote.svelte";

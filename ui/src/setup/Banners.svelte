@@ -1,9 +1,9 @@
 <!-- What holds for the whole app, above every screen of a running gate. -->
 <script lang="ts">
-  import BellOff from "@lucide/svelte/icons/bell-off";
-  import CirclePause from "@lucide/svelte/icons/circle-pause";
-  import FileExclamationPoint from "@lucide/svelte/icons/file-exclamation-point";
-  import KeyRound from "@lucide/svelte/icons/key-round";
+  import BellOff from "icons/bell-off";
+  import CirclePause from "icons/circle-pause";
+  import FileExclamationPoint from "icons/file-exclamation-point";
+  import KeyRound from "icons/key-round";
   import type { Setup } from "../bindings/Setup";
   import { Call } from "../lib/call.svelte";
   import { t } from "../lib/i18n";
@@ -20,6 +20,13 @@
     { id: "pause", label: t(setup.paused ? "pause-end" : "pause"), group: "app", run: toggle },
   ]);
 </script>
+
+{#snippet notice(id: string, Icon: typeof BellOff)}
+  <div class="banner line notice tone-warning" data-testid={id}>
+    <Icon size={18} />
+    <p class="grow"><strong>{t(id)}</strong> {t(`${id}-lead`)}</p>
+  </div>
+{/snippet}
 
 <section aria-label={t("banners")} aria-live="polite">
   {#if setup.paused}
@@ -38,18 +45,8 @@
       </div>
     </div>
   {/if}
-  {#if setup.unreviewed}
-    <div class="banner line notice tone-warning" data-testid="unreviewed">
-      <KeyRound size={18} />
-      <p class="grow"><strong>{t("unreviewed")}</strong> {t("unreviewed-lead")}</p>
-    </div>
-  {/if}
-  {#if setup.unnotified}
-    <div class="banner line notice tone-warning" data-testid="unnotified">
-      <BellOff size={18} />
-      <p class="grow"><strong>{t("unnotified")}</strong> {t("unnotified-lead")}</p>
-    </div>
-  {/if}
+  {#if setup.unreviewed}{@render notice("unreviewed", KeyRound)}{/if}
+  {#if setup.unnotified}{@render notice("unnotified", BellOff)}{/if}
   <ErrorNote problem={pausing.problem} />
 </section>
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import BellRing from "@lucide/svelte/icons/bell-ring";
+  import BellRing from "icons/bell-ring";
   import { onMount } from "svelte";
   import type { NewAgent } from "../bindings/NewAgent";
   import type { Setup } from "../bindings/Setup";

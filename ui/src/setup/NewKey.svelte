@@ -4,6 +4,7 @@
   import { takeFocus } from "../lib/focus";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
+  import { submits } from "../lib/submits";
   import ErrorNote from "../widgets/ErrorNote.svelte";
   import Page from "./Page.svelte";
 
@@ -23,8 +24,7 @@
   let repeated = $state("");
   const call = new Call();
 
-  function create(event: SubmitEvent) {
-    event.preventDefault();
+  function create() {
     if (!inKeyring && passphrase !== repeated) {
       call.problem = { code: "mismatch", message: t("key-mismatch") };
     } else {
@@ -39,7 +39,7 @@
   title={t(oncancel ? "key-replace-title" : "key-title")}
   lead={t(oncancel ? "key-replace-lead" : "key-lead")}
 >
-  <form class="stack" onsubmit={create}>
+  <div class="stack" {@attach submits(create)}>
     {#if oncancel}
       <ul>
         {#each CONSEQUENCES as name (name)}<li>{t(`key-replace-${name}`)}</li>{/each}
@@ -83,7 +83,7 @@
         <button class="button quiet" type="button" onclick={oncancel}>{t("cancel")}</button>
       {/if}
     </div>
-  </form>
+  </div>
 </Page>
 
 <style>

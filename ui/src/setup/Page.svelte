@@ -1,6 +1,6 @@
 <!-- The frame of every screen that comes before the inbox. -->
 <script lang="ts">
-  import Check from "@lucide/svelte/icons/check";
+  import Check from "icons/check";
   import type { Snippet } from "svelte";
   import { t } from "../lib/i18n";
   import Logo from "../widgets/Logo.svelte";

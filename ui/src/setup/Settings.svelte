@@ -1,18 +1,18 @@
 <!-- The settings screen, and the button that opens it. -->
 <script lang="ts">
-  import Archive from "@lucide/svelte/icons/archive";
-  import Bell from "@lucide/svelte/icons/bell";
-  import Bot from "@lucide/svelte/icons/bot";
-  import Folder from "@lucide/svelte/icons/folder";
-  import Globe from "@lucide/svelte/icons/globe";
-  import MailIcon from "@lucide/svelte/icons/mail";
-  import Cable from "@lucide/svelte/icons/cable";
-  import Network from "@lucide/svelte/icons/network";
-  import Power from "@lucide/svelte/icons/power";
-  import Server from "@lucide/svelte/icons/server";
-  import SettingsIcon from "@lucide/svelte/icons/settings";
-  import Store from "@lucide/svelte/icons/store";
-  import Workflow from "@lucide/svelte/icons/workflow";
+  import Archive from "icons/archive";
+  import Bell from "icons/bell";
+  import Bot from "icons/bot";
+  import Folder from "icons/folder";
+  import Globe from "icons/globe";
+  import MailIcon from "icons/mail";
+  import Cable from "icons/cable";
+  import Network from "icons/network";
+  import Power from "icons/power";
+  import Server from "icons/server";
+  import SettingsIcon from "icons/settings";
+  import Store from "icons/store";
+  import Workflow from "icons/workflow";
   import type { SettingsView } from "../bindings/SettingsView";
   import type { Setup } from "../bindings/Setup";
   import { Reload } from "../lib/call.svelte";

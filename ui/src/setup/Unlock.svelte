@@ -4,6 +4,7 @@
   import { takeFocus } from "../lib/focus";
   import { t } from "../lib/i18n";
   import * as ipc from "../lib/ipc";
+  import { submits } from "../lib/submits";
   import ErrorNote from "../widgets/ErrorNote.svelte";
   import Page from "./Page.svelte";
 
@@ -12,14 +13,13 @@
   let passphrase = $state("");
   const call = new Call();
 
-  function unlock(event: SubmitEvent) {
-    event.preventDefault();
+  function unlock() {
     void call.run(() => ipc.unlock(passphrase).then(onlaunch));
   }
 </script>
 
 <Page title={t("unlock-title")} lead={t("unlock-lead")}>
-  <form class="line" onsubmit={unlock}>
+  <div class="line" {@attach submits(unlock)}>
     <input
       class="field"
       type="password"
@@ -32,6 +32,6 @@
     <button class="button primary" disabled={call.busy} data-testid="unlock-submit">
       {t("unlock")}
     </button>
-  </form>
+  </div>
   <ErrorNote problem={call.problem} testid="key-error" />
 </Page>

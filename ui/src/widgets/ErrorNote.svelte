@@ -1,5 +1,5 @@
 <script lang="ts">
-  import CircleAlert from "@lucide/svelte/icons/circle-alert";
+  import CircleAlert from "icons/circle-alert";
   import type { Problem } from "../bindings/Problem";
   import { explain } from "../lib/said";
   import Callout from "./Callout.svelte";

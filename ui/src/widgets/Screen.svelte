@@ -1,6 +1,6 @@
 <!-- A screen over the inbox, with its sections down the side. -->
 <script lang="ts" generics="Section extends { name: string; icon: Component<{ size: number }> }">
-  import X from "@lucide/svelte/icons/x";
+  import X from "icons/x";
   import { Dialog, Tabs } from "bits-ui";
   import type { Component, Snippet } from "svelte";
   import { t } from "../lib/i18n";

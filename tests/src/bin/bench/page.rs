@@ -10,6 +10,8 @@ use serde_json::{Value, json};
 use crate::figures::Timings;
 
 pub const EMPTY_WINDOW: &[&str] = &["--empty-window"];
+/// Finding the window and starting the driver would take one of the cores from a launch.
+const LAUNCHING: Duration = Duration::from_secs(1);
 
 /// Scrolls by `arguments[1]` pixels in each of 200 frames, and gives each frame's length.
 const SCROLL: &str = "return (async () => {
@@ -44,16 +46,24 @@ pub async fn until_painted(window: &Window, act: &str, done: &str, args: &[Value
     millis(&window.script(&script, args).await)
 }
 
-/// From starting the process until its page says that it is painted.
-pub async fn launch(desktop: &Rc<Desktop>, args: &[&str]) -> Duration {
-    let painted = "const [mark] = performance.getEntriesByName('painted');
+/// From starting the process until its page says that each of `parts` is painted.
+pub async fn launch<const N: usize>(
+    desktop: &Rc<Desktop>,
+    args: &[&str],
+    parts: [&str; N],
+) -> [Duration; N] {
+    let painted = "const [mark] = performance.getEntriesByName(arguments[0]);
         return mark && performance.timeOrigin + mark.startTime";
     let start = SystemTime::now();
-    let window = Window::open_with(desktop, args, Theme::Light).await;
-    let read = async || Some(window.script(painted, &[]).await).filter(Value::is_number);
-    let at = wait_for("the first paint", read).await;
+    let window = Window::open_undisturbed(desktop, args, Theme::Light, LAUNCHING).await;
+    let mut times = [Duration::ZERO; N];
+    for (time, part) in times.iter_mut().zip(parts) {
+        let read = async || Some(window.script(painted, &[json!(part)]).await);
+        let at = wait_for(part, async || read().await.filter(Value::is_number)).await;
+        *time = (UNIX_EPOCH + millis(&at)).duration_since(start).unwrap();
+    }
     window.crash();
-    (UNIX_EPOCH + millis(&at)).duration_since(start).unwrap()
+    times
 }
 
 /// A call to Rust that does nothing, and its answer. It takes ten, as the clock is coarse.

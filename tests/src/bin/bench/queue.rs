@@ -37,8 +37,8 @@ pub async fn run() {
 
     let [mut when_empty, mut when_full] = <[Timings; 2]>::default();
     for _ in each_round(LAUNCHES) {
-        when_empty.add(launch(&empty, &[]).await);
-        when_full.add(launch(&full, &[]).await);
+        when_empty.add(launch(&empty, &[], ["list"]).await[0]);
+        when_full.add(launch(&full, &[], ["list"]).await[0]);
     }
     print_table(
         "From launch to the painted inbox",

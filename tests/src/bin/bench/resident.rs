@@ -14,7 +14,7 @@ use crate::page::{EMPTY_WINDOW, launch};
 
 const STOCK: &str = "an empty window, with WebKit's own renderer";
 const ALIKE: &str = "an empty window, with the app's renderer";
-const LAUNCHES: usize = 8;
+const LAUNCHES: usize = 12;
 const WAITING: usize = 20;
 /// For a window to load, or for a closed one's memory to be given back.
 const SETTLING: Duration = Duration::from_secs(5);
@@ -34,15 +34,17 @@ pub async fn run() {
 
     // The app keeps a choice of renderer that is already made.
     let stock = Desktop::start_with(vec![("WEBKIT_DISABLE_DMABUF_RENDERER", "0".into())]).await;
-    let [mut as_it_comes, mut empty, mut inbox] = <[Timings; 3]>::default();
+    let [mut as_it_comes, mut empty, mut list, mut card] = <[Timings; 4]>::default();
     for _ in each_round(LAUNCHES) {
-        as_it_comes.add(launch(&stock, EMPTY_WINDOW).await);
-        empty.add(launch(&desktop, EMPTY_WINDOW).await);
-        inbox.add(launch(&desktop, &[]).await);
+        as_it_comes.add(launch(&stock, EMPTY_WINDOW, ["word"]).await[0]);
+        empty.add(launch(&desktop, EMPTY_WINDOW, ["word"]).await[0]);
+        let [to_list, to_card] = launch(&desktop, &[], ["list", "card"]).await;
+        list.add(to_list);
+        card.add(to_card);
     }
     print_table(
         "From launch to the first paint",
-        &[(STOCK, &as_it_comes), (ALIKE, &empty), ("the inbox", &inbox)],
+        &[(STOCK, &as_it_comes), (ALIKE, &empty), ("the list", &list), ("its first card", &card)],
     );
 
     let title = format!("Memory of all processes, {WAITING} actions waiting");

@@ -1,7 +1,7 @@
 <!-- Edits the policy. The only way to save leads through the backtest. -->
 <script lang="ts">
-  import CircleAlert from "@lucide/svelte/icons/circle-alert";
-  import CircleCheck from "@lucide/svelte/icons/circle-check";
+  import CircleAlert from "icons/circle-alert";
+  import CircleCheck from "icons/circle-check";
   import type { DraftCheck } from "../../bindings/DraftCheck";
   import type { RulesView } from "../../bindings/RulesView";
   import { Call, Reload } from "../../lib/call.svelte";

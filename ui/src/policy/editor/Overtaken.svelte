@@ -1,6 +1,6 @@
 <!-- The policy in force changed under a draft. -->
 <script lang="ts">
-  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import TriangleAlert from "icons/triangle-alert";
   import { t } from "../../lib/i18n";
   import Callout from "../../widgets/Callout.svelte";
   import type { PolicyDraft } from "./draft.svelte";

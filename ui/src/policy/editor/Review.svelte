@@ -1,6 +1,6 @@
 <!-- Replays the history under a draft, and saves that very text. -->
 <script lang="ts">
-  import Hourglass from "@lucide/svelte/icons/hourglass";
+  import Hourglass from "icons/hourglass";
   import type { Backtest } from "../../bindings/Backtest";
   import Modal from "../../inbox/Modal.svelte";
   import { ignoreRepeat, useArming } from "../../lib/arming.svelte";

@@ -1,6 +1,6 @@
 <!-- How much attention the rules cost, and who asks for it. -->
 <script lang="ts">
-  import ChartColumn from "@lucide/svelte/icons/chart-column";
+  import ChartColumn from "icons/chart-column";
   import { t } from "../../lib/i18n";
   import * as ipc from "../../lib/ipc";
   import { took } from "../../lib/time";

@@ -1,6 +1,6 @@
 <!-- A business change as its backend describes it. An edit is made in its rows. -->
 <script lang="ts">
-  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import TriangleAlert from "icons/triangle-alert";
   import { untrack } from "svelte";
   import type { Card } from "../../bindings/Card";
   import type { ChangePreview } from "../../bindings/ChangePreview";

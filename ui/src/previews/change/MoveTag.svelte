@@ -1,7 +1,7 @@
 <!-- Neither direction is good or bad in itself, so neither has a colour. -->
 <script lang="ts">
-  import ArrowDown from "@lucide/svelte/icons/arrow-down";
-  import ArrowUp from "@lucide/svelte/icons/arrow-up";
+  import ArrowDown from "icons/arrow-down";
+  import ArrowUp from "icons/arrow-up";
   import type { ChangeMove } from "../../bindings/ChangeMove";
   import { t } from "../../lib/i18n";
 

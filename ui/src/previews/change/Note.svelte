@@ -1,9 +1,9 @@
 <!-- What has happened to a row since its change was staged. -->
 <script lang="ts">
-  import Check from "@lucide/svelte/icons/check";
-  import Layers from "@lucide/svelte/icons/layers";
-  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import X from "@lucide/svelte/icons/x";
+  import Check from "icons/check";
+  import Layers from "icons/layers";
+  import TriangleAlert from "icons/triangle-alert";
+  import X from "icons/x";
   import type { RowNote } from "../../bindings/RowNote";
   import { t } from "../../lib/i18n";
   import Revealed from "../Revealed.svelte";

@@ -1,6 +1,6 @@
 <!-- A post or message as its readers will get it. It stays text: nothing is fetched or followed. -->
 <script lang="ts">
-  import Megaphone from "@lucide/svelte/icons/megaphone";
+  import Megaphone from "icons/megaphone";
   import type { ChangePost } from "../../bindings/ChangePost";
   import { t } from "../../lib/i18n";
   import Revealed from "../Revealed.svelte";

@@ -1,8 +1,8 @@
 <!-- How much goes back, and to where. -->
 <script lang="ts">
-  import ArrowRight from "@lucide/svelte/icons/arrow-right";
-  import Check from "@lucide/svelte/icons/check";
-  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import ArrowRight from "icons/arrow-right";
+  import Check from "icons/check";
+  import TriangleAlert from "icons/triangle-alert";
   import type { ChangeRefund } from "../../bindings/ChangeRefund";
   import { t } from "../../lib/i18n";
   import Revealed from "../Revealed.svelte";

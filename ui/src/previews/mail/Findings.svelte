@@ -1,6 +1,6 @@
 <!-- Where a mail's links lead, and whatever is in it that its drawing does not show as sent. -->
 <script lang="ts">
-  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import TriangleAlert from "icons/triangle-alert";
   import type { MailPreview } from "../../bindings/MailPreview";
   import { t } from "../../lib/i18n";
   import Pane from "../Pane.svelte";

@@ -1,6 +1,6 @@
 <!-- A mail as its recipients will get it, and what a look at it would miss. -->
 <script lang="ts">
-  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import TriangleAlert from "icons/triangle-alert";
   import type { MailPreview } from "../../bindings/MailPreview";
   import type { Preview } from "../../bindings/Preview";
   import { t } from "../../lib/i18n";

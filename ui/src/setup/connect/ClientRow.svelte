@@ -1,5 +1,5 @@
 <script lang="ts">
-  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import TriangleAlert from "icons/triangle-alert";
   import { tick } from "svelte";
   import type { ConnectionStatus } from "../../bindings/ConnectionStatus";
   import { t } from "../../lib/i18n";

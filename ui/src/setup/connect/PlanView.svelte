@@ -1,6 +1,6 @@
 <!-- What connecting or disconnecting would change, and the button that does it. -->
 <script lang="ts">
-  import Info from "@lucide/svelte/icons/info";
+  import Info from "icons/info";
   import { onMount, tick } from "svelte";
   import type { Client } from "../../bindings/Client";
   import type { ConnectionPlan } from "../../bindings/ConnectionPlan";

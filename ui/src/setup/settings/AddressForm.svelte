@@ -1,10 +1,11 @@
 <script lang="ts">
-  import CircleCheck from "@lucide/svelte/icons/circle-check";
+  import CircleCheck from "icons/circle-check";
   import { untrack } from "svelte";
   import type { EndpointView } from "../../bindings/EndpointView";
   import { Call } from "../../lib/call.svelte";
   import { takeFocus } from "../../lib/focus";
   import { t } from "../../lib/i18n";
+  import { submits } from "../../lib/submits";
   import Callout from "../../widgets/Callout.svelte";
   import ErrorNote from "../../widgets/ErrorNote.svelte";
   import type { Book, Entered } from "./address";
@@ -50,9 +51,8 @@
       url = (await pickFile?.()) ?? url;
     });
 
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    const tests = event.submitter?.dataset.testid === `${kind}-test`;
+  function submit(submitter: HTMLElement) {
+    const tests = submitter.dataset.testid === `${kind}-test`;
     void call.run(async () => {
       found = undefined;
       if (!tests) return book.save(...entered).then(onclose);
@@ -62,7 +62,7 @@
   }
 </script>
 
-<form class="stack well" onsubmit={submit} oninput={() => (found = undefined)}>
+<div class="stack well" oninput={() => (found = undefined)} {@attach submits(submit)}>
   {#if pickFile}
     <Choice
       label={t(`${kind}-sort`)}
@@ -111,7 +111,7 @@
     {/if}
     <button class="button" type="button" onclick={onclose}>{t("settings-cancel")}</button>
   </div>
-</form>
+</div>
 
 <style>
   .browse {

@@ -1,7 +1,7 @@
 <!-- A list of endpoints, backends or connectors, with the form for each. -->
 <script lang="ts">
-  import KeyRound from "@lucide/svelte/icons/key-round";
-  import Plus from "@lucide/svelte/icons/plus";
+  import KeyRound from "icons/key-round";
+  import Plus from "icons/plus";
   import type { Snippet } from "svelte";
   import type { EndpointView } from "../../bindings/EndpointView";
   import { t } from "../../lib/i18n";

@@ -1,6 +1,6 @@
 <!-- Says what a step will cost before it is taken. The focus starts on the way out. -->
 <script lang="ts">
-  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import TriangleAlert from "icons/triangle-alert";
   import { Call } from "../../lib/call.svelte";
   import { t } from "../../lib/i18n";
   import Callout from "../../widgets/Callout.svelte";

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Lock from "@lucide/svelte/icons/lock";
+  import Lock from "icons/lock";
   import GateAlert from "../../gates/GateAlert.svelte";
   import PairForm from "../../gates/PairForm.svelte";
   import Pins from "../../gates/Pins.svelte";

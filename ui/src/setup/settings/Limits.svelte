@@ -1,12 +1,13 @@
 <!-- One backend's guardrails and provenance: how they stand, and the form that changes them. -->
 <script lang="ts">
-  import ShieldCheck from "@lucide/svelte/icons/shield-check";
-  import ShieldOff from "@lucide/svelte/icons/shield-off";
+  import ShieldCheck from "icons/shield-check";
+  import ShieldOff from "icons/shield-off";
   import type { LimitsForm } from "../../bindings/LimitsForm";
   import { Call } from "../../lib/call.svelte";
   import { takeFocus } from "../../lib/focus";
   import { t } from "../../lib/i18n";
   import * as ipc from "../../lib/ipc";
+  import { submits } from "../../lib/submits";
   import ErrorNote from "../../widgets/ErrorNote.svelte";
   import Field from "./Field.svelte";
 
@@ -29,8 +30,7 @@
     opener?.focus();
   }
 
-  function save(event: SubmitEvent) {
-    event.preventDefault();
+  function save() {
     const form = draft;
     if (form) void call.run(() => ipc.saveLimits(name, form).then(reload).then(close));
   }
@@ -56,7 +56,7 @@
   </button>
 </div>
 {#if draft}
-  <form class="stack well" onsubmit={save}>
+  <div class="stack well" {@attach submits(save)}>
     <label class="choice">
       <input
         type="checkbox"
@@ -84,7 +84,7 @@
       <button class="button primary" data-testid="limits-save">{t("settings-save")}</button>
       <button class="button" type="button" onclick={close}>{t("settings-cancel")}</button>
     </div>
-  </form>
+  </div>
 {/if}
 
 <style>

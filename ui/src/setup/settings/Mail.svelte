@@ -1,12 +1,13 @@
 <script lang="ts">
-  import CircleCheck from "@lucide/svelte/icons/circle-check";
-  import Send from "@lucide/svelte/icons/send";
+  import CircleCheck from "icons/circle-check";
+  import Send from "icons/send";
   import type { MailForm } from "../../bindings/MailForm";
   import type { MailSecurity } from "../../bindings/MailSecurity";
   import type { MailView } from "../../bindings/MailView";
   import { Call } from "../../lib/call.svelte";
   import { t } from "../../lib/i18n";
   import * as ipc from "../../lib/ipc";
+  import { submits } from "../../lib/submits";
   import Callout from "../../widgets/Callout.svelte";
   import ErrorNote from "../../widgets/ErrorNote.svelte";
   import Choice from "./Choice.svelte";
@@ -47,9 +48,8 @@
     form.security = security;
   }
 
-  function save(event: SubmitEvent) {
-    event.preventDefault();
-    const test = event.submitter?.dataset.testid === "mail-test";
+  function save(submitter: HTMLElement) {
+    const test = submitter.dataset.testid === "mail-test";
     void call.run(async () => {
       done = undefined;
       await ipc.saveMail({ ...form, user: secret.place === "none" ? "" : form.user }, secret.input);
@@ -66,7 +66,7 @@
   };
 </script>
 
-<form class="stack" onsubmit={save} oninput={() => (done = undefined)}>
+<div class="stack" oninput={() => (done = undefined)} {@attach submits(save)}>
   <div class="line">
     <Field
       label={t("mail-host")}
@@ -137,7 +137,7 @@
       {/if}
     </div>
   </div>
-</form>
+</div>
 
 <style>
   .buttons {

@@ -4,6 +4,7 @@
   import { takeFocus } from "../../lib/focus";
   import { t } from "../../lib/i18n";
   import * as ipc from "../../lib/ipc";
+  import { submits } from "../../lib/submits";
   import ErrorNote from "../../widgets/ErrorNote.svelte";
   import Choice from "./Choice.svelte";
   import Field from "./Field.svelte";
@@ -25,8 +26,7 @@
   let secret = $state(new SecretDraft(null, "none"));
   const call = new Call();
 
-  function save(event: SubmitEvent) {
-    event.preventDefault();
+  function save() {
     const address = type === "url" ? { type, url: typed } : { type, line: typed, variable };
     void call.run(() =>
       ipc.addMcpServer(name, address, secret.input).then(() => onclose(name.trim())),
@@ -34,7 +34,7 @@
   }
 </script>
 
-<form class="stack well" onsubmit={save}>
+<div class="stack well" {@attach submits(save)}>
   <Choice
     label={t("mcp-type")}
     options={["program", "url"] as const}
@@ -76,7 +76,7 @@
     <button class="button primary" data-testid="mcp-save">{t("mcp-save")}</button>
     <button class="button" type="button" onclick={() => onclose()}>{t("settings-cancel")}</button>
   </div>
-</form>
+</div>
 
 <style>
   p {

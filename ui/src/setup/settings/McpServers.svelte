@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Plus from "@lucide/svelte/icons/plus";
+  import Plus from "icons/plus";
   import { SvelteSet } from "svelte/reactivity";
   import type { McpStatus } from "../../bindings/McpStatus";
   import type { Problem } from "../../bindings/Problem";

@@ -2,6 +2,7 @@
   import { Call } from "../../lib/call.svelte";
   import { t } from "../../lib/i18n";
   import * as ipc from "../../lib/ipc";
+  import { submits } from "../../lib/submits";
   import ErrorNote from "../../widgets/ErrorNote.svelte";
   import Field from "./Field.svelte";
   import type { SectionProps } from "./section";
@@ -21,8 +22,7 @@
     [from, until] = [savedFrom, savedUntil];
   }
 
-  function save(event: SubmitEvent) {
-    event.preventDefault();
+  function save() {
     void call.run(() => setHours(true));
   }
 </script>
@@ -35,7 +35,7 @@
   testid="quiet-hours"
 />
 {#if view.quiet_hours}
-  <form class="stack" onsubmit={save}>
+  <div class="stack hours" {@attach submits(save)}>
     <div class="line">
       <Field label={t("quiet-from")} width={84} data-testid="quiet-from" bind:value={from} />
       <Field label={t("quiet-until")} width={84} data-testid="quiet-until" bind:value={until} />
@@ -50,7 +50,7 @@
       })}
     </p>
     <ErrorNote problem={call.problem} />
-  </form>
+  </div>
 {/if}
 {#if view.start_at_login !== null}
   <Switch
@@ -63,7 +63,7 @@
 {/if}
 
 <style>
-  form {
+  .hours {
     gap: 8px;
     margin: -4px 0 4px 42px;
   }

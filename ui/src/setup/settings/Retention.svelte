@@ -2,6 +2,7 @@
   import { Call } from "../../lib/call.svelte";
   import { t } from "../../lib/i18n";
   import * as ipc from "../../lib/ipc";
+  import { submits } from "../../lib/submits";
   import ErrorNote from "../../widgets/ErrorNote.svelte";
   import Choice from "./Choice.svelte";
   import Confirm from "./Confirm.svelte";
@@ -25,14 +26,13 @@
     days === Infinity ? t("retention-forever") : t("retention-days", { days });
   const apply = () => ipc.setRetention(days === Infinity ? null : days).then(reload);
 
-  function save(event: SubmitEvent) {
-    event.preventDefault();
+  function save() {
     if (days < saved) confirming = true;
     else if (days > saved) void call.run(apply);
   }
 </script>
 
-<form class="stack" onsubmit={save}>
+<div class="stack" {@attach submits(save)}>
   <Choice
     label={t("retention-keep")}
     {options}
@@ -63,7 +63,7 @@
     />
   {/if}
   <ErrorNote problem={call.problem} />
-</form>
+</div>
 
 <style>
   dl {
