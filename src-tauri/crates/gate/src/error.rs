@@ -1,5 +1,6 @@
 //! Why the gate did not do what was asked: a code to branch on and a sentence that names the cause.
 
+use std::ffi::c_int;
 use std::fmt::Display;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -10,6 +11,10 @@ use countersign_core::json::JsonError;
 use countersign_core::mark::MarkError;
 use countersign_core::text;
 use countersign_preview::RequestError;
+use libsqlite3_sys::{
+    SQLITE_BUSY, SQLITE_CANTOPEN, SQLITE_CORRUPT, SQLITE_FULL, SQLITE_IOERR, SQLITE_NOTADB,
+    SQLITE_READONLY,
+};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -111,11 +116,11 @@ impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
         let cause = error.as_database_error().map_or(error.to_string(), |db| db.message().into());
         let code = sqlite_code(&error);
-        let is_damage = matches!(code, Some(CORRUPT | NOTADB));
+        let is_damage = matches!(code, Some(SQLITE_CORRUPT | SQLITE_NOTADB));
         let remedy = match code {
-            Some(BUSY) => "; close the other program that is writing to it",
-            Some(FULL) => "; free some space on its disk",
-            Some(IOERR | CANTOPEN | READONLY) => {
+            Some(SQLITE_BUSY) => "; close the other program that is writing to it",
+            Some(SQLITE_FULL) => "; free some space on its disk",
+            Some(SQLITE_IOERR | SQLITE_CANTOPEN | SQLITE_READONLY) => {
                 "; check that its disk has room and can be written"
             }
             _ if is_damage => {
@@ -126,26 +131,17 @@ impl From<sqlx::Error> for Error {
         let state = if is_damage { "is damaged" } else { "cannot be used" };
         Self {
             is_damage,
-            is_locked: code == Some(BUSY),
+            is_locked: code == Some(SQLITE_BUSY),
             ..Code::Storage.because(format!("the gate's database {state}: {cause}{remedy}"))
         }
     }
 }
 
-// SQLite's primary result codes.
-const BUSY: u8 = 5;
-const READONLY: u8 = 8;
-const IOERR: u8 = 10;
-const CORRUPT: u8 = 11;
-const FULL: u8 = 13;
-const CANTOPEN: u8 = 14;
-const NOTADB: u8 = 26;
-
-fn sqlite_code(error: &sqlx::Error) -> Option<u8> {
+/// The primary code, which is the low byte of the extended one.
+fn sqlite_code(error: &sqlx::Error) -> Option<c_int> {
     let error = error.as_database_error()?;
     error.try_downcast_ref::<sqlx::sqlite::SqliteError>()?;
-    let extended: u32 = error.code()?.parse().ok()?;
-    Some(extended.to_le_bytes()[0])
+    Some(error.code()?.parse::<c_int>().ok()? & 0xff)
 }
 
 impl From<JsonError> for Error {
