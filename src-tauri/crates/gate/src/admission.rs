@@ -88,7 +88,7 @@ impl Gate {
         required: Option<Requirement>,
     ) -> Result<Action> {
         let draft = Draft::read(self.scope(OWN_AGENT)?, request).await?;
-        self.admit_to_store(draft.undoing(operator, required), None).await
+        self.admit_to_store(draft.undoing(operator).requiring(required), None).await
     }
 
     /// Stages one request of a paused runtime, in the name of its connector.

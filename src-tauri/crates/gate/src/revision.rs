@@ -127,11 +127,16 @@ impl Gate {
             ..StageRequest::new(old.kind, args)
         };
         let read = flagged::passages(self.0.store.readers(), &old.id).await?;
-        let (mut new, mut trial) =
-            blocking(move || Draft::new(scope, request)?.by_operator().having_read(read).inspect())
-                .await?;
+        let required = old.approvals.map(|approvals| approvals.required);
+        let (mut new, mut trial) = blocking(move || {
+            Draft::new(scope, request)?
+                .by_operator()
+                .having_read(read)
+                .requiring(required)
+                .inspect()
+        })
+        .await?;
         trial.restrain(Cause::OperatorsOwn);
-        trial.inherit(old.approvals.map(|approvals| approvals.required));
         new.action.replaces = Some(old.id.clone());
         new.action.edited_by = old.edited_by;
         new.action.flags.extend(old.flags.iter().filter(|flag| **flag == Flag::AlreadyHandled));

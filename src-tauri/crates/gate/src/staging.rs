@@ -49,7 +49,7 @@ pub struct Draft {
     by_operator: bool,
     flagged: Vec<Passage>,
     actor: Actor,
-    /// What the action that it reverses needed of the team.
+    /// What the action that it replaces or reverses needed of the team.
     required: Option<Requirement>,
 }
 
@@ -107,8 +107,13 @@ impl Draft {
         Self { by_operator: true, ..self }
     }
 
-    pub fn undoing(self, operator: &str, required: Option<Requirement>) -> Self {
-        Self { actor: Actor::Operator(operator.to_owned()), required, ..self }
+    pub fn undoing(self, operator: &str) -> Self {
+        Self { actor: Actor::Operator(operator.to_owned()), ..self }
+    }
+
+    /// For an edit, a refresh or an undo, which needs whoever the original did.
+    pub fn requiring(self, required: Option<Requirement>) -> Self {
+        Self { required, ..self }
     }
 
     pub fn without_runtime(self) -> Self {
@@ -221,8 +226,8 @@ impl Draft {
         let mut trial =
             Trial::new(&scope.gate, scope.policy.clone(), &action, &request, &proposal, &before)
                 .with_runtime(runtime_decides)
-                .with_refusal(refusal);
-        trial.inherit(required);
+                .with_refusal(refusal)
+                .with_required(required);
         if let (Request::Files(files), None) = (&request, &proposal.target)
             && files.paths().iter().any(|path| effects::is_misleading(path, &scope))
         {

@@ -94,9 +94,8 @@ impl Trial {
         Self { refusal, ..self }
     }
 
-    /// For an edit, a refresh or an undo, which needs whoever the original did.
-    pub fn inherit(&mut self, original: Option<Requirement>) {
-        self.required = original;
+    pub fn with_required(self, required: Option<Requirement>) -> Self {
+        Self { required, ..self }
     }
 
     /// From here on no rule allows or passes it.
