@@ -48,6 +48,25 @@ fn only_a_lost_key_can_be_replaced() {
 }
 
 #[test]
+fn a_replacement_that_was_cut_short_can_be_made_again() {
+    let (_folder, store, old) = with_key();
+    fs::remove_file(store.key_file()).unwrap();
+    let recorded = || store.record().unwrap().unwrap().public_key;
+    assert!(matches!(store.replace_lost(Some("short".into())), Err(KeyError::ShortPassphrase)));
+    assert_eq!(recorded(), old.key.public());
+
+    // What a crash between the two writes leaves: the new record, and no key.
+    let unsaved = store.replace_lost(Some(PASSPHRASE.into())).unwrap();
+    fs::remove_file(store.key_file()).unwrap();
+    assert_eq!(recorded(), unsaved.key.public());
+    assert!(store.stored().is_err_and(|error| error.is_loss()));
+
+    let new = store.replace_lost(Some(PASSPHRASE.into())).unwrap();
+    let opened = store.unlock("another", PASSPHRASE.into()).unwrap();
+    assert_eq!((opened.name.as_str(), opened.key.public()), ("ops", new.key.public()));
+}
+
+#[test]
 fn damage_is_not_taken_for_a_first_run_or_a_wrong_passphrase() {
     let (_folder, store, _) = with_key();
     fs::write(store.key_file(), "not age").unwrap();
