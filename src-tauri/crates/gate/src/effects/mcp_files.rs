@@ -3,9 +3,9 @@
 use std::path::{Component, Path};
 
 use countersign_core::canonical::{FileTarget, Target};
-use countersign_core::{Blobs, Digest, Performer, Proposal};
+use countersign_core::{Blobs, Performer, Proposal};
 use countersign_preview::kinds::mcp_call::McpCall;
-use countersign_preview::plan::{self, FileChange, FileRequest, Version};
+use countersign_preview::plan::{self, FileRequest, Version};
 use rmcp::model::ServerPeerInfo;
 
 use super::{Comparison, Effect, Inspection, Run, files};
@@ -85,13 +85,14 @@ pub(super) fn compare(
 
 pub(super) fn left(request: &dyn FileRequest, run: &Run) -> Result<Left> {
     let changes = plan::plan(request, run.proposal.files(), &run.before)?;
-    let now = changes.iter().map(|change| files::digest_of(&change.target.path));
-    let now = now.collect::<Result<Vec<_>>>()?;
-    let is = |side: fn(&FileChange) -> &Option<Version>| {
-        let digest = |change| side(change).as_ref().map(|version| Digest::of(&version.bytes));
-        changes.iter().map(digest).eq(now.iter().copied())
-    };
-    Ok(Left { untouched: is(|change| &change.before), as_shown: is(|change| &change.after) })
+    let mut left = Left { untouched: true, as_shown: true };
+    for change in changes {
+        let now = files::content_of(&change.target.path)?;
+        let is = |side: &Option<Version>| side.as_ref().map(|it| &*it.bytes) == now.as_deref();
+        left.untouched &= is(&change.before);
+        left.as_shown &= is(&change.after);
+    }
+    Ok(left)
 }
 
 /// The folders that the server's command line grants, and the agent's workspaces. The server

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use countersign_core::canonical::{FileTarget, Target};
 use countersign_core::lifecycle::Ending;
-use countersign_core::{Blobs, Digest, Performer, Proposal};
+use countersign_core::{Blobs, Performer, Proposal};
 use countersign_preview::plan::{self, FileChange, FileRequest};
 use futures_util::future::BoxFuture;
 use place::Place;
@@ -118,9 +118,8 @@ fn changes(request: &Arc<dyn FileRequest>, run: &Run) -> Result<Vec<FileChange>>
 }
 
 /// Of the file that is now at a resolved path, if there is one.
-pub fn digest_of(path: &str) -> Result<Option<Digest>> {
-    let state = Place::open(path)?.read(MAX_TARGET_BYTES, &mut Blobs::default())?;
-    Ok(state.map(|state| state.sha256))
+pub fn content_of(path: &str) -> Result<Option<Vec<u8>>> {
+    Ok(Place::open(path)?.bytes(MAX_TARGET_BYTES)?.map(|(bytes, _)| bytes))
 }
 
 fn confine(file: &FileTarget, scope: &Scope) -> Result<()> {

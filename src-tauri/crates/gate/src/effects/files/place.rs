@@ -15,7 +15,7 @@ use countersign_core::Blobs;
 use countersign_core::canonical::FileState;
 
 use super::MAX_TARGET_BYTES;
-use crate::effects::platform::sync_folder;
+use crate::effects::platform::{open_without_links, sync_folder};
 use crate::{Code, Error, Result};
 
 pub struct Place<'a> {
@@ -48,6 +48,17 @@ impl<'a> Place<'a> {
             }
         }
         let name = names.pop().ok_or_else(|| Code::BadTarget.because("the root is no file"))?;
+        if let Some(parent) = Path::new(path).parent().filter(|parent| parent.is_absolute())
+            && let Some(folder) = open_without_links(parent)
+        {
+            return Ok(Self {
+                path,
+                folder,
+                folder_path: parent.into(),
+                missing: Vec::new(),
+                name,
+            });
+        }
         let folder = Dir::open_ambient_dir(&root, ambient_authority());
         let folder = folder.map_err(|error| unreachable(path, &error))?;
         names.reverse();
@@ -154,5 +165,27 @@ impl<'a> Place<'a> {
 
     pub fn unwritable(&self, error: io::Error) -> Error {
         Code::TargetUnreachable.because(format!("cannot change {}: {error}", self.path))
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::fs;
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+
+    #[test]
+    fn a_link_anywhere_above_the_file_is_not_followed() {
+        let folder = tempfile::tempdir().unwrap();
+        let top = folder.path().canonicalize().unwrap();
+        fs::create_dir_all(top.join("real/deep")).unwrap();
+        symlink("real", top.join("link")).unwrap();
+        let open = |name: &str| {
+            let path = top.join(name).to_str().unwrap().to_owned();
+            Place::open(&path).map(|place| place.has_folder()).map_err(|error| error.code)
+        };
+        assert_eq!([open("real/deep/file"), open("real/new/file")], [Ok(true), Ok(false)]);
+        assert_eq!([open("link/file"), open("link/deep/file")], [Err(Code::BadTarget); 2]);
     }
 }

@@ -130,7 +130,7 @@ fn walk(absolute: &Path, follow_last: bool, scope: &Scope, path: &mut PathBuf) -
                 let is_last = components.peek().is_none();
                 match path.join(name).symlink_metadata() {
                     Err(error) if error.kind() == ErrorKind::NotFound => {
-                        *path = true_spelling(path)?.join(name);
+                        *path = own_case(path)?.join(name);
                         exists = false;
                     }
                     Err(error) if error.kind() == ErrorKind::NotADirectory => {
@@ -141,8 +141,10 @@ fn walk(absolute: &Path, follow_last: bool, scope: &Scope, path: &mut PathBuf) -
                         path.push(name);
                         if found.is_symlink() && is_last && !follow_last {
                             return Err(Stop::Bad("is a symbolic link; name the file itself"));
-                        } else if found.is_symlink() || is_last {
+                        } else if found.is_symlink() {
                             *path = true_spelling(path)?;
+                        } else if is_last {
+                            *path = own_case(path)?;
                         }
                     }
                 }
@@ -156,4 +158,9 @@ fn walk(absolute: &Path, follow_last: bool, scope: &Scope, path: &mut PathBuf) -
 /// Without links, and in the disk's own letter case where case is ignored.
 fn true_spelling(path: &Path) -> Result<PathBuf, Stop> {
     path.canonicalize().map_err(|_| Stop::Outside)
+}
+
+/// [`true_spelling`] of a path without links. Linux would look at each name and change none.
+fn own_case(path: &Path) -> Result<PathBuf, Stop> {
+    if cfg!(target_os = "linux") { Ok(path.into()) } else { true_spelling(path) }
 }
