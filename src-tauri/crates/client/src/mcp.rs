@@ -88,7 +88,9 @@ impl Agent {
             });
             return Ok(events.boxed());
         }
-        let body = String::from_utf8_lossy(&connection.bytes(response).await?).into_owned();
+        // The strict check is several times as fast as the lossy one.
+        let body = String::from_utf8(connection.bytes(response).await?)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
         // The protocol's own errors come with a 4xx status too.
         if body.starts_with("{\"jsonrpc\"") || status.is_success() && body.is_empty() {
             return Ok(stream::iter((!body.is_empty()).then_some(Ok(body))).boxed());

@@ -3,7 +3,7 @@
 //! Only the tool knows which of its arguments are paths and how it reads them, so each text is
 //! tried in every usual way. Nothing is opened.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use countersign_core::Json;
 use countersign_core::policy::Subject;
@@ -55,7 +55,10 @@ impl Guard {
     }
 
     fn compare(&self, text: &str, fits: impl Fn(&Path, &Path) -> bool) -> bool {
-        let path = from_url(text).unwrap_or_else(|| expand_home(text));
+        let path = match from_url(text) {
+            Some(path) => path,
+            None => expand_home(&abridged(text)),
+        };
         let root = [PathBuf::new()];
         let bases = if path.is_absolute() { &root[..] } else { &self.bases[..] };
         let is_fit = |real: PathBuf| {
@@ -76,6 +79,20 @@ pub fn expand_home(text: &str) -> PathBuf {
     let in_home =
         Path::new(text).strip_prefix("~").ok().and_then(|it| Some(std::env::home_dir()?.join(it)));
     in_home.unwrap_or_else(|| text.into())
+}
+
+/// Cuts each name that is longer than any path. It leads nowhere either way, and is slow to walk.
+fn abridged(text: &str) -> String {
+    let mut abridged = String::new();
+    for name in text.split('/') {
+        // On Windows it may still be several names.
+        let is_cut = name.len() > MAX_PATH_BYTES && !name.contains(MAIN_SEPARATOR);
+        abridged +=
+            if is_cut { &name[..name.ceil_char_boundary(MAX_PATH_BYTES + 1)] } else { name };
+        abridged.push('/');
+    }
+    abridged.pop();
+    abridged
 }
 
 fn from_url(text: &str) -> Option<PathBuf> {
@@ -123,6 +140,8 @@ mod tests {
             &format!("{top}/cafe\u{301}/own/key"),
             &format!("file://localhost{top}/caf%C3%A9/own?x"),
             &format!("{}inward", "./".repeat(5000)),
+            &format!("{}/../inward", "\u{e9}".repeat(MAX_PATH_BYTES)),
+            &format!("inward/{}", "x".repeat(2 * MAX_PATH_BYTES)),
             "dangling",
             "inward/../key",
             "down/../inward/key",

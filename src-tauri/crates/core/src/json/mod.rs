@@ -64,6 +64,11 @@ impl Json {
         Self::parse_within(&text, usize::MAX, usize::MAX).expect("what was just written is JSON")
     }
 
+    /// What `to_string` gives, without a copy of it.
+    pub fn text(&self) -> String {
+        serde_json::to_string(self).expect("a tree serialises")
+    }
+
     /// Reads a typed view. An error names the field.
     pub fn decode<T: DeserializeOwned>(&self) -> Result<T, JsonError> {
         serde_path_to_error::deserialize(view::View(self))

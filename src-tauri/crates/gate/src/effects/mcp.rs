@@ -180,7 +180,7 @@ fn words(result: &Json) -> String {
 }
 
 fn bounded(result: Json, is_error: bool) -> Json {
-    let written = result.to_string();
+    let written = result.text();
     // A reply holds it a few levels down.
     let fits = |written| Json::parse(format!("[[[[{written}]]]]").as_bytes()).is_ok();
     if written.len() <= MAX_RESULT_BYTES && fits(&written) {

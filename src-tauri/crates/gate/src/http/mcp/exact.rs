@@ -93,7 +93,7 @@ impl Exchange {
         } else {
             let bytes =
                 to_bytes(body, usize::MAX).await.map_err(|error| Code::Internal.because(error))?;
-            self.fill(&bytes).map_or(bytes, |message| Bytes::from(message.to_string())).into()
+            self.fill(&bytes).map_or(bytes, |message| Bytes::from(message.text())).into()
         };
         Ok(Response::from_parts(parts, body))
     }
