@@ -44,7 +44,7 @@ pub fn audit(input: &[u8]) -> Option<()> {
         let mut verifier = Verifier::new(Some(key.public()), None);
         verifier.line(&first).unwrap();
         verifier.line(line).ok()?;
-        Some(verifier.finish().unwrap().head.hash)
+        Some(verifier.finish().ok()?.head.hash)
     };
     assert!(verified_head(&spliced(&second, insert)).is_none_or(|it| it == head.hash));
     assert_eq!(verified_head(&second)?, head.hash);

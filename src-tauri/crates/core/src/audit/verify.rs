@@ -1,9 +1,18 @@
-//! Checks an exported chain offline, a line at a time.
+//! Checks an exported chain offline. Signatures take most of the time, so they are checked a batch
+//! at a time, on every core.
+
+use std::num::NonZero;
+use std::thread;
 
 use super::{Entry, GENESIS, Head, Line, PURPOSE};
 use crate::digest::Digest;
 use crate::keys::PublicKey;
 use crate::mark::{self, Subject};
+
+/// Of lines whose signatures wait to be checked.
+const BATCH_BYTES: usize = 256 * 1024;
+/// Fewer entries are not worth a thread.
+const MIN_SHARE: usize = 16;
 
 /// The first place where a log stops being trustworthy.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,24 +36,47 @@ pub struct Verifier {
     awaited_head: Option<Digest>,
     lines: u64,
     so_far: Option<Verified>,
+    batch: Vec<Linked>,
+    batch_bytes: usize,
+}
+
+/// An entry that follows from the one before it. Its signatures are not checked yet.
+struct Linked {
+    line: u64,
+    entry: Entry,
+    hash: Digest,
+    sig: String,
 }
 
 impl Verifier {
     /// Without `key`, the log vouches for itself. Without `head`, a cut tail goes unnoticed.
     /// A log may go on past `head`.
     pub fn new(key: Option<PublicKey>, head: Option<Digest>) -> Self {
-        Self { pinned_key: key, awaited_head: head, lines: 0, so_far: None }
-    }
-
-    pub fn line(&mut self, text: &str) -> Result<(), Break> {
-        self.lines += 1;
-        match text.trim_start_matches('\u{feff}').trim() {
-            "" => Ok(()),
-            text => self.entry(text).map_err(|cause| Break { line: self.lines, cause }),
+        Self {
+            pinned_key: key,
+            awaited_head: head,
+            lines: 0,
+            so_far: None,
+            batch: Vec::new(),
+            batch_bytes: 0,
         }
     }
 
-    pub fn finish(self) -> Result<Verified, Break> {
+    /// The break may be in an earlier line. Nothing is proven until [`Self::finish`].
+    pub fn line(&mut self, text: &str) -> Result<(), Break> {
+        self.lines += 1;
+        let linked = match text.trim_start_matches('\u{feff}').trim() {
+            "" => Ok(()),
+            text => self.link(text).map_err(|cause| Break { line: self.lines, cause }),
+        };
+        if linked.is_err() || self.batch_bytes >= BATCH_BYTES {
+            self.check_batch()?;
+        }
+        linked
+    }
+
+    pub fn finish(mut self) -> Result<Verified, Break> {
+        self.check_batch()?;
         let cause = match (self.so_far, self.awaited_head) {
             (Some(verified), None) => return Ok(verified),
             (Some(Verified { head, .. }), Some(awaited)) => format!(
@@ -56,7 +88,7 @@ impl Verifier {
         Err(Break { line: self.lines.max(1), cause })
     }
 
-    fn entry(&mut self, text: &str) -> Result<(), String> {
+    fn link(&mut self, text: &str) -> Result<(), String> {
         let unreadable = |error| format!("this is not an audit entry ({error})");
         let line: Line = serde_json::from_str(text).map_err(unreadable)?;
         if Digest::of(line.entry.get()) != line.hash {
@@ -80,13 +112,39 @@ impl Verifier {
             Some(so_far) => so_far,
             empty => empty.insert(genesis(&entry, self.pinned_key)?),
         };
-        if !so_far.key.verifies(PURPOSE, line.hash.as_bytes(), &line.sig) {
-            return Err(format!("entry {} is not signed by the gate's key", entry.seq));
-        }
-        so_far.marks += u64::from(check_mark(&entry, so_far)?);
+        so_far.marks += u64::from(entry.record.mark.is_some());
         so_far.head = Head { seq: entry.seq, hash: line.hash };
         self.awaited_head.take_if(|awaited| *awaited == line.hash);
+        self.batch.push(Linked { line: self.lines, entry, hash: line.hash, sig: line.sig });
+        self.batch_bytes += text.len();
         Ok(())
+    }
+
+    /// A batch that fails is kept, so that it fails every later check too.
+    fn check_batch(&mut self) -> Result<(), Break> {
+        let Some(log) = &self.so_far else { return Ok(()) };
+        let check = |share: &[Linked]| share.iter().try_for_each(|linked| linked.check(log));
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let mut shares = self.batch.chunks(self.batch.len().div_ceil(cores).max(MIN_SHARE));
+        let own = shares.next().unwrap_or_default();
+        thread::scope(|scope| {
+            let others = Vec::from_iter(shares.map(|share| scope.spawn(move || check(share))));
+            check(own)?;
+            others.into_iter().try_for_each(|other| other.join().expect("a check does not panic"))
+        })?;
+        self.batch.clear();
+        self.batch_bytes = 0;
+        Ok(())
+    }
+}
+
+impl Linked {
+    fn check(&self, log: &Verified) -> Result<(), Break> {
+        let checked = match log.key.verifies(PURPOSE, self.hash.as_bytes(), &self.sig) {
+            true => check_mark(&self.entry, log),
+            false => Err(format!("entry {} is not signed by the gate's key", self.entry.seq)),
+        };
+        checked.map_err(|cause| Break { line: self.line, cause })
     }
 }
 
@@ -99,10 +157,10 @@ fn genesis(entry: &Entry, pinned: Option<PublicKey>) -> Result<Verified, String>
     Ok(Verified { gate: record.actor.clone(), key, head: Head::EMPTY, marks: 0 })
 }
 
-/// Whether the entry carries a mark. One that does not hold for that entry's action is an error.
-fn check_mark(entry: &Entry, log: &Verified) -> Result<bool, String> {
+/// A mark must hold for its entry's action.
+fn check_mark(entry: &Entry, log: &Verified) -> Result<(), String> {
     let record = &entry.record;
-    let Some(token) = &record.mark else { return Ok(false) };
+    let Some(token) = &record.mark else { return Ok(()) };
     let (action, hash) =
         record.action.as_deref().zip(record.hash).ok_or("the entry has a mark but no action")?;
     // Only the gate's own key speaks for a rule.
@@ -113,7 +171,7 @@ fn check_mark(entry: &Entry, log: &Verified) -> Result<bool, String> {
     };
     mark::verify(token, |_| key, Subject { gate: &log.gate, action, hash }, entry.at)
         .map_err(|error| format!("the mark in entry {} does not hold: {error}", entry.seq))?;
-    Ok(true)
+    Ok(())
 }
 
 #[cfg(test)]
@@ -159,6 +217,22 @@ mod tests {
         genuine.push(head.append(Record::default(), Time::from_millis(6), &forger));
         lines = genuine;
         assert_eq!(verify(&lines, None).unwrap_err().line, 5);
+    }
+
+    #[test]
+    fn the_first_forged_entry_is_named_wherever_it_falls_in_a_batch() {
+        let [key, forger] = [1, 2].map(|seed| SigningKey::from_seed([seed; 32]));
+        let long = || Record { detail: Some("x".repeat(BATCH_BYTES / 50)), ..Record::default() };
+        for first in [5, 40, 53, 54, 55, 90, 120] {
+            let (mut lines, mut head) = chain(1, Record::default());
+            for line in 5..=120 {
+                let signer = if line < first { &key } else { &forger };
+                lines.push(head.append(long(), Time::from_millis(6), signer));
+            }
+            assert_eq!(verify(&lines, None).unwrap_err().line, first);
+            lines.push("no entry".into());
+            assert_eq!(verify(&lines, None).unwrap_err().line, first);
+        }
     }
 
     #[test]
