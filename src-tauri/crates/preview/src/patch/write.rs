@@ -1,10 +1,18 @@
 //! Writes a plan as a git diff.
 
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
 use super::{binary, lines, names};
-use crate::diff::{self, unified};
+use crate::diff::{self, Hunk, unified};
 use crate::plan::{self, Entry, FileChange, Version};
-use crate::section::LineChange;
+use crate::section::{CONTEXT, LineChange};
 use crate::source;
+
+const LONG_BYTES: usize = 256 * 1024;
+/// Compared in one step.
+const BLOCK_BYTES: usize = 256;
 
 /// `paths` has each change's name below the root. Files that do not change are left out.
 pub fn write(paths: &[String], changes: &[FileChange]) -> Vec<u8> {
@@ -57,9 +65,22 @@ fn git_mode(version: &Version) -> &'static str {
 }
 
 fn hunks(patch: &mut Vec<u8>, old: &[u8], new: &[u8]) {
-    let changes = diff::compare(lines(old), lines(new));
-    let (old, new): (Vec<_>, Vec<_>) = (lines(old).collect(), lines(new).collect());
-    for block in unified::blocks(&changes, new.len()) {
+    // Of a long file, only the lines that differ and their context are split and compared.
+    let (head, tail) = if old.len() > LONG_BYTES { equal_ends(old, new) } else { (0, 0) };
+    let (above, below) = (&old[..head], &old[old.len() - tail..]);
+    let (old, new) = (&old[head..old.len() - tail], &new[head..new.len() - tail]);
+    let first = above.iter().filter(|byte| **byte == b'\n').count();
+    let skipped = first.saturating_sub(CONTEXT);
+    let mut leading = Vec::from_iter(lines(above).rev().take(CONTEXT));
+    leading.reverse();
+
+    let shift = |lines: Range<usize>| first + lines.start..first + lines.end;
+    let shifted = |hunk: Hunk| Hunk { before: shift(hunk.before), after: shift(hunk.after) };
+    let changes = Vec::from_iter(diff::compare(lines(old), lines(new)).into_iter().map(shifted));
+    let [old, new] = [old, new].map(|side| {
+        Vec::from_iter(leading.iter().copied().chain(lines(side)).chain(lines(below).take(CONTEXT)))
+    });
+    for block in unified::blocks(&changes, skipped + new.len()) {
         patch.extend(format!("{}\n", block.header).bytes());
         for (change, range) in block.runs {
             let (sign, side) = match change {
@@ -67,7 +88,7 @@ fn hunks(patch: &mut Vec<u8>, old: &[u8], new: &[u8]) {
                 LineChange::Removed => (b'-', &old),
                 LineChange::Added => (b'+', &new),
             };
-            for line in &side[range] {
+            for line in &side[range.start - skipped..range.end - skipped] {
                 patch.push(sign);
                 patch.extend(*line);
                 if !line.ends_with(b"\n") {
@@ -75,5 +96,52 @@ fn hunks(patch: &mut Vec<u8>, old: &[u8], new: &[u8]) {
                 }
             }
         }
+    }
+}
+
+/// How many bytes of whole lines both start with, and end with. It may miss the last few of them.
+fn equal_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
+    let equal = |(old, new): (&[u8], &[u8])| (old == new).then_some(old.len());
+    let head = old.chunks(BLOCK_BYTES).zip(new.chunks(BLOCK_BYTES)).map_while(equal).sum();
+    let head = old[..head].rfind_byte(b'\n').map_or(0, |end| end + 1);
+    let (old, new) = (&old[head..], &new[head..]);
+    let tail: usize = old.rchunks(BLOCK_BYTES).zip(new.rchunks(BLOCK_BYTES)).map_while(equal).sum();
+    (head, old[old.len() - tail..].find_byte(b'\n').map_or(0, |end| tail - end - 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn written(old: &str, new: &str) -> String {
+        let mut patch = Vec::new();
+        hunks(&mut patch, old.as_bytes(), new.as_bytes());
+        String::from_utf8(patch).unwrap()
+    }
+
+    #[test]
+    fn a_change_anywhere_in_a_long_file_has_its_numbers_and_its_context() {
+        const COUNT: usize = 1100;
+        let line = |number: usize| format!("{number:0255}\n");
+        let text = |sign: &str, lines: Range<usize>| {
+            String::from_iter(lines.map(|number| sign.to_owned() + &line(number)))
+        };
+        let old = text("", 0..COUNT);
+        assert!(old.len() > LONG_BYTES);
+        for at in [0, 1, 3, 4, 500, COUNT - 5, COUNT - 2, COUNT - 1] {
+            let (start, end) = (at.saturating_sub(CONTEXT), COUNT.min(at + 1 + CONTEXT));
+            let (above, below) = (text(" ", start..at), text(" ", at + 1..end));
+            let (first, count, gone) = (start + 1, end - start, line(at));
+            assert_eq!(
+                written(&old, &old.replace(&gone, "x\n")),
+                format!("@@ -{first},{count} +{first},{count} @@\n{above}-{gone}+x\n{below}")
+            );
+            assert_eq!(
+                written(&old, &old.replace(&gone, "")),
+                format!("@@ -{first},{count} +{first},{} @@\n{above}-{gone}{below}", count - 1)
+            );
+        }
+        let end = format!("+{}\n\\ No newline at end of file\n", line(COUNT - 1).trim_end());
+        assert!(written(&old, old.trim_end()).ends_with(&end));
     }
 }

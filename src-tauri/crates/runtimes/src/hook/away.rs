@@ -63,8 +63,7 @@ fn ruling(identity: &Identity, intent: &Intent, request: &StageRequest) -> Resul
                 let file = files.by_path.get(path);
                 let file =
                     file.filter(|file| file.is_read() && lies_in(path, &agent.workspaces))?;
-                file.before().map(|bytes| before.insert(bytes));
-                Some(file.target(path))
+                Some(file.target(path, &mut before))
             };
             parsed.paths().iter().map(target).collect::<Option<_>>().map(Target::Files)
         }
@@ -72,7 +71,7 @@ fn ruling(identity: &Identity, intent: &Intent, request: &StageRequest) -> Resul
     };
     let (kind, args) = (request.kind.clone(), request.args.clone());
     let proposal = Proposal { kind, args, performer: Performer::Agent, target };
-    let policy = Policy::load_again(&copy.text, &TimeZone::system())
+    let policy = Policy::load_again(&copy.text, TimeZone::system)
         .map_err(|_| no("this version cannot read its policy"))?;
     let mut case = Case {
         subject: case::derive(&parsed, &proposal, &before, policy.needs(&request.kind).line_counts),

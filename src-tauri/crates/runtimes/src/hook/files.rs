@@ -10,7 +10,7 @@ use std::time::SystemTime;
 use countersign_client::paths;
 use countersign_client::protected::expand_home;
 use countersign_core::canonical::{FileState, FileTarget};
-use countersign_core::{Digest, Json};
+use countersign_core::{Blobs, Json};
 use countersign_preview::case::tidy;
 use countersign_preview::plan::{self, FileChange, Version};
 
@@ -74,18 +74,21 @@ impl File {
         self.after = Some(text.as_bytes().into());
     }
 
-    pub fn target(&self, path: &str) -> FileTarget {
+    /// Puts what it holds in `contents`.
+    pub fn target(&self, path: &str, contents: &mut Blobs) -> FileTarget {
         let state = |bytes: Arc<[u8]>| FileState {
             size: bytes.len() as u64,
-            sha256: Digest::of(bytes),
+            sha256: contents.insert(bytes),
             mode: 0o644,
         };
         FileTarget { path: path.to_owned(), before: self.before().map(state), new_folders: vec![] }
     }
 
+    /// Its target is only a path: patches read the versions, and hashing a large file is slow.
     pub fn change(&self, path: &str, after: Content) -> FileChange {
         let version = |bytes| Version { bytes, mode: None };
-        FileChange::new(self.target(path), self.before().map(version), after.map(version))
+        let target = FileTarget { path: path.to_owned(), before: None, new_folders: vec![] };
+        FileChange::new(target, self.before().map(version), after.map(version))
     }
 }
 

@@ -87,6 +87,12 @@ impl Symbols {
         })
     }
 
+    pub fn reads_clock(&self) -> bool {
+        self.inputs.iter().any(|input| {
+            matches!(input.origin, Origin::Read(Source::Hour | Source::Minute | Source::Weekday))
+        })
+    }
+
     pub(super) fn constant(&mut self, value: Box<dyn Val>) -> Symbol {
         self.constants.push(value.into());
         Symbol::Constant(self.constants.len() - 1)

@@ -28,16 +28,26 @@ const KEYS: [&str; 8] =
 impl Policy {
     /// `system_zone` is for a policy that names no timezone.
     pub fn load(text: &str, system_zone: &TimeZone) -> Result<Self, Mistakes> {
-        Self::read(text, system_zone, Symbols::default())
+        Self::read(text, Symbols::default(), |_| system_zone.clone())
     }
 
     /// For one ruling under a text that a gate has loaded before. Compiling patterns is most of a
-    /// load, and a ruling needs few of them.
-    pub fn load_again(text: &str, system_zone: &TimeZone) -> Result<Self, Mistakes> {
-        Self::read(text, system_zone, Symbols::deferring_patterns())
+    /// load, and a ruling needs few of them. Finding the system's timezone is slow too, so unless a
+    /// rule reads the clock it is left at UTC, which [`Self::day_start`] would then go by.
+    pub fn load_again(
+        text: &str,
+        system_zone: impl FnOnce() -> TimeZone,
+    ) -> Result<Self, Mistakes> {
+        Self::read(text, Symbols::deferring_patterns(), |symbols| {
+            if symbols.reads_clock() { system_zone() } else { TimeZone::UTC }
+        })
     }
 
-    fn read(text: &str, system_zone: &TimeZone, mut symbols: Symbols) -> Result<Self, Mistakes> {
+    fn read(
+        text: &str,
+        mut symbols: Symbols,
+        default_zone: impl FnOnce(&Symbols) -> TimeZone,
+    ) -> Result<Self, Mistakes> {
         let only = |mistake| Mistakes(vec![mistake]);
         if text.len() > MAX_POLICY_BYTES {
             return Err(only(Mistake::new(1, "a policy is at most 1 MiB long")));
@@ -72,7 +82,7 @@ impl Policy {
             text: text.to_owned(),
             digest: Digest::of(text),
             id: id.unwrap_or_else(|| "policy".to_owned()),
-            zone: head.zone.unwrap_or_else(|| system_zone.clone()),
+            zone: head.zone.unwrap_or_else(|| default_zone(&symbols)),
             default_effect: head.default_effect.unwrap_or(Effect::RequireApproval),
             on_error: head.on_error.unwrap_or(Effect::Deny),
             vars,

@@ -225,10 +225,19 @@ fn what_is_past_a_limit_is_refused_without_overflowing_the_stack() {
 #[test]
 fn a_policy_loaded_again_rules_alike_and_a_bad_pattern_then_throws() {
     let text = "extends: default";
-    let again = Policy::load_again(text, &TimeZone::UTC).unwrap();
+    let again = Policy::load_again(text, || TimeZone::UTC).unwrap();
     for request in [script("git status"), script("echo x >> ~/.bashrc"), patch(&["/a/.env"])] {
         assert_eq!(decide(&again, &request).ruling, decide(&load(text), &request).ruling);
     }
-    let unchecked = Policy::load_again(&rule("pass", "kind.matches('(')"), &TimeZone::UTC).unwrap();
+    let unchecked =
+        Policy::load_again(&rule("pass", "kind.matches('(')"), || TimeZone::UTC).unwrap();
     assert_eq!(ruled(&unchecked, script("ls")), "deny error it");
+}
+
+#[test]
+fn a_policy_loaded_again_has_the_systems_timezone_if_a_rule_reads_the_clock() {
+    let system = || TimeZone::fixed(jiff::tz::offset(9));
+    for when in ["now.hour == 1", "now.minute == 1"] {
+        assert_eq!(*Policy::load_again(&rule("deny", when), system).unwrap().zone(), system());
+    }
 }

@@ -1,13 +1,17 @@
 //! A file's lines, indexed so that a hunk is tried only where its rarest line occurs.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
+use foldhash::HashMap;
+
 use crate::patch::apply::Budget;
+use crate::patch::hunk::Hunk;
 use crate::patch::{Result, cite, lines};
 
 /// What trying one place costs, counted in lines compared.
 const TRY_COST: usize = 16;
+/// The token of every line that no hunk looks for.
+const OTHER: u32 = 0;
 
 pub struct Index<'a> {
     bytes: &'a [u8],
@@ -15,6 +19,7 @@ pub struct Index<'a> {
     offsets: Vec<u32>,
     /// A number for each line, the same for equal lines.
     tokens: Vec<u32>,
+    /// The tokens of the lines that hunks look for.
     known: HashMap<&'a [u8], u32>,
     /// Every line's number, by token and then in order.
     places: Vec<u32>,
@@ -35,18 +40,19 @@ impl Pattern {
 }
 
 impl<'a> Index<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
-        let mut offsets = vec![0];
-        lines(bytes).for_each(|line| offsets.push(offsets[offsets.len() - 1] + line.len() as u32));
-        // A file of short lines repeats them, so the table is not made ready for all.
-        let mut known = HashMap::with_capacity(offsets.len().min(bytes.len() / 16));
-        let token = |line| {
-            let next = known.len() as u32;
-            *known.entry(line).or_insert(next)
-        };
-        let tokens: Vec<u32> = lines(bytes).map(token).collect();
+    pub fn new(bytes: &'a [u8], hunks: &'a [Hunk]) -> Self {
+        let mut known = HashMap::default();
+        for line in hunks.iter().flat_map(|hunk| lines(&hunk.old)) {
+            let next = known.len() as u32 + 1;
+            known.entry(line).or_insert(next);
+        }
+        let (mut offsets, mut tokens) = (vec![0], Vec::new());
+        for line in lines(bytes) {
+            offsets.push(offsets[tokens.len()] + line.len() as u32);
+            tokens.push(known.get(line).copied().unwrap_or(OTHER));
+        }
 
-        let mut starts = vec![0; known.len() + 1];
+        let mut starts = vec![0; known.len() + 2];
         tokens.iter().for_each(|&token| starts[token as usize + 1] += 1);
         (1..starts.len()).for_each(|token| starts[token] += starts[token - 1]);
         let (mut places, mut next) = (vec![0; tokens.len()], starts.clone());
@@ -72,7 +78,10 @@ impl<'a> Index<'a> {
 
     /// The first `count` lines of `text`.
     pub fn pattern(&self, text: &[u8], count: usize) -> Result<Pattern> {
-        let token = |line| self.known.get(line).copied().ok_or_else(|| self.absence(line));
+        let token = |line| {
+            let token = self.known.get(line).filter(|token| !self.places(**token).is_empty());
+            token.copied().ok_or_else(|| self.absence(line))
+        };
         let tokens = lines(text).take(count).map(token).collect::<Result<Vec<_>>>()?;
         let rarest = (0..tokens.len()).min_by_key(|&at| self.places(tokens[at]).len());
         Ok(Pattern { tokens, rarest: rarest.unwrap_or(0) })

@@ -44,7 +44,7 @@ pub fn need_no_context(hunks: &[Hunk]) -> bool {
 }
 
 pub fn apply(before: &[u8], hunks: &[Hunk], is_u0: bool, budget: &mut Budget) -> Result<Vec<u8>> {
-    let index = Index::new(before);
+    let index = Index::new(before, hunks);
     let mut file = File {
         touched: vec![false; index.len()],
         positions: Positions::new(index.len()),
