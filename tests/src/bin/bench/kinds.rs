@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use countersign_core::api::StageRequest;
+use countersign_core::api::{ActionPage, StageRequest};
 use countersign_core::{Json, Performer, Reply, State};
 use countersign_tests::servers::MAIL_PASSWORD;
 use serde_json::json;
@@ -51,10 +51,17 @@ async fn steps(
         (elapsed(bare.commit()).await, elapsed(perform(fronts, bare, sample)).await);
 
     let (serve, operator) = (&fronts.serve, &fronts.serve.operator);
-    table.time("explain, HTTP", http, serve.agent.explain(&request)).await.unwrap();
+    let explained = elapsed(async { serve.agent.explain(&request).await.unwrap() }).await;
+    table.add("explain, HTTP", http, explained);
     let staging = table.time("stage, HTTP", http + stored, serve.agent.stage(&request));
     let action = staging.await.unwrap().action;
-    table.time("preview, HTTP", http, operator.detail(&action.id)).await.unwrap();
+    let previewed = elapsed(async { operator.detail(&action.id).await.unwrap() }).await;
+    table.add("preview, HTTP", http, previewed);
+    if sample.name.starts_with("file.") {
+        let looked = elapsed(async { sample.look(&workspace) }).await;
+        table.add("explain, over a floor that hashes the files", http + looked, explained);
+        table.add("preview, over the same floor", http + looked, previewed);
+    }
     let approval = table.time("approve, HTTP", http + 2 * commit + effect, serve.approve(&action));
     assert_eq!(approval.await.action.state, State::Applied);
     if sample.name.starts_with("file.") {
@@ -87,7 +94,16 @@ async fn follow_up(fronts: &mut Fronts, bare: &mut Bare, round: usize, table: &m
 
     let id = stage("http").await;
     table.time("status, HTTP", http, serve.agent.get(&id, Duration::ZERO)).await.unwrap();
-    table.time("list, HTTP", http, serve.agent.list(&[], None)).await.unwrap();
+    let mut page = None;
+    let listed = elapsed(async { page = serve.agent.list(&[], None).await.ok() }).await;
+    let page = page.unwrap();
+    let copy = async { serde_json::from_slice::<ActionPage>(&serde_json::to_vec(&page).unwrap()) };
+    table.add("list, HTTP", http, listed);
+    table.add(
+        "list, over a floor that writes and reads its JSON",
+        http + elapsed(copy).await,
+        listed,
+    );
     table.time("withdraw, HTTP", http + commit, serve.agent.withdraw(&id)).await.unwrap();
 
     let id = stage("cli").await;

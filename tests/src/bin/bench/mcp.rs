@@ -2,7 +2,7 @@
 
 use std::env;
 
-use countersign_core::State;
+use countersign_core::{Json, State};
 use countersign_tests::peers::node_bin;
 use countersign_tests::rpc::Rpc;
 use countersign_tests::serve::{Sandbox, Serve};
@@ -56,8 +56,10 @@ impl Bench {
         let text = content(0, bytes);
         self.serve.write("read", &text);
         let path = || json!({ "path": self.serve.workspace().join("read") });
-        let [mut direct, mut http, mut bridge] = <[Timings; 3]>::default();
+        let [mut direct, mut http, mut bridge, mut relayed] = <[Timings; 4]>::default();
+        let answer = self.direct.call(TOOL, path()).await.to_string();
         for _ in each_round(rounds) {
+            relayed.time(async { Json::parse(answer.as_bytes()).unwrap().text() }).await;
             for result in [
                 direct.time(self.direct.call(TOOL, path())).await,
                 bridge.time(self.bridge.call(TOOL, path())).await,
@@ -72,6 +74,7 @@ impl Bench {
                 ("straight to the server", &direct),
                 ("through the gate, by HTTP", &http),
                 ("through countersign mcp", &bridge),
+                ("one parse and one serialisation of it, alone", &relayed),
             ],
         );
     }

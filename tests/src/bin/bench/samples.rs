@@ -1,8 +1,10 @@
 //! A request of each built-in kind, at the usual size and at ten times that.
 
 use std::fs;
+use std::hint::black_box;
 use std::path::Path;
 
+use countersign_core::Digest;
 use countersign_core::api::StageRequest;
 use countersign_tests::request;
 use countersign_tests::servers::ENDPOINT;
@@ -96,6 +98,20 @@ impl Sample {
             Kind::Http => {
                 json!({ "endpoint": ENDPOINT, "method": "POST", "path": "/orders", "body": text })
             }
+        }
+    }
+
+    /// Reads and hashes the files that it changes, as any look at the target must.
+    pub fn look(&self, workspace: &Path) {
+        let hash = |name: &str| {
+            black_box(Digest::of(fs::read(workspace.join(name)).unwrap()));
+        };
+        match self.kind {
+            Kind::Write | Kind::Delete => hash("sample.txt"),
+            Kind::Patch => {
+                (0..PATCHED_FILES * self.scale).for_each(|it| hash(&format!("{it}.txt")))
+            }
+            Kind::Command | Kind::Mail | Kind::Http => {}
         }
     }
 
