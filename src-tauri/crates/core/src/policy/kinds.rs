@@ -64,6 +64,8 @@ pub const BUILT_IN: [BuiltIn; 8] = [
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Glob {
+    /// Not an empty prefix: on some processors, comparing an empty `String` is very slow.
+    Any,
     Exact(String),
     Prefix(String),
     Wild(WildMatch),
@@ -72,6 +74,7 @@ pub(super) enum Glob {
 impl Glob {
     pub fn new(text: &str) -> Self {
         match text.find(['*', '?']) {
+            _ if text == "*" => Self::Any,
             None => Self::Exact(text.to_owned()),
             Some(at) if &text[at..] == "*" => Self::Prefix(text[..at].to_owned()),
             Some(_) => Self::Wild(WildMatch::new(text)),
@@ -80,6 +83,7 @@ impl Glob {
 
     pub fn covers(&self, kind: &str) -> bool {
         match self {
+            Self::Any => true,
             Self::Exact(text) => text == kind,
             Self::Prefix(text) => kind.starts_with(text),
             Self::Wild(pattern) => pattern.matches(kind),
