@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use bstr::ByteSlice;
 use countersign_core::canonical::Target;
 use countersign_core::{Blobs, Flag, Headline, Json, Performer, Proposal, policy, text};
 
@@ -112,7 +113,7 @@ fn hides_when_decoded(request: &Request, proposal: &Proposal, before: &Blobs) ->
 }
 
 fn is_text_with_hidden(bytes: &[u8]) -> bool {
-    !source::is_binary(bytes) && text::has_hidden(&String::from_utf8_lossy(bytes))
+    !source::is_binary(bytes) && text::has_hidden(&bytes.to_str_lossy())
 }
 
 /// Lines that the file already had are not this action's doing.
@@ -124,7 +125,7 @@ fn adds_hidden(change: &FileChange) -> bool {
     let before = change.before.as_ref().map_or(&[][..], |before| &before.bytes);
     let known: HashSet<_> = before.split_inclusive(|byte| *byte == b'\n').collect();
     let mut lines = after.bytes.split_inclusive(|byte| *byte == b'\n');
-    lines.any(|line| !known.contains(line) && text::has_hidden(&String::from_utf8_lossy(line)))
+    lines.any(|line| !known.contains(line) && text::has_hidden(&line.to_str_lossy()))
 }
 
 fn is_more_than_a_line(subject: &str) -> bool {
