@@ -5,33 +5,47 @@ use std::sync::{Arc, OnceLock};
 
 use cel::common::types::Type;
 use cel::common::value::{StaticVal, Val};
-use regex::{Regex, RegexBuilder};
+use regex_automata::meta::Regex;
 
 const MAX_PATTERN_BYTES: usize = 2 << 20;
 
 static PATTERN: Type = Type::new_unspecified_type("a pattern");
 
 #[derive(Clone, Debug)]
-pub struct Pattern(Arc<(String, OnceLock<Result<Regex, String>>)>);
+pub struct Pattern(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    text: String,
+    is_for_one_ruling: bool,
+    compiled: OnceLock<Result<Regex, String>>,
+}
 
 impl Pattern {
-    pub fn new(text: &str) -> Self {
-        Self(Arc::new((text.to_owned(), OnceLock::new())))
+    pub fn new(text: &str, is_for_one_ruling: bool) -> Self {
+        Self(Arc::new(Shared { text: text.into(), is_for_one_ruling, compiled: OnceLock::new() }))
     }
 
     pub fn regex(&self) -> Result<&Regex, &str> {
-        let (text, compiled) = &*self.0;
-        compiled.get_or_init(|| compile(text)).as_ref().map_err(String::as_str)
+        self.0.compiled.get_or_init(|| self.compile()).as_ref().map_err(String::as_str)
     }
-}
 
-fn compile(text: &str) -> Result<Regex, String> {
-    RegexBuilder::new(text).size_limit(MAX_PATTERN_BYTES).build().map_err(|error| {
-        // The lines before the last draw the pattern with a caret under it.
-        let drawn = error.to_string();
-        let cause = drawn.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        format!("the pattern `{}` is not valid: {cause}", crate::text::clip(text, 120))
-    })
+    fn compile(&self) -> Result<Regex, String> {
+        let Shared { text, is_for_one_ruling, .. } = &*self.0;
+        // Finding literals to skip ahead to is half of the work, which one ruling does not repay.
+        let config = Regex::config()
+            .nfa_size_limit(Some(MAX_PATTERN_BYTES))
+            .auto_prefilter(!is_for_one_ruling);
+        Regex::builder().configure(config).build(text).map_err(|error| {
+            let drawn = match error.size_limit() {
+                Some(limit) => regex::Error::CompiledTooBig(limit).to_string(),
+                None => error.syntax_error().map_or(error.to_string(), ToString::to_string),
+            };
+            // The lines before the last draw the pattern with a caret under it.
+            let cause = drawn.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            format!("the pattern `{}` is not valid: {cause}", crate::text::clip(text, 120))
+        })
+    }
 }
 
 impl Val for Pattern {

@@ -124,7 +124,7 @@ impl Symbols {
         if let Some(known) = self.patterns.get(text) {
             return Ok(known.clone());
         }
-        let pattern = Pattern::new(text);
+        let pattern = Pattern::new(text, self.defers_patterns);
         if !self.defers_patterns {
             pattern.regex().map_err(str::to_owned)?;
         }
