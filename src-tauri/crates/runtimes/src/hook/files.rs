@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use countersign_client::paths;
 use countersign_client::protected::expand_home;
+use countersign_client::{bounded, paths};
 use countersign_core::canonical::{FileState, FileTarget};
 use countersign_core::{Blobs, Json};
 use countersign_preview::case::tidy;
@@ -205,10 +205,11 @@ fn look(path: &Path, unspent_bytes: &mut u64) -> Found {
     };
     if about.is_file()
         && about.len() <= *unspent_bytes
-        && let Ok(bytes) = fs::read(path)
+        && let Ok(file) = fs::File::open(path)
+        && let Ok(bytes) = bounded::shared(file, about.len() as usize)
     {
         *unspent_bytes -= about.len();
-        return Found::Read(Some(bytes.into()));
+        return Found::Read(Some(bytes));
     }
     Found::Unread(about.modified().ok().map(|time| (about.len(), time)))
 }

@@ -118,7 +118,7 @@ fn changes(request: &Arc<dyn FileRequest>, run: &Run) -> Result<Vec<FileChange>>
 }
 
 /// Of the file that is now at a resolved path, if there is one.
-pub fn content_of(path: &str) -> Result<Option<Vec<u8>>> {
+pub fn content_of(path: &str) -> Result<Option<Arc<[u8]>>> {
     Ok(Place::open(path)?.bytes(MAX_TARGET_BYTES)?.map(|(bytes, _)| bytes))
 }
 

@@ -6,10 +6,12 @@
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, OpenOptions};
+use countersign_client::bounded;
 use countersign_client::platform::mode;
 use countersign_core::Blobs;
 use countersign_core::canonical::FileState;
@@ -17,6 +19,8 @@ use countersign_core::canonical::FileState;
 use super::MAX_TARGET_BYTES;
 use crate::effects::platform::{open_without_links, sync_folder};
 use crate::{Code, Error, Result};
+
+type Content = Arc<[u8]>;
 
 pub struct Place<'a> {
     path: &'a str,
@@ -140,7 +144,7 @@ impl<'a> Place<'a> {
     }
 
     /// The file's content and permission bits.
-    pub fn bytes(&self, max_bytes: u64) -> Result<Option<(Vec<u8>, u32)>> {
+    pub fn bytes(&self, max_bytes: u64) -> Result<Option<(Content, u32)>> {
         let Some(file) = self.file()? else { return Ok(None) };
         let too_large = || {
             let (path, limit) = (self.path, MAX_TARGET_BYTES >> 20);
@@ -150,9 +154,9 @@ impl<'a> Place<'a> {
         if metadata.len() > max_bytes {
             return Err(too_large());
         }
-        let mut bytes = Vec::with_capacity(metadata.len() as usize);
-        let read = file.take(max_bytes + 1).read_to_end(&mut bytes);
-        if read.map_err(|error| unreachable(self.path, &error))? as u64 > max_bytes {
+        let read = bounded::shared(file.take(max_bytes + 1), metadata.len() as usize);
+        let bytes = read.map_err(|error| unreachable(self.path, &error))?;
+        if bytes.len() as u64 > max_bytes {
             return Err(too_large());
         }
         Ok(Some((bytes, mode(&metadata))))
