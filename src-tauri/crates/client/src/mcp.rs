@@ -4,6 +4,7 @@ use std::future::ready;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use bstr::ByteVec;
 use countersign_core::api::{MCP_SESSION_HEADER, Problem};
 use futures_util::stream::{self, BoxStream, StreamExt};
 use reqwest::header::{ACCEPT, CONTENT_TYPE};
@@ -88,9 +89,7 @@ impl Agent {
             });
             return Ok(events.boxed());
         }
-        // The strict check is several times as fast as the lossy one.
-        let body = String::from_utf8(connection.bytes(response).await?)
-            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        let body = connection.bytes(response).await?.into_string_lossy();
         // The protocol's own errors come with a 4xx status too.
         if body.starts_with("{\"jsonrpc\"") || status.is_success() && body.is_empty() {
             return Ok(stream::iter((!body.is_empty()).then_some(Ok(body))).boxed());

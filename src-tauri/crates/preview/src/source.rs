@@ -32,10 +32,8 @@ pub fn is_binary(bytes: &[u8]) -> bool {
 
 impl Source {
     pub fn new(bytes: Arc<[u8]>) -> Self {
-        // This check is several times as fast as the chunks, and most files pass it whole.
-        let valid = str::from_utf8(&bytes).unwrap_or_default();
-        let mut text = String::with_capacity(bytes.len()) + valid;
-        for chunk in bytes[valid.len()..].utf8_chunks() {
+        let mut text = String::with_capacity(bytes.len());
+        for chunk in bytes.utf8_chunks() {
             text.push_str(chunk.valid());
             text.extend(chunk.invalid().iter().map(|_| SUBSTITUTE));
         }
