@@ -12,7 +12,7 @@ use tokio::net::TcpStream;
 use crate::support::{answer, as_agent, raw};
 
 /// 256 MiB, and processor time, which a busy machine does not stretch as it does the clock's.
-const CAPPED: [&str; 3] = ["prlimit", "--data=268435456", "--cpu=20"];
+pub const CAPPED: [&str; 3] = ["prlimit", "--data=268435456", "--cpu=20"];
 
 async fn capped_gate() -> Serve {
     Serve::start_in(Sandbox::default(), &CAPPED, |settings| {

@@ -7,6 +7,7 @@ mod clock;
 mod commands;
 mod crashes;
 mod edits;
+mod endless_answers;
 mod endpoints;
 mod full_disk;
 mod limits;
