@@ -46,7 +46,7 @@ jobs:
         run: |
           source scripts/setup.sh
           need_system_packages "${WINDOW_PACKAGES[@]}"
-          cargo build --locked --release --package countersign-desktop --package countersign-cli
+          cargo build --locked --workspace --release --bin countersign-desktop --bin countersign
 
       - name: Play the demo and the evals
         run: |
