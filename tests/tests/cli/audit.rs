@@ -5,6 +5,7 @@ use std::fs;
 use countersign_client::system;
 use countersign_tests::command::{Ended, run};
 use countersign_tests::serve::{Sandbox, Serve};
+use serde_json::Value;
 
 struct Export {
     lines: Vec<String>,
@@ -53,6 +54,18 @@ async fn an_edited_removed_or_reordered_line_fails_at_its_place() {
     verify(&edited, &[]).await.with_code(1).saying(&place).saying("edited");
     verify(&removed, &[]).await.with_code(1).saying(&place).saying("removed");
     verify(&reordered, &[]).await.with_code(1).saying(&place).saying("reordered");
+}
+
+#[tokio::test]
+async fn a_wrong_signature_is_named_before_a_later_line_that_is_not_text() {
+    let Export { mut lines, .. } = export().await;
+    let signature = |line: &str| serde_json::from_str::<Value>(line).unwrap()["sig"].to_string();
+    lines[2] = lines[2].replace(&signature(&lines[2]), &signature(&lines[1]));
+    let sandbox = Sandbox::default();
+    fs::write(sandbox.path().join("log"), [lines.join("\n").as_bytes(), b"\n\xff"].concat())
+        .unwrap();
+    let verified = run(sandbox.command(&["audit", "verify", "log"])).await;
+    verified.with_code(1).saying("line 3:").saying("not signed");
 }
 
 #[tokio::test]

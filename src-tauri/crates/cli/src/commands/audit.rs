@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use countersign_client::home::Home;
 use countersign_core::audit::{Verified, Verifier};
 use countersign_core::{Digest, PublicKey, text};
@@ -104,11 +104,18 @@ fn check(mut log: impl BufRead, mut verifier: Verifier) -> anyhow::Result<Verifi
     for number in 1_u64.. {
         let mut line = String::new();
         let read = log.by_ref().take(MAX_LINE_BYTES + 1).read_line(&mut line);
-        match read.with_context(|| format!("line {number}"))? as u64 {
-            0 => break,
-            1..=MAX_LINE_BYTES => verifier.line(&line)?,
-            _ => anyhow::bail!("line {number} is longer than {} MiB", MAX_LINE_BYTES >> 20),
-        }
+        let unreadable = match read.map(|bytes| bytes as u64) {
+            Ok(0) => break,
+            Ok(1..=MAX_LINE_BYTES) => {
+                verifier.line(&line)?;
+                continue;
+            }
+            Ok(_) => anyhow!("line {number} is longer than {} MiB", MAX_LINE_BYTES >> 20),
+            Err(error) => anyhow!(error).context(format!("line {number}")),
+        };
+        // An earlier break comes first.
+        verifier.check_batch()?;
+        return Err(unreadable);
     }
     Ok(verifier.finish()?)
 }

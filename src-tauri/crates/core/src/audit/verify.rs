@@ -120,8 +120,8 @@ impl Verifier {
         Ok(())
     }
 
-    /// A batch that fails is kept, so that it fails every later check too.
-    fn check_batch(&mut self) -> Result<(), Break> {
+    /// Checks the signatures that wait. A batch that fails is kept, and fails every later check too.
+    pub fn check_batch(&mut self) -> Result<(), Break> {
         let Some(log) = &self.so_far else { return Ok(()) };
         let check = |share: &[Linked]| share.iter().try_for_each(|linked| linked.check(log));
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
