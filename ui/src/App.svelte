@@ -13,8 +13,6 @@
   /** A usual start is over sooner, and should not flash a screen of its own. */
   const SLOW_START_MS = 1500;
 
-  let { launching }: { launching: Promise<Launch> } = $props();
-
   let slow = $state(false);
   let launch = $state<Launch>();
   let firstRun = $state(false);
@@ -35,7 +33,7 @@
 
   // The inbox asks by itself, after its first paint.
   $effect(() => {
-    if (!showsInbox && (launch || starting.problem || slow)) void later.load();
+    if (slow || starting.problem || (launch && !showsInbox)) void later.load();
   });
 
   function onlaunch(next: Launch) {
@@ -49,7 +47,7 @@
 
   onMount(() => {
     setTimeout(() => (slow = true), SLOW_START_MS);
-    void starting.run(() => launching.then(onlaunch));
+    void starting.run(() => ipc.listening.then(ipc.launch).then(onlaunch));
     return ipc.onEvent((event) => {
       if (event.type === "settings_changed" || event.type === "gates_changed")
         void rereading.request();

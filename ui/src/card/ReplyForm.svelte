@@ -1,5 +1,6 @@
 <!-- The form only stages the reply, which is then approved like any other request. -->
 <script lang="ts">
+  import { isComposing } from "../lib/composing";
   import { takeFocus } from "../lib/focus";
   import { t } from "../lib/i18n";
   import { submits } from "../lib/submits";
@@ -20,7 +21,7 @@
   }
 
   function onkeydown(event: KeyboardEvent) {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
     event.preventDefault();
     send();
   }

@@ -2,6 +2,7 @@
   import Flag from "icons/flag";
   import Search from "icons/search";
   import X from "icons/x";
+  import { isComposing } from "../lib/composing";
   import { t } from "../lib/i18n";
   import { useShortcuts } from "../lib/shortcuts.svelte";
   import Chip from "./Chip.svelte";
@@ -18,7 +19,7 @@
   const toggleFlagged = () => inbox.filter({ flagged: !view.flagged });
 
   function onkeydown(event: KeyboardEvent) {
-    if (event.isComposing || !["Escape", "Enter", "ArrowDown"].includes(event.key)) return;
+    if (isComposing(event) || !["Escape", "Enter", "ArrowDown"].includes(event.key)) return;
     event.preventDefault();
     if (event.key === "Escape" && view.text) inbox.filter({ text: "" });
     onleave();

@@ -26,7 +26,7 @@ export class Reload {
   problem = $state.raw<Problem | null>(null);
   #read: () => Promise<void>;
   #running: Promise<void> | null = null;
-  #wanted = false;
+  #next: Promise<void> | null = null;
 
   constructor(read: () => Promise<void>) {
     this.#read = read;
@@ -34,15 +34,15 @@ export class Reload {
 
   /** Resolves once a read that began after this call has ended. */
   request(): Promise<void> {
-    this.#wanted = true;
-    return (this.#running ??= this.#drain());
+    if (!this.#running) return (this.#running = this.#run());
+    return (this.#next ??= this.#running.then(() => {
+      this.#next = null;
+      return (this.#running = this.#run());
+    }));
   }
 
-  async #drain() {
-    while (this.#wanted) {
-      this.#wanted = false;
-      this.problem = await this.#read().then(() => null, asProblem);
-    }
-    this.#running = null;
+  async #run() {
+    this.problem = await this.#read().then(() => null, asProblem);
+    if (!this.#next) this.#running = null;
   }
 }

@@ -1,6 +1,7 @@
 // The one list of what can be done now. It feeds the keys, the shortcut sheet and the palette.
 import { untrack } from "svelte";
 import { SvelteSet } from "svelte/reactivity";
+import { isComposing } from "./composing";
 import { isRepeat } from "./held";
 
 /** In the order in which they are listed. Each has a `shortcuts-GROUP` heading. */
@@ -45,7 +46,7 @@ const FIELDS = "input:not([type='checkbox']), textarea, select, [contenteditable
 
 function onkeydown(event: KeyboardEvent) {
   const covered = document.querySelector("[role='dialog'], [role='alertdialog'], [role='menu']");
-  if (covered || event.altKey || event.isComposing || event.defaultPrevented) return;
+  if (covered || event.altKey || isComposing(event) || event.defaultPrevented) return;
   const key = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + event.key;
   // Not `target`, which for the text editor is the host of its shadow root.
   const [origin] = event.composedPath();

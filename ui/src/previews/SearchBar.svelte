@@ -3,6 +3,7 @@
   import ChevronDown from "icons/chevron-down";
   import ChevronUp from "icons/chevron-up";
   import X from "icons/x";
+  import { isComposing } from "../lib/composing";
   import { t } from "../lib/i18n";
   import type { Pager } from "./pager.svelte";
   import Tool from "./Tool.svelte";
@@ -31,7 +32,7 @@
   }
 
   function onkeydown(event: KeyboardEvent) {
-    if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+    if (isComposing(event) || !["Enter", "Escape"].includes(event.key)) return;
     event.stopPropagation();
     if (event.key === "Escape") onclose();
     else step(event.shiftKey ? -1 : 1);
