@@ -1,7 +1,7 @@
 //! The one window, and the events that it hears.
 
 use serde::Serialize;
-use tauri::webview::NewWindowResponse;
+use tauri::webview::{NewWindowResponse, PageLoadEvent};
 use tauri::{
     AppHandle, Emitter, Manager, Url, WebviewUrl, WebviewWindowBuilder, Wry, async_runtime,
 };
@@ -38,6 +38,15 @@ pub fn open(app: &AppHandle) -> tauri::Result<()> {
         .title(desktop.name())
         .initialization_script(strings::for_window())
         .data_directory(desktop.home.path().join("webview"))
+        // If WebKitGTK draws while a page loads, its processes can wait half a second for each other.
+        .visible(false)
+        .on_page_load(|window, page| {
+            if page.event() == PageLoadEvent::Finished
+                && let Err(error) = window.show()
+            {
+                tracing::warn!("cannot show the window: {error}");
+            }
+        })
         .on_navigation(is_own_page)
         .on_new_window(|_, _| NewWindowResponse::Deny)
         .build()?;
