@@ -5,7 +5,6 @@
   import { takeFocus } from "../lib/focus";
   import { isRepeat } from "../lib/held";
   import { t } from "../lib/i18n";
-  import { painted } from "../lib/painted";
   import { submits } from "../lib/submits";
   import Counts from "../previews/Counts.svelte";
   import ErrorNote from "../widgets/ErrorNote.svelte";
@@ -15,6 +14,8 @@
 
   /** More than the dialog has room for. They are painted before the others are made. */
   const FIRST_ROWS = 16;
+  /** Well before the dialog arms. */
+  const OTHER_ROWS_AFTER_MS = 100;
 
   interface Props {
     batch: Batch;
@@ -32,7 +33,7 @@
   const count = $derived(included.length);
   const troubled = $derived(stage === "done" ? batch.troubled : []);
   const rest = $derived(included.filter((item) => !troubled.includes(item)));
-  const armed = useArming(() => stage === "summary" && count > 0 && drawn >= count);
+  const armed = useArming(() => stage === "summary" && count > 0);
   const onopen = $derived(stage === "running" ? undefined : onclose);
   const title = $derived.by(() => {
     if (stage === "reading") return t("batch-reading");
@@ -63,7 +64,7 @@
   }
 
   $effect(() => {
-    if (stage === "summary") void painted().then(() => (drawn = Infinity));
+    if (stage === "summary") setTimeout(() => (drawn = Infinity), OTHER_ROWS_AFTER_MS);
     if (stage === "done") body?.scrollTo(0, 0);
   });
 </script>

@@ -46,17 +46,19 @@
     settingsOpen = true;
   }
 
-  onMount(() => {
-    void inbox.start(opened);
-    return ipc.onEvent((event) => {
+  // Not on mount: Rust reads the list while the frame around it is made.
+  void inbox.start(untrack(() => opened));
+
+  onMount(() =>
+    ipc.onEvent((event) => {
       if (event.type === "open") {
         settingsOpen = rulesOpen = false;
         // Or the passphrase would be typed over one card, and sign for another.
         asking.question?.answer(false);
       }
       inbox.hear(event);
-    });
-  });
+    }),
+  );
 
   $effect(() => inbox.keep());
 

@@ -2,12 +2,12 @@
 const PATIENCE_MS = 100;
 
 /** Waits until the next frame is on screen. The benchmark reads that time under `mark`. */
-export function painted(mark?: string): Promise<void> {
+export function painted(mark: string): Promise<void> {
   return new Promise((resolve) => {
     setTimeout(resolve, PATIENCE_MS);
     requestAnimationFrame(() =>
       setTimeout(() => {
-        if (mark) performance.mark(mark);
+        performance.mark(mark);
         resolve();
       }),
     );
