@@ -17,7 +17,8 @@ pub fn string(value: &str) -> String {
             ('\n', _) => literal.push_str("\\n"),
             ('\r', _) => literal.push_str("\\r"),
             ('\t', _) => literal.push_str("\\t"),
-            (_, None) => literal.push(character),
+            // YAML, in which a rule is kept, has no room for these two.
+            (_, None) if !matches!(character, '\u{fffe}' | '\u{ffff}') => literal.push(character),
             (..='\u{ffff}', _) => _ = write!(literal, "\\u{:04x}", u32::from(character)),
             _ => _ = write!(literal, "\\U{:08x}", u32::from(character)),
         }
