@@ -59,7 +59,7 @@ const FIND_CUT_LABELS: &str = r"
     }
     for (const button of document.querySelectorAll('.button')) {
         const box = button.getBoundingClientRect();
-        const around = button.closest('footer, form, nav, main, body').getBoundingClientRect();
+        const around = button.closest('footer, [data-form], nav, main, body').getBoundingClientRect();
         if (box.right > around.right + 1) cut.push(button.innerText);
     }
     const pen = document.createElement('canvas').getContext('2d');

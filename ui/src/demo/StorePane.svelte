@@ -1,9 +1,12 @@
 <script lang="ts">
   import Store from "icons/store";
+  import { innerWidth } from "svelte/reactivity/window";
   import type { Shelf } from "../bindings/Shelf";
   import { t } from "../lib/i18n";
 
   const LINES_SHOWN = 4;
+  /** Not a media query: on a busy machine, WebKitGTK can fail to apply one after a resize. */
+  const ROOMY_WIDTH = 1150;
 
   let { shelves, said }: { shelves: Shelf[]; said: string[] } = $props();
 
@@ -11,7 +14,12 @@
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
-<section aria-label={t("store")} data-testid="store" tabindex="0">
+<section
+  class={{ below: (innerWidth.current ?? 0) < ROOMY_WIDTH }}
+  aria-label={t("store")}
+  data-testid="store"
+  tabindex="0"
+>
   <header class="line">
     <Store size={16} />
     <h2>{t("store")}</h2>
@@ -71,14 +79,12 @@
   }
 
   /* The story has one card at a time, so the list can spare the room. */
-  @media (width < 1150px) {
-    section {
-      grid-area: 3 / 1;
-      width: auto;
-      height: calc(100vh - 400px);
-      border: solid var(--border);
-      border-width: 1px 1px 0 0;
-    }
+  .below {
+    grid-area: 3 / 1;
+    width: auto;
+    height: calc(100vh - 400px);
+    border: solid var(--border);
+    border-width: 1px 1px 0 0;
   }
 
   h2 {
